@@ -13,7 +13,7 @@ parameters:
   threads: [128, 192, 256, 288, 320, 384, 448, 512]
   items: [4, 6, 8, 10, 12, 14, 15, 16, 18, 20, 22, 24, 28, 32]
   blocks: [0, 2, 3, 4, 5, 6]          # on a multiprocessor, which caps registers; 0: no cap
-  bits: [8, 10, 11]                   # 9 saves no pass for any key size
+  bits: [8, 10]                       # 9 saves no pass; 11 leaves no room for a second block
   rank: [early_any, early_atomic_or]  # `match` needs half as many registers again
   scan: [raking, raking_memoize, warp_scans]
   parts: [1, 2]

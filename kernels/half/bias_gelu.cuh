@@ -45,6 +45,25 @@ __device__ __forceinline__ Packet<T, Width> load_bias(const T* bias, unsigned lo
   }
 }
 
+template <typename T, bool Streaming>
+struct BiasGelu {
+  T* y;
+  const T* x;
+  const T* bias;
+  long long columns;
+
+  template <typename Read>
+  __device__ __forceinline__ auto load(Read read, long long i) const {
+    const auto values = read(x + i);
+    return operands(values, load_bias<Read::width, Read::aligned>(bias, i, columns));
+  }
+
+  template <int Width>
+  __device__ __forceinline__ void use(long long i, const Operands<Packet<T, Width>>& terms) const {
+    store_packet<Streaming>(y + i, gelu_of_sum(terms));
+  }
+};
+
 }  // namespace detail
 
 template <typename T, int Block, int Width, int Unroll, bool Streaming>
@@ -57,12 +76,7 @@ __global__ void __launch_bounds__(Block)
   for_each_packet<Width, Unroll, Streaming>(
       Block, n, head,
       packets_stay_in_rows && is_packet_aligned<Width>(x) && is_packet_aligned<Width>(bias),
-      [=](auto read, long long i) {
-        using Read = decltype(read);
-        const auto values = read(x + i);
-        return operands(values, load_bias<Read::width, Read::aligned>(bias, i, columns));
-      },
-      [=](long long i, const auto& terms) { store_packet<Streaming>(y + i, gelu_of_sum(terms)); });
+      BiasGelu<T, Streaming>{y, x, bias, columns});
 }
 
 #ifndef __CUDACC_RTC__

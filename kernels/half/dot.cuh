@@ -20,6 +20,23 @@ __device__ __forceinline__ float packet_dot(const Operands<Packet<T, Width>>& fa
   return sum;
 }
 
+template <typename T>
+struct Dot {
+  const T* x;
+  const T* y;
+  float sum;
+
+  template <typename Read>
+  __device__ __forceinline__ auto load(Read read, long long i) const {
+    return operands(read(x + i), read(y + i));
+  }
+
+  template <int Width>
+  __device__ __forceinline__ void use(long long, const Operands<Packet<T, Width>>& factors) {
+    sum += packet_dot(factors);
+  }
+};
+
 }  // namespace detail
 
 // Adds the product to *result.
@@ -27,16 +44,14 @@ template <typename T, int Block, int Width, int Unroll, bool Streaming>
 __global__ void __launch_bounds__(Block)
     dot_kernel(float* result, const T* x, const T* y, long long n) {
   using namespace detail;
-  float sum = 0;
+  Dot<T> dot{x, y, 0};
   const int head = head_length<Width>(x, n);
-  for_each_packet<Width, Unroll, Streaming>(
-      Block, n, head, is_packet_aligned<Width>(y + head),
-      [=](auto read, long long i) { return operands(read(x + i), read(y + i)); },
-      [&sum](long long, const auto& factors) { sum += packet_dot(factors); });
+  for_each_packet<Width, Unroll, Streaming>(Block, n, head, is_packet_aligned<Width>(y + head),
+                                            dot);
 
   constexpr int warps = Block / warp_threads;
   __shared__ float warp_sums[warps];
-  sum = sum_over_lanes(sum);
+  float sum = sum_over_lanes(dot.sum);
   if (threadIdx.x % warp_threads == 0) warp_sums[threadIdx.x / warp_threads] = sum;
   __syncthreads();
   if (threadIdx.x < warp_threads) {

@@ -10,7 +10,7 @@
 
 namespace tunewright::detail {
 
-// Tells a kernel's `load` how to read: how many elements, and whether in one instruction.
+// Tells an operation's `load` how to read: how many elements, and whether in one instruction.
 template <int Width, bool Aligned, bool Streaming>
 struct Reader {
   static constexpr int width = Width;
@@ -26,7 +26,7 @@ struct Reader {
   }
 };
 
-// What a kernel with two inputs loads.
+// What an operation with two inputs loads.
 template <typename Operand>
 struct Operands {
   Operand first;
@@ -45,16 +45,17 @@ __device__ __forceinline__ int head_length(const T* anchor, long long n) {
   return n < head ? static_cast<int>(n) : head;
 }
 
-// Calls `use(i, load(reader, i))` so as to cover [0, n) once, where i is the first element of a
-// packet, or a lone element of the head or tail. `aligned` says that every input reaches a packet
-// boundary at `head`.
+// Calls `operation.use(i, operation.load(reader, i))` so as to cover [0, n) once, where i is the
+// first element of a packet, or a lone element of the head or tail. `aligned` says that every input
+// reaches a packet boundary at `head`. Operations are structs since NVRTC takes a generic lambda
+// for a host function.
 //
 // A block of `block` threads takes tiles of block * Unroll packets, a grid apart, so any grid gives
 // the right answer. All loads of a tile are issued before the first use: that keeps enough bytes in
 // flight to hide the latency of memory, and lets an output be one of the inputs.
-template <int Width, int Unroll, bool Streaming, typename Load, typename Use>
+template <int Width, int Unroll, bool Streaming, typename Operation>
 __device__ __forceinline__ void for_each_packet(int block, long long n, int head, bool aligned,
-                                                Load load, Use use) {
+                                                Operation&& operation) {
   static_assert(Width >= 1 && (Width & (Width - 1)) == 0, "the width must be a power of two");
   static_assert(Unroll >= 1);
   const long long body_end = n - ((n - head) & (Width - 1));
@@ -67,18 +68,20 @@ __device__ __forceinline__ void for_each_packet(int block, long long n, int head
     const long long first = start + thread_offset;
     if (aligned && start + tile <= body_end) {
       const Reader<Width, true, Streaming> reader{};
-      decltype(load(reader, first)) loaded[Unroll];
+      decltype(operation.load(reader, first)) loaded[Unroll];
 #pragma unroll
       for (int k = 0, offset = 0; k < Unroll; ++k, offset += step) {
-        loaded[k] = load(reader, first + offset);
+        loaded[k] = operation.load(reader, first + offset);
       }
 #pragma unroll
-      for (int k = 0, offset = 0; k < Unroll; ++k, offset += step) use(first + offset, loaded[k]);
+      for (int k = 0, offset = 0; k < Unroll; ++k, offset += step)
+        operation.use(first + offset, loaded[k]);
     } else {
       // Left rolled, so that this path does not set the kernel's register count.
 #pragma unroll 1
       for (int offset = 0; offset < tile && first + offset < body_end; offset += step) {
-        use(first + offset, load(Reader<Width, false, false>{}, first + offset));
+        operation.use(first + offset,
+                      operation.load(Reader<Width, false, false>{}, first + offset));
       }
     }
   }
@@ -87,7 +90,7 @@ __device__ __forceinline__ void for_each_packet(int block, long long n, int head
   if (blockIdx.x == 0) {
     const int thread = static_cast<int>(threadIdx.x);
     const long long i = thread < head ? thread : body_end + (thread - head);
-    if (i < n) use(i, load(Reader<1, true, false>{}, i));
+    if (i < n) operation.use(i, operation.load(Reader<1, true, false>{}, i));
   }
 }
 

@@ -39,7 +39,11 @@ struct PairMath<__half> {
 template <>
 struct PairMath<__nv_bfloat16> {
   using Pair = __nv_bfloat162;
-  static __device__ float2 widen(const Pair& pair) { return __bfloat1622float2(pair); }
+  static __device__ float2 widen(const Pair& pair) {
+    // Two instructions, where __bfloat1622float2 takes three.
+    const auto bits = copy_bits<unsigned>(pair);
+    return {__uint_as_float(bits << 16), __uint_as_float(bits & 0xFFFF0000U)};
+  }
   static __device__ Pair narrow(float2 pair) { return __float22bfloat162_rn(pair); }
   static __device__ Pair multiply_add(const Pair& a, const Pair& b, const Pair& c) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800

@@ -1,11 +1,12 @@
 // What the host kernels need from the processor, with a fallback for each where it is missing.
+// They are written for GCC and Clang.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 
-#if defined(__x86_64__) && defined(__GNUC__)
+#if defined(__x86_64__)
 #define TUNEWRIGHT_HOST_X86 1
 #include <cpuid.h>
 #include <emmintrin.h>
@@ -18,11 +19,9 @@ namespace tunewright::host::detail {
 inline constexpr std::size_t cache_line_bytes = 64;
 
 // The address may lie past the end of an array, so it is formed as an integer. It never faults.
-inline void prefetch([[maybe_unused]] const void* base, [[maybe_unused]] std::size_t bytes_ahead) {
-#if defined(__GNUC__)
+inline void prefetch(const void* base, std::size_t bytes_ahead) {
   __builtin_prefetch(
       reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(base) + bytes_ahead));
-#endif
 }
 
 // Copies aligned cache lines past the caches, which saves reading the destination first.

@@ -34,7 +34,7 @@ struct RadixSort {
   }
 
   // Moves each key to its bucket, keeping their order within it. The loop is bound by its
-  // instruction count, so the digit is a constant: a shift by a variable costs x86 three.
+  // instruction count, so the digit is a constant, which makes the shift cheap or free.
   template <int digit>
   static void scatter(const Key* from, Key* to, std::size_t n, Scratch scratch) {
     std::size_t* const starts = scratch.histograms() + digit * Digits::buckets;

@@ -52,7 +52,7 @@ constraints:
   - digits % (32 * ceil_div(digits, threads)) == 0
   - histogram_bytes <= 49152
   - blocks * threads <= 2048
-  - blocks == 0 or blocks * (shared_bytes + 1024) <= device.max_shared_bytes_per_block + 1024
+  - blocks == 0 or blocks * (shared_bytes + 1024) <= device.max_shared_bytes + 1024
   # Ignored.
   - store == direct or sizeof(T) == 4
   - blocks == 0 or registers_allowed <= registers_needed + 24

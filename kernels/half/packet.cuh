@@ -20,11 +20,12 @@ struct Packet {
   T items[Width];
 };
 
+// The casts say that this is meant: __half2 is plain bits, though it declares a copy constructor.
 template <typename To, typename From>
 __device__ __forceinline__ To copy_bits(const From& from) {
   static_assert(sizeof(To) == sizeof(From));
   To to;
-  memcpy(static_cast<void*>(&to), &from, sizeof(To));
+  memcpy(static_cast<void*>(&to), static_cast<const void*>(&from), sizeof(To));
   return to;
 }
 

@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.25)
+project(Tunewright VERSION 0.1.0 LANGUAGES CXX)
+
+option(TUNEWRIGHT_CUDA "Build the CUDA back end, kernels and benchmarks if nvcc is found" ON)
+option(TUNEWRIGHT_BENCH "Build bench" ON)
+option(TUNEWRIGHT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TUNEWRIGHT_FULL_TESTS "Also build the wide test matrices" OFF)
+option(TUNEWRIGHT_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_program(TUNEWRIGHT_CCACHE ccache)
+if(TUNEWRIGHT_CCACHE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${TUNEWRIGHT_CCACHE}")
+  set(CMAKE_CUDA_COMPILER_LAUNCHER "${TUNEWRIGHT_CCACHE}")
+endif()
+
+include(cmake/Targets.cmake)
+include(cmake/Cuda.cmake)
+include(cmake/Embed.cmake)
+
+add_subdirectory(tuner)
+if(TUNEWRIGHT_BENCH)
+  add_subdirectory(bench)
+endif()
+if(TUNEWRIGHT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

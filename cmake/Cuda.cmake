@@ -1,0 +1,26 @@
+# Enables CUDA where a toolkit is found, and sets TUNEWRIGHT_HAS_CUDA.
+
+set(TUNEWRIGHT_HAS_CUDA OFF)
+if(TUNEWRIGHT_CUDA)
+  find_program(TUNEWRIGHT_NVCC nvcc HINTS ENV CUDA_HOME PATHS /usr/local/cuda PATH_SUFFIXES bin)
+  if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX} AND TUNEWRIGHT_NVCC)
+    set(CMAKE_CUDA_COMPILER "${TUNEWRIGHT_NVCC}")
+  endif()
+  if(CMAKE_CUDA_COMPILER OR DEFINED ENV{CUDACXX})
+    set(TUNEWRIGHT_HAS_CUDA ON)
+  else()
+    message(STATUS "nvcc was not found: building for the host alone")
+  endif()
+endif()
+
+if(TUNEWRIGHT_HAS_CUDA)
+  # Machine code for Hopper, and PTX that any other supported GPU can compile. Benchmarks are only
+  # what was tuned if built for the GPU that they run on: pass `native`, as scripts/quickstart does.
+  if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    set(CMAKE_CUDA_ARCHITECTURES "75-virtual;90-real" CACHE STRING "CUDA architectures")
+  endif()
+  enable_language(CUDA)
+  find_package(CUDAToolkit 12.4 REQUIRED)
+endif()
+target_compile_definitions(tunewright_options INTERFACE
+  TUNEWRIGHT_HAS_CUDA=$<BOOL:${TUNEWRIGHT_HAS_CUDA}>)

@@ -1,0 +1,35 @@
+// The one place that knows which back ends there are.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "tuner/backends/device.h"
+#include "tuner/backends/toolchain.h"
+#include "tuner/devices/device_info.h"
+#include "tuner/judge/stopping.h"
+
+namespace tunewright {
+
+struct Toolchains {
+  std::unique_ptr<Toolchain> host_code;      // functions and references
+  std::unique_ptr<Toolchain> quick_kernels;  // NVRTC, where it can serve the search
+
+  // What production builds the spec's variants with.
+  const Toolchain& shipping() const;
+};
+
+struct Backend {
+  // All throw an EnvironmentError that says what is missing.
+  std::vector<DeviceInfo> (*describe)();
+  Toolchains (*toolchains)(const Spec& spec, const DeviceModel& target);
+  std::unique_ptr<Device> (*open)(const std::string& uuid);
+
+  bool disturbed_by_compilers;
+  Margin margin;
+};
+
+const Backend& backend_for(BackendKind kind);
+
+}  // namespace tunewright

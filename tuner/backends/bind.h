@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "tuner/backends/call.h"
+#include "tuner/spec/spec.h"
+
+namespace tunewright {
+
+// These throw ExpressionError or InputError, with the spec's line.
+ScalarType type_of(const Argument& argument, const Bindings& bindings);
+std::vector<BoundArgument> bind_arguments(const Spec& spec, const Bindings& bindings);
+std::vector<LaunchShape> bind_launch(const Spec& spec, Bindings bindings);
+
+}  // namespace tunewright

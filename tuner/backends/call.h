@@ -1,0 +1,72 @@
+// One launch with every expression evaluated: all that a worker needs to know of a spec.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "tuner/expression/scalar_type.h"
+#include "tuner/judge/element.h"
+#include "tuner/spec/vocabulary.h"
+
+namespace tunewright {
+
+struct Executable {
+  enum class Form {
+    function,        // a shared object's function that does the work
+    kernel_library,  // a shared object's function that gives a kernel
+    kernel_image,    // a kernel in a cubin
+  };
+
+  Form form = Form::function;
+  std::filesystem::path file;
+  std::string symbol;
+  std::vector<std::string> constant_symbols;  // in the order of the arguments that have one
+};
+
+struct LaunchShape {
+  std::array<std::int64_t, 3> grid{1, 1, 1};
+  std::array<std::int64_t, 3> block{1, 1, 1};
+  std::int64_t shared_bytes = 0;
+};
+
+struct BoundArgument {
+  std::string name;
+  ScalarType type = ScalarType::u8;
+  Role role = Role::scalar;
+  std::uint64_t bits = 0;              // of a scalar
+  std::optional<std::uint64_t> count;  // of a buffer; nothing: ask the function
+  Pattern content;                     // the fill, or the poison
+  std::filesystem::path file;          // in place of `content`
+  std::filesystem::path expect;
+  std::optional<double> relative_tolerance;
+  std::optional<double> absolute_tolerance;
+  bool constant = false;
+  bool passed = true;
+  bool clear = false;
+};
+
+struct Call {
+  Executable code;
+  // None for a function. For `block: auto`, one for each whole number of warps.
+  std::vector<LaunchShape> shapes;
+  std::vector<BoundArgument> arguments;
+};
+
+inline auto fields(Encoding& x) { return std::tie(x.bytes, x.fraction_bits, x.is_signed); }
+inline auto fields(Pattern& x) {
+  return std::tie(x.kind, x.encoding, x.stream, x.first, x.span, x.low, x.high);
+}
+inline auto fields(Executable& x) { return std::tie(x.form, x.file, x.symbol, x.constant_symbols); }
+inline auto fields(LaunchShape& x) { return std::tie(x.grid, x.block, x.shared_bytes); }
+inline auto fields(BoundArgument& x) {
+  return std::tie(x.name, x.type, x.role, x.bits, x.count, x.content, x.file, x.expect,
+                  x.relative_tolerance, x.absolute_tolerance, x.constant, x.passed, x.clear);
+}
+inline auto fields(Call& x) { return std::tie(x.code, x.shapes, x.arguments); }
+
+}  // namespace tunewright

@@ -1,0 +1,70 @@
+#include "tuner/backends/cuda/cubin.h"
+
+#include <cxxabi.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+#include <sstream>
+
+#include "tuner/backends/elf.h"
+#include "tuner/support/hash.h"
+
+namespace tunewright {
+namespace {
+
+std::string demangle(const std::string& symbol) {
+  const std::unique_ptr<char, void (*)(void*)> text(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  return text && symbol.starts_with("_Z") ? text.get() : symbol;
+}
+
+// The 12 of "..., 12 bytes smem".
+void read_number_before(const std::string& line, std::string_view unit, int& number) {
+  const std::size_t end = line.find(unit);
+  if (end == std::string::npos || end == 0) return;
+  number = std::atoi(line.c_str() + line.rfind(' ', end - 1) + 1);
+}
+
+}  // namespace
+
+Cubin::Cubin(const std::filesystem::path& file, const std::string& ptxas_log) {
+  constexpr std::string_view kText = ".text.", kProperties = "Function properties for ";
+  const ElfFile elf(file);
+  for (std::size_t i = 0; i < elf.section_count(); ++i) {
+    if (!elf.section_name(i).starts_with(kText)) continue;
+    const std::string symbol(elf.section_name(i).substr(kText.size()));
+    kernels_[demangle(symbol)].code_hash = digest(elf.section_bytes(i));
+  }
+
+  std::istringstream lines(ptxas_log);
+  Resources* current = nullptr;
+  for (std::string line; std::getline(lines, line);) {
+    if (const std::size_t at = line.find(kProperties); at != std::string::npos) {
+      const auto kernel = kernels_.find(demangle(line.substr(at + kProperties.size())));
+      current = kernel == kernels_.end() ? nullptr : &kernel->second.resources;
+    } else if (current != nullptr) {
+      read_number_before(line, " registers", current->registers);
+      read_number_before(line, " bytes spill stores", current->spill_bytes);
+      read_number_before(line, " bytes smem", current->shared_bytes);
+    }
+  }
+}
+
+void Cubin::describe(std::span<const std::string> symbols, Compiled& compiled) const {
+  std::set<std::string> hashes;
+  Resources most;
+  for (const std::string& symbol : symbols) {
+    const auto kernel = kernels_.find(demangle(symbol));
+    if (kernel == kernels_.end()) continue;
+    const Resources& used = kernel->second.resources;
+    hashes.insert(kernel->second.code_hash);
+    most = {std::max(most.registers, used.registers), std::max(most.spill_bytes, used.spill_bytes),
+            std::max(most.shared_bytes, used.shared_bytes)};
+  }
+  if (hashes.empty()) return;
+  compiled.code_hash = Hasher().add_all(hashes).finish();
+  compiled.resources = most;
+}
+
+}  // namespace tunewright

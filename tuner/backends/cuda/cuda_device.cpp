@@ -1,0 +1,112 @@
+#include <algorithm>
+
+#include "tuner/backends/cuda/cuda_backend.h"
+#include "tuner/backends/cuda/kernel_program.h"
+#include "tuner/backends/function_program.h"
+#include "tuner/timing/cuda_timer.h"
+
+extern "C" const char tunewright_buffer_kernels[];
+
+namespace tunewright {
+namespace {
+
+class CudaDevice : public Device {
+ public:
+  explicit CudaDevice(const std::string& uuid) : context_(uuid) {}
+
+  std::unique_ptr<Program> load(const Executable& code) override {
+    if (code.form != Executable::Form::function) return load_kernel(context_, code);
+    return std::make_unique<FunctionProgram>(code, context_.stream());
+  }
+
+  Memory allocate(std::size_t bytes) override {
+    try {
+      return allocate_device_memory(std::max<std::size_t>(bytes, 1));
+    } catch (const CudaError& error) {
+      if (error.code() == CUDA_ERROR_OUT_OF_MEMORY) throw OutOfMemory(bytes);
+      throw;
+    }
+  }
+
+  void write(std::byte* to, std::span<const std::byte> from) override {
+    if (from.empty()) return;
+    TUNEWRIGHT_CUDA(cuMemcpyHtoDAsync, device_address(to), from.data(), from.size(), stream());
+    context_.synchronize();
+  }
+
+  void read(Region to, const std::byte* from) override {
+    if (to.empty()) return;
+    TUNEWRIGHT_CUDA(cuMemcpyDtoHAsync, to.data(), device_address(from), to.size(), stream());
+    context_.synchronize();
+  }
+
+  void copy(Region to, const std::byte* from) override {
+    if (to.empty()) return;
+    TUNEWRIGHT_CUDA(cuMemcpyDtoDAsync, device_address(to.data()), device_address(from), to.size(),
+                    stream());
+  }
+
+  void set(Region region, unsigned char value) override {
+    if (region.empty()) return;
+    TUNEWRIGHT_CUDA(cuMemsetD8Async, device_address(region.data()), value, region.size(), stream());
+  }
+
+  void fill(std::byte* to, std::uint64_t count, const Pattern& pattern) override {
+    context_.launch(fill_, grid_for(count), kBlock, to, count, pattern);
+  }
+
+  Mismatches compare(const std::byte* actual, const std::byte* expected, std::uint64_t count,
+                     Encoding encoding, Tolerance tolerance) override {
+    return reduce(Mismatches{}, compare_, count * encoding.bytes / 16, actual, expected, count,
+                  encoding, tolerance);
+  }
+
+  double magnitude(const std::byte* elements, std::uint64_t count, Encoding encoding) override {
+    return reduce(0.0, magnitude_, count, elements, count, encoding);
+  }
+
+  void synchronize() override {
+    if (const CUresult code = driver().cuCtxSynchronize(); code != CUDA_SUCCESS) {
+      throw VariantFailure(Status::crashed, "the device faulted with " + error_name(code));
+    }
+  }
+
+  Timer& timer(std::span<const Region> /*regions*/) override { return timer_; }
+
+ private:
+  static constexpr unsigned kBlock = 256;
+
+  CUstream stream() const { return context_.stream(); }
+
+  unsigned grid_for(std::uint64_t items) const {
+    constexpr std::uint64_t kItemsPerThread = 8;
+    return std::min(items / (kBlock * kItemsPerThread) + 1, resident_blocks_);
+  }
+
+  template <class Result, class... Arguments>
+  Result reduce(Result result, CUfunction kernel, std::uint64_t items, Arguments... arguments) {
+    const Region bytes = std::as_writable_bytes(std::span(&result, 1));
+    write(result_.get(), bytes);
+    context_.launch(kernel, grid_for(items), kBlock, arguments..., result_.get());
+    read(bytes, result_.get());
+    return result;
+  }
+
+  CudaContext context_;
+  CudaTimer timer_{context_};
+  std::uint64_t resident_blocks_ =
+      std::uint64_t{8} * context_.attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+  CudaModule module_ = load_module(tunewright_buffer_kernels);
+  CUfunction fill_ = find_kernel(module_, "tunewright_fill");
+  CUfunction compare_ = find_kernel(module_, "tunewright_compare");
+  CUfunction magnitude_ = find_kernel(module_, "tunewright_magnitude");
+  Memory result_ = allocate_device_memory(sizeof(Mismatches));
+};
+
+}  // namespace
+
+std::unique_ptr<Device> open_cuda_device(const std::string& uuid) {
+  return std::make_unique<CudaDevice>(uuid);
+}
+
+}  // namespace tunewright

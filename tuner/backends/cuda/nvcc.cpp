@@ -1,0 +1,91 @@
+#include "tuner/backends/cuda/cubin.h"
+#include "tuner/backends/cuda/toolkit.h"
+#include "tuner/backends/elf.h"
+#include "tuner/backends/wrapper.h"
+
+namespace tunewright {
+namespace {
+
+// A kernel has a host stub of its own name, so the host code shows which kernels an entry launches.
+std::vector<std::string> functions_reached(const ElfFile& object, const std::string& entry) {
+  std::vector<std::string> functions;
+  for (const std::size_t section : object.reach_from(entry).sections) {
+    const std::string_view name = object.section_name(section);
+    if (name.starts_with(".text.")) functions.emplace_back(name.substr(name.rfind('.') + 1));
+  }
+  return functions;
+}
+
+std::optional<Cubin> find_cubin(const fs::path& folder, const std::string& log) {
+  for (const fs::directory_entry& file : fs::directory_iterator(folder)) {
+    if (file.path().extension() == ".cubin") return Cubin(file.path(), log);
+  }
+  return std::nullopt;
+}
+
+class Nvcc : public Toolchain {
+ public:
+  Nvcc(const Spec& spec, Toolkit toolkit, const std::string& architecture)
+      : Toolchain(spec), toolkit_(std::move(toolkit)), flags_(language_flags()) {
+    flags_.emplace_back("-lineinfo");
+    if (!has_flag("-arch") && !has_flag("--gpu-architecture") && !has_flag("-gencode")) {
+      flags_.push_back("-gencode=arch=compute" + architecture.substr(2) + ",code=" + architecture);
+    }
+    description_ = {"nvcc " + toolkit_.version, flags_, 24, 48};
+  }
+
+  const Description& description() const override { return description_; }
+
+  Plan prepare(const fs::path& folder, const Entry& model,
+               std::span<const Entry> entries) const override {
+    write_wrapper(folder / "batch.cu", Dialect::nvcc, model, entries, spec());
+    const Command nvcc = Command{toolkit_.nvcc} + flags_;
+    const Command source = include_flags(folder) + Command{"-MF", kDependencyFile, "batch.cu"};
+    // Hidden, or the batches in one worker would share CUB's caches and each other's templates.
+    const Command compile{
+        "-MD", "-c", "--keep", "-Xptxas=-v",
+        "-Xcompiler=-fPIC,-fvisibility=hidden,-ffunction-sections,-fdata-sections"};
+    const Command link{"-shared",
+                       "-nodlink",
+                       "-cudart=shared",
+                       "batch.o",
+                       "-o",
+                       "batch.so",
+                       "-Xlinker=--no-undefined,-rpath=" + toolkit_.libraries.string()};
+    return {{nvcc + source + compile, nvcc + link + library_flags(folder)},
+            nvcc + source + Command{"-M"},
+            "batch.so"};
+  }
+
+  std::vector<Compiled> inspect(const fs::path& folder, std::span<const Entry> entries,
+                                const std::string& log) const override {
+    const ElfFile object(folder / "batch.o");
+    const std::optional<Cubin> cubin = find_cubin(folder, log);
+    std::vector<Compiled> compiled(entries.size());
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      Executable& code = compiled[i].code;
+      code.symbol = entry_symbol(i);
+      if (entries[i].kind == Entry::Kind::kernel) code.form = Executable::Form::kernel_library;
+      for (std::size_t j = 0; j < entries[i].formals.size(); ++j) {
+        if (entries[i].formals[j].constant_symbol.empty()) continue;
+        code.constant_symbols.push_back(constant_symbol(i, j));
+      }
+      if (cubin) cubin->describe(functions_reached(object, code.symbol), compiled[i]);
+    }
+    return compiled;
+  }
+
+ private:
+  Toolkit toolkit_;
+  Command flags_;
+  Description description_;
+};
+
+}  // namespace
+
+std::unique_ptr<Toolchain> make_nvcc(const Spec& spec, const Toolkit& toolkit,
+                                     const std::string& architecture) {
+  return std::make_unique<Nvcc>(spec, toolkit, architecture);
+}
+
+}  // namespace tunewright

@@ -1,0 +1,61 @@
+#include "tuner/backends/cuda/toolkit.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "tuner/backends/cuda/cuda_backend.h"
+#include "tuner/support/clock.h"
+#include "tuner/support/errors.h"
+
+namespace tunewright {
+namespace {
+
+fs::path find_nvcc() {
+  if (const char* chosen = std::getenv("CUDACXX"); chosen != nullptr && *chosen != '\0') {
+    if (const auto found = find_program(chosen)) return *found;
+    throw EnvironmentError(std::string("no CUDA compiler: CUDACXX names '") + chosen +
+                           "', which was not found");
+  }
+  const char* home = std::getenv("CUDA_HOME");
+  for (const std::string& name :
+       {std::string("nvcc"), std::string(home != nullptr ? home : "") + "/bin/nvcc",
+        std::string(TUNEWRIGHT_BUILD_NVCC)}) {
+    if (const auto found = find_program(name)) return *found;
+  }
+  throw EnvironmentError("no CUDA compiler: put nvcc on PATH, or set CUDA_HOME");
+}
+
+Toolkit find_toolkit() {
+  Toolkit toolkit{find_nvcc()};
+  const fs::path root = fs::canonical(toolkit.nvcc).parent_path().parent_path();
+  // NVIDIA's installers and conda keep each platform's files under targets/.
+  const fs::path platform = root / "targets" / TUNEWRIGHT_CUDA_PLATFORM;
+  const fs::path base = fs::exists(root / "include/cuda.h") ? root : platform;
+  toolkit.headers = base / "include";
+  toolkit.libraries = base / (fs::exists(base / "lib64") ? "lib64" : "lib");
+  const std::string line = version_of(toolkit.nvcc, "release");
+  toolkit.version = line.substr(line.rfind('V') + 1);
+  return toolkit;
+}
+
+void check_architecture(const Toolkit& toolkit, const std::string& architecture) {
+  constexpr double kPatienceSeconds = 60;
+  std::string known =
+      run_command({toolkit.nvcc, "--list-gpu-code"}, {}, now_seconds() + kPatienceSeconds).log;
+  const std::string plain = architecture.substr(0, architecture.find_last_not_of("af") + 1);
+  if (("\n" + known).find("\n" + plain + "\n") != std::string::npos) return;
+  std::ranges::replace(known, '\n', ' ');
+  throw InputError("nvcc " + toolkit.version + " cannot compile for '" + architecture +
+                   "'; it knows " + known);
+}
+
+}  // namespace
+
+Toolchains cuda_toolchains(const Spec& spec, const DeviceModel& target) {
+  static const Toolkit toolkit = find_toolkit();
+  check_architecture(toolkit, target.architecture);
+  return {make_nvcc(spec, toolkit, target.architecture),
+          spec.launch ? make_nvrtc(spec, toolkit, target.architecture) : nullptr};
+}
+
+}  // namespace tunewright

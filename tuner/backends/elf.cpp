@@ -1,0 +1,94 @@
+#include "tuner/backends/elf.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "tuner/support/errors.h"
+#include "tuner/support/files.h"
+#include "tuner/support/hash.h"
+
+namespace tunewright {
+namespace {
+
+template <class Record>
+std::vector<Record> copy_records(std::string_view bytes) {
+  std::vector<Record> records(bytes.size() / sizeof(Record));
+  std::copy_n(bytes.data(), records.size() * sizeof(Record),
+              reinterpret_cast<char*>(records.data()));
+  return records;
+}
+
+std::string_view string_at(std::string_view table, std::size_t offset) {
+  table = table.substr(offset);
+  return table.substr(0, table.find('\0'));
+}
+
+}  // namespace
+
+template <class Record>
+std::vector<Record> ElfFile::records(std::size_t section) const {
+  return copy_records<Record>(section_bytes(section));
+}
+
+ElfFile::ElfFile(const std::filesystem::path& path) : bytes_(read_file(path)) {
+  if (bytes_.size() < sizeof(Elf64_Ehdr) || !bytes_.starts_with(ELFMAG)) {
+    throw EnvironmentError("the compiler wrote no machine code; is -flto among the flags?");
+  }
+  const std::string_view bytes = bytes_;
+  const Elf64_Ehdr header = copy_records<Elf64_Ehdr>(bytes.substr(0, sizeof(Elf64_Ehdr)))[0];
+  sections_ =
+      copy_records<Elf64_Shdr>(bytes.substr(header.e_shoff, header.e_shnum * sizeof(Elf64_Shdr)));
+  section_names_ = header.e_shstrndx;
+  relocations_of_.resize(sections_.size());
+  for (std::size_t i = 0; i < sections_.size(); ++i) {
+    if (sections_[i].sh_type == SHT_RELA) relocations_of_.at(sections_[i].sh_info) = i;
+    if (sections_[i].sh_type == SHT_SYMTAB) {
+      symbols_ = records<Elf64_Sym>(i);
+      symbol_names_ = sections_[i].sh_link;
+    }
+  }
+}
+
+std::string_view ElfFile::section_name(std::size_t section) const {
+  return string_at(section_bytes(section_names_), sections_.at(section).sh_name);
+}
+
+std::string_view ElfFile::section_bytes(std::size_t section) const {
+  const Elf64_Shdr& header = sections_.at(section);
+  if (header.sh_type == SHT_NOBITS) return {};
+  return std::string_view(bytes_).substr(header.sh_offset, header.sh_size);
+}
+
+std::string_view ElfFile::symbol_name(const Elf64_Sym& symbol) const {
+  return string_at(section_bytes(symbol_names_), symbol.st_name);
+}
+
+ElfFile::Reach ElfFile::reach_from(std::string_view function) const {
+  const auto start = std::ranges::find_if(
+      symbols_, [&](const Elf64_Sym& symbol) { return symbol_name(symbol) == function; });
+  if (start == symbols_.end()) return {};
+
+  std::vector<std::size_t> reached{start->st_shndx};
+  Hasher hasher;
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    const std::size_t section = reached[next];
+    hasher.add(section_bytes(section)).add(std::to_string(sections_[section].sh_size));
+    if (relocations_of_[section] == 0) continue;
+    for (const Elf64_Rela& link : records<Elf64_Rela>(relocations_of_[section])) {
+      const Elf64_Sym& target = symbols_.at(ELF64_R_SYM(link.r_info));
+      hasher.add(fmt::format("{} {} {}", link.r_offset, link.r_addend, target.st_value));
+      if (target.st_shndx == SHN_UNDEF || target.st_shndx >= sections_.size()) {
+        hasher.add(symbol_name(target));
+        continue;
+      }
+      const std::size_t position = std::ranges::find(reached, target.st_shndx) - reached.begin();
+      if (position == reached.size()) reached.push_back(target.st_shndx);
+      hasher.add(std::to_string(position));
+    }
+  }
+  return {reached, hasher.finish()};
+}
+
+}  // namespace tunewright

@@ -1,0 +1,57 @@
+// What is compiled: one instantiation, with the macros and argument types that go with it.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "tuner/spec/spec.h"
+
+namespace tunewright {
+
+struct Macro {
+  std::string name;
+  std::string value;
+
+  bool operator==(const Macro&) const = default;
+};
+
+struct Formal {
+  std::string name;
+  ScalarType type = ScalarType::u8;
+  Role role = Role::scalar;
+  bool queried = false;
+  bool passed = true;
+  std::string constant_symbol;
+};
+
+struct Entry {
+  enum class Kind { kernel, function, reference };
+
+  Kind kind = Kind::function;
+  std::filesystem::path source;
+  std::vector<Macro> macros;
+  std::string callee;  // `scale_add<__half, 4>`
+  std::vector<Formal> formals;
+
+  bool can_share_file_with(const Entry& other) const {
+    return source == other.source && macros == other.macros;
+  }
+};
+
+// The baseline and the reference take the default configuration's bindings.
+Entry variant_entry(const Spec& spec, const Bindings& bindings);
+Entry baseline_entry(const Spec& spec, const Bindings& bindings);
+Entry reference_entry(const Spec& spec, const Bindings& bindings);
+
+std::string_view spell_type(ScalarType type, BackendKind backend);
+
+inline auto fields(Macro& x) { return std::tie(x.name, x.value); }
+inline auto fields(Formal& x) {
+  return std::tie(x.name, x.type, x.role, x.queried, x.passed, x.constant_symbol);
+}
+// Without the source's path: its content is what counts.
+inline auto fields(Entry& x) { return std::tie(x.kind, x.macros, x.callee, x.formals); }
+
+}  // namespace tunewright

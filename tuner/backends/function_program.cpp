@@ -1,0 +1,50 @@
+#include "tuner/backends/function_program.h"
+
+#include "tuner/support/errors.h"
+
+namespace tunewright {
+namespace {
+
+SharedLibrary open_variant(const Executable& code) {
+  try {
+    return SharedLibrary(code.file);
+  } catch (const EnvironmentError& error) {
+    throw EnvironmentError(std::string("cannot load a compiled variant: ") + error.what());
+  }
+}
+
+}  // namespace
+
+FunctionProgram::FunctionProgram(const Executable& code, void* stream)
+    : code_(code),
+      library_(open_variant(code)),
+      entry_(library_.function<int(void**, void*)>(code.symbol)),
+      stream_(stream) {}
+
+Region FunctionProgram::look_up(const std::string& symbol) const {
+  void* address = nullptr;
+  std::size_t bytes = 0;
+  if (const int error = library_.function<int(void**, std::size_t*)>(symbol)(&address, &bytes)) {
+    throw VariantFailure(Status::launch_failed,
+                         "the CUDA runtime cannot load it: error " + std::to_string(error));
+  }
+  return {static_cast<std::byte*>(address), bytes};
+}
+
+Region FunctionProgram::constant(std::size_t index) {
+  return look_up(code_.constant_symbols.at(index));
+}
+
+void FunctionProgram::launch(const Call& /*call*/, std::span<void*> slots) {
+  int status = 0;
+  try {
+    status = entry_(slots.data(), stream_);
+  } catch (const std::exception& error) {
+    throw VariantFailure(Status::launch_failed, std::string("it threw: ") + error.what());
+  }
+  if (status != 0) {
+    throw VariantFailure(Status::launch_failed, "it returned status " + std::to_string(status));
+  }
+}
+
+}  // namespace tunewright

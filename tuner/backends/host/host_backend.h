@@ -1,0 +1,10 @@
+#pragma once
+
+#include "tuner/backends/backend.h"
+
+namespace tunewright {
+
+Toolchains host_toolchains(const Spec& spec, const DeviceModel& target);
+std::unique_ptr<Device> open_host_device();
+
+}  // namespace tunewright

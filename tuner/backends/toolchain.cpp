@@ -1,0 +1,69 @@
+#include "tuner/backends/toolchain.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <sstream>
+
+#include "tuner/backends/wrapper.h"
+#include "tuner/support/clock.h"
+#include "tuner/support/errors.h"
+
+namespace tunewright {
+
+Command operator+(Command left, const Command& right) {
+  left.insert(left.end(), right.begin(), right.end());
+  return left;
+}
+
+bool Toolchain::has_flag(std::string_view prefix) const {
+  return std::ranges::any_of(spec_.flags,
+                             [&](const std::string& flag) { return flag.starts_with(prefix); });
+}
+
+Command Toolchain::language_flags() const {
+  Command flags;
+  if (!has_flag("-O")) flags.emplace_back("-O3");
+  if (!has_flag("-std") && !has_flag("--std")) flags.emplace_back("-std=c++20");
+  return flags + spec_.flags;
+}
+
+Command Toolchain::include_flags(const fs::path& folder) const {
+  Command flags;
+  for (const fs::path& include : spec_.include_dirs) {
+    flags.push_back("-I" + harmless_path(include, folder).string());
+  }
+  return flags;
+}
+
+Command Toolchain::library_flags(const fs::path& folder) const {
+  Command flags;
+  for (const std::string& library : spec_.libraries) {
+    if (!library.starts_with('/')) {
+      flags.push_back(library.starts_with('-') ? library : "-l" + library);
+      continue;
+    }
+    const std::string home = fs::path(library).parent_path();
+    flags = flags + Command{"-Xlinker", harmless_path(library, folder)};
+    if (harmless_path(home, folder) == home) flags = flags + Command{"-Xlinker", "-rpath=" + home};
+  }
+  return flags;
+}
+
+std::string version_of(const fs::path& program, std::string_view marker) {
+  constexpr double kPatienceSeconds = 60;
+  const Completion done = run_command({program, "--version"}, {}, now_seconds() + kPatienceSeconds);
+  std::istringstream lines(done.log);
+  for (std::string line; done.exit && done.exit->succeeded() && std::getline(lines, line);) {
+    if (line.find(marker) != std::string::npos) return line;
+  }
+  throw EnvironmentError("`" + program.string() + " --version` failed: " + done.log);
+}
+
+fs::path find_host_compiler() {
+  const char* variable = std::getenv("CXX");
+  const std::string name = variable != nullptr && *variable != '\0' ? variable : "c++";
+  if (const auto found = find_program(name)) return *found;
+  throw EnvironmentError("no C++ compiler: '" + name + "' was not found; install one, or set CXX");
+}
+
+}  // namespace tunewright

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tuner/backends/call.h"
+#include "tuner/backends/entry.h"
+#include "tuner/support/process.h"
+
+namespace tunewright {
+
+// The most that any of a variant's kernels needs.
+struct Resources {
+  int registers = 0;
+  int spill_bytes = 0;
+  int shared_bytes = 0;
+};
+
+struct Compiled {
+  Executable code;
+  std::string code_hash;  // of its kernels' machine code; on the host, of its functions'
+  std::optional<Resources> resources;
+};
+
+// How one compiler builds the entries of one spec. The commands run in the folder.
+class Toolchain {
+ public:
+  // Where the commands leave the files that were read, in the form of a make rule.
+  static constexpr const char* kDependencyFile = "batch.d";
+
+  struct Description {
+    std::string version;
+    std::vector<std::string> settings;  // all else that shapes the code, but for the files read
+    // Fewer entries in a file waste time on headers; more leave cores idle.
+    std::size_t smallest_batch;
+    std::size_t largest_batch;
+  };
+
+  struct Plan {
+    std::vector<Command> steps;
+    Command list_dependencies;  // for when the steps left no list
+    std::filesystem::path product;
+  };
+
+  explicit Toolchain(const Spec& spec) : spec_(spec) {}
+  virtual ~Toolchain() = default;
+
+  const Spec& spec() const { return spec_; }
+  virtual const Description& description() const = 0;
+
+  // Writes the sources. `model` gives the source file and the macros.
+  virtual Plan prepare(const std::filesystem::path& folder, const Entry& model,
+                       std::span<const Entry> entries) const = 0;
+
+  // After all steps succeeded. The caller fills in `code.file`.
+  virtual std::vector<Compiled> inspect(const std::filesystem::path& folder,
+                                        std::span<const Entry> entries,
+                                        const std::string& log) const = 0;
+
+ protected:
+  bool has_flag(std::string_view prefix) const;
+  // The spec's flags, after -O3 and -std=c++20 unless it has its own.
+  Command language_flags() const;
+  Command include_flags(const std::filesystem::path& folder) const;
+  Command library_flags(const std::filesystem::path& folder) const;
+
+ private:
+  const Spec& spec_;
+};
+
+// The line of `PROGRAM --version` that holds `marker`. Throws EnvironmentError.
+std::string version_of(const std::filesystem::path& program, std::string_view marker = {});
+
+// $CXX, or else c++. Throws EnvironmentError.
+std::filesystem::path find_host_compiler();
+
+Command operator+(Command left, const Command& right);
+
+inline auto fields(Resources& x) { return std::tie(x.registers, x.spill_bytes, x.shared_bytes); }
+inline auto fields(Compiled& x) { return std::tie(x.code, x.code_hash, x.resources); }
+
+}  // namespace tunewright

@@ -1,0 +1,36 @@
+// The source file that instantiates a batch of entries.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tuner/backends/entry.h"
+
+namespace tunewright {
+
+enum class Dialect { host, nvcc, nvrtc };
+
+// An exported function of the file: `int(void** slots, void* stream)`, or for a kernel, and for
+// each constant symbol, `int(void** result, size_t* bytes)`. NVRTC has none of these.
+std::string entry_symbol(std::size_t entry);
+std::string constant_symbol(std::size_t entry, std::size_t argument);
+
+// The file name under which compilers report an entry's lines.
+std::string entry_location(std::size_t entry);
+
+// Writes `file`, whose folder the compiler runs in. `model` gives the source and macros, also for
+// an empty batch.
+void write_wrapper(const std::filesystem::path& file, Dialect dialect, const Entry& model,
+                   std::span<const Entry> entries, const Spec& spec);
+
+// `path`, or else a link to it in `folder`: nvcc passes its options through a shell, and `#include`
+// has no escapes.
+std::filesystem::path harmless_path(const std::filesystem::path& path,
+                                    const std::filesystem::path& folder);
+
+// Changes whenever the generated text does, so that the compile cache notices.
+std::string wrapper_version();
+
+}  // namespace tunewright

@@ -1,0 +1,56 @@
+#include <fmt/core.h>
+
+#include "tuner/cli/commands.h"
+#include "tuner/cli/console.h"
+#include "tuner/exchange/collect.h"
+#include "tuner/report/table.h"
+#include "tuner/report/units.h"
+#include "tuner/support/json.h"
+
+namespace tunewright {
+namespace {
+
+Json::Value cache_json(const TuningCache& cache) {
+  Json::Value json;
+  json["devices"] = json["kernels"] = json["entries"] = Json::arrayValue;
+  for (const auto& [model, attributes] : cache.devices) {
+    json["devices"].append(to_json(model))["attributes"] = to_json(attributes);
+  }
+  for (const auto& [definition, entries] : cache.kernels) {
+    json["kernels"].append(to_json(definition));
+    for (const CacheEntry& entry : entries) {
+      json["entries"].append(to_json(entry))["kernel"] = definition.name;
+    }
+  }
+  return json;
+}
+
+std::string cache_text(const TuningCache& cache) {
+  std::string text;
+  for (const auto& [model, attributes] : cache.devices) {
+    Table table({"kernel", "workload", ">default", ">best", ">speedup", "matches", "winner"});
+    for (const auto& [definition, entries] : cache.kernels) {
+      for (const CacheEntry& entry : entries) {
+        if (entry.device != model) continue;
+        table.add({definition.name, to_text(entry.workload), format_milliseconds(entry.default_ms),
+                   format_milliseconds(entry.best_ms),
+                   format_speedup(entry.default_ms, entry.best_ms),
+                   entry.exact_only ? "exactly" : "", describe_winner(entry)});
+      }
+    }
+    text += fmt::format("{}{} ({}, {} multiprocessors)\n{}", text.empty() ? "" : "\n", model.name,
+                        model.architecture, model.multiprocessors, table.render());
+  }
+  return text.empty() ? "The cache has no entries.\n" : text;
+}
+
+}  // namespace
+
+ExitStatus run(const CacheShowCommand& command) {
+  const TuningCache cache = read_cache(command.cache);
+  Console console(command.json);
+  console.print(cache_json(cache), cache_text(cache));
+  return ExitStatus::success;
+}
+
+}  // namespace tunewright

@@ -1,0 +1,73 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tuner/cli/commands.h"
+#include "tuner/cli/console.h"
+#include "tuner/report/table.h"
+#include "tuner/spec/select.h"
+#include "tuner/support/interrupt.h"
+#include "tuner/support/json.h"
+
+namespace tunewright {
+namespace {
+
+Json::Value summary_json(const CompileSummary& summary) {
+  Json::Value json;
+  json["architecture"] = summary.architecture;
+  json["toolkit"] = summary.toolkit;
+  json["variants"] = Json::arrayValue;
+  for (const auto& [workload, configuration, build] : summary.variants) {
+    Json::Value& variant = json["variants"].append({});
+    variant["workload"] = to_json(workload);
+    variant["configuration"] = to_json(configuration);
+    variant["status"] = std::string(name_of(build.status));
+    variant["message"] = build.message;
+    variant["code_hash"] = build.compiled.code_hash;
+    variant["cpu_seconds"] = build.cpu_seconds;
+    if (const std::optional<Resources>& used = build.compiled.resources) {
+      variant["registers"] = used->registers;
+      variant["spill_bytes"] = used->spill_bytes;
+      variant["shared_bytes"] = used->shared_bytes;
+    }
+  }
+  return json;
+}
+
+std::string summary_text(const CompileSummary& summary) {
+  Table table(
+      {"workload", "status", ">registers", ">spill bytes", ">shared bytes", "configuration"});
+  for (const auto& [workload, configuration, build] : summary.variants) {
+    const std::optional<Resources>& used = build.compiled.resources;
+    const auto cell = [&](int Resources::* amount) {
+      return used ? std::to_string(*used.*amount) : "";
+    };
+    table.add({to_text(workload), std::string(name_of(build.status)), cell(&Resources::registers),
+               cell(&Resources::spill_bytes), cell(&Resources::shared_bytes),
+               to_text(configuration)});
+  }
+  return fmt::format("{}\nCompiled for {} by {}.\n", table.render(), summary.architecture,
+                     summary.toolkit);
+}
+
+}  // namespace
+
+ExitStatus run(const CompileCommand& command) {
+  Spec spec = read_spec(command.spec);
+  choose_workloads({&spec, 1}, command.workloads);
+  catch_interrupts();
+  Console console(command.json);
+  const CompileSummary summary =
+      compile_variants(std::move(spec), command.options, console.listener());
+
+  const auto compiled = [](const CompiledVariant& variant) { return variant.build.ok(); };
+  if (const auto failed = std::ranges::find_if_not(summary.variants, compiled);
+      failed != summary.variants.end()) {
+    console.listener().warn("the first that does not compile is " + to_text(failed->configuration) +
+                            ": " + failed->build.message);
+  }
+  console.print(summary_json(summary), summary_text(summary));
+  return std::ranges::any_of(summary.variants, compiled) ? ExitStatus::success : ExitStatus::no;
+}
+
+}  // namespace tunewright

@@ -1,0 +1,83 @@
+// The CUDA driver, loaded at run time so that one binary starts with or without a GPU.
+#pragma once
+
+#include <cuda.h>
+
+#include <source_location>
+#include <string>
+
+#include "tuner/support/errors.h"
+
+namespace tunewright {
+
+#define TUNEWRIGHT_DRIVER_FUNCTIONS(X) \
+  X(cuCtxSetCurrent)                   \
+  X(cuCtxSynchronize)                  \
+  X(cuDeviceGet)                       \
+  X(cuDeviceGetAttribute)              \
+  X(cuDeviceGetCount)                  \
+  X(cuDeviceGetName)                   \
+  X(cuDeviceGetUuid)                   \
+  X(cuDevicePrimaryCtxRelease)         \
+  X(cuDevicePrimaryCtxRetain)          \
+  X(cuDeviceTotalMem)                  \
+  X(cuDriverGetVersion)                \
+  X(cuEventCreate)                     \
+  X(cuEventDestroy)                    \
+  X(cuEventElapsedTime)                \
+  X(cuEventRecord)                     \
+  X(cuFuncGetAttribute)                \
+  X(cuFuncSetAttribute)                \
+  X(cuGetErrorName)                    \
+  X(cuInit)                            \
+  X(cuLaunchKernel)                    \
+  X(cuMemAlloc)                        \
+  X(cuMemFree)                         \
+  X(cuMemFreeHost)                     \
+  X(cuMemHostAlloc)                    \
+  X(cuMemHostGetDevicePointer)         \
+  X(cuMemcpyDtoDAsync)                 \
+  X(cuMemcpyDtoHAsync)                 \
+  X(cuMemcpyHtoDAsync)                 \
+  X(cuMemsetD8Async)                   \
+  X(cuModuleGetFunction)               \
+  X(cuModuleGetGlobal)                 \
+  X(cuModuleLoadData)                  \
+  X(cuModuleUnload)                    \
+  X(cuOccupancyMaxPotentialBlockSize)  \
+  X(cuStreamCreate)                    \
+  X(cuStreamDestroy)                   \
+  X(cuStreamSynchronize)
+
+struct Driver {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member
+#define TUNEWRIGHT_DECLARE(name) decltype(&::name) name = nullptr;
+  TUNEWRIGHT_DRIVER_FUNCTIONS(TUNEWRIGHT_DECLARE)
+#undef TUNEWRIGHT_DECLARE
+};
+
+// Initialised. Throws an EnvironmentError that says what is missing.
+const Driver& driver();
+
+class CudaError : public EnvironmentError {
+ public:
+  CudaError(CUresult code, const std::string& message) : EnvironmentError(message), code_(code) {}
+
+  CUresult code() const { return code_; }
+
+ private:
+  CUresult code_;
+};
+
+std::string error_name(CUresult code);
+
+void check_cuda(CUresult code, const char* call,
+                std::source_location where = std::source_location::current());
+
+#define TUNEWRIGHT_CUDA(name, ...) \
+  ::tunewright::check_cuda(::tunewright::driver().name(__VA_ARGS__), #name)
+
+CUdevice find_cuda_device(const std::string& uuid);
+int device_attribute(CUdevice device, CUdevice_attribute attribute);
+
+}  // namespace tunewright

@@ -1,0 +1,46 @@
+#include "tuner/devices/cuda_handles.h"
+
+namespace tunewright {
+
+CudaEvent make_event() {
+  CUevent event = nullptr;
+  TUNEWRIGHT_CUDA(cuEventCreate, &event, CU_EVENT_DEFAULT);
+  return CudaEvent(event);
+}
+
+CudaModule load_module(const void* image) {
+  CUmodule module = nullptr;
+  TUNEWRIGHT_CUDA(cuModuleLoadData, &module, image);
+  return CudaModule(module);
+}
+
+CUfunction find_kernel(const CudaModule& module, const std::string& name) {
+  CUfunction kernel = nullptr;
+  TUNEWRIGHT_CUDA(cuModuleGetFunction, &kernel, module.get(), name.c_str());
+  return kernel;
+}
+
+CudaMemory allocate_device_memory(std::size_t bytes) {
+  CUdeviceptr address = 0;
+  TUNEWRIGHT_CUDA(cuMemAlloc, &address, bytes);
+  return {reinterpret_cast<std::byte*>(address),
+          [](std::byte* memory) { driver().cuMemFree(device_address(memory)); }};
+}
+
+CudaContext::CudaContext(const std::string& uuid) : device_(find_cuda_device(uuid)) {
+  CUcontext context = nullptr;
+  TUNEWRIGHT_CUDA(cuDevicePrimaryCtxRetain, &context, device_);
+  TUNEWRIGHT_CUDA(cuCtxSetCurrent, context);
+  CUstream stream = nullptr;
+  TUNEWRIGHT_CUDA(cuStreamCreate, &stream, CU_STREAM_DEFAULT);
+  stream_.reset(stream);
+}
+
+CudaContext::~CudaContext() {
+  stream_.reset();
+  driver().cuDevicePrimaryCtxRelease(device_);
+}
+
+void CudaContext::synchronize() const { TUNEWRIGHT_CUDA(cuStreamSynchronize, stream()); }
+
+}  // namespace tunewright

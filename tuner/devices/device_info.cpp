@@ -1,0 +1,26 @@
+#include "tuner/devices/device_info.h"
+
+#include "tuner/support/errors.h"
+
+namespace tunewright {
+
+DeviceInfo select_device(const std::vector<DeviceInfo>& devices, const std::string& selector) {
+  std::vector<const DeviceInfo*> matches;
+  for (std::size_t i = 0; i < devices.size(); ++i) {
+    if (selector == std::to_string(i) || devices[i].uuid.starts_with(selector)) {
+      matches.push_back(&devices[i]);
+    }
+  }
+  if (matches.size() == 1) return *matches[0];
+  throw InputError("'" + selector + "' names " + (matches.empty() ? "no" : "more than one") +
+                   " device; `tunewright devices` lists them");
+}
+
+NamedValues model_attributes(const DeviceModel& model) {
+  return {{"name", model.name},
+          {"architecture", model.architecture},
+          {"multiprocessors", model.multiprocessors},
+          {"memory_bytes", model.memory_bytes}};
+}
+
+}  // namespace tunewright

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tuner/cache/device_model.h"
+#include "tuner/expression/value.h"
+
+namespace tunewright {
+
+struct DeviceInfo {
+  DeviceModel model;
+  std::string uuid;  // says which card; a position can differ between processes and tools
+  std::string driver;
+  NamedValues attributes;  // what expressions read as `device.<name>`
+};
+
+DeviceInfo describe_host();
+
+// Never empty: throws an EnvironmentError that says what is missing.
+std::vector<DeviceInfo> describe_cuda_devices();
+
+// `selector` is a position in `devices`, or the start of a UUID. Throws InputError.
+DeviceInfo select_device(const std::vector<DeviceInfo>& devices, const std::string& selector);
+
+// The model's own attributes, which every back end has.
+NamedValues model_attributes(const DeviceModel& model);
+
+}  // namespace tunewright

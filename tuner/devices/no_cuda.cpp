@@ -1,0 +1,10 @@
+#include "tuner/devices/device_info.h"
+#include "tuner/support/errors.h"
+
+namespace tunewright {
+
+std::vector<DeviceInfo> describe_cuda_devices() {
+  throw EnvironmentError("no CUDA device: this program was built without the CUDA toolkit");
+}
+
+}  // namespace tunewright

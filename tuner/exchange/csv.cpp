@@ -1,0 +1,60 @@
+#include "tuner/exchange/csv.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "tuner/store/database.h"
+
+namespace tunewright {
+namespace {
+
+// The apostrophe keeps a spreadsheet from running text as a formula.
+std::string text_cell(const std::string& text) {
+  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell.find_first_of("\",\r\n") == std::string::npos ? cell : '"' + cell + '"';
+}
+
+void add_values(std::vector<std::string>& row, const std::set<std::string>& columns,
+                const NamedValues& values) {
+  for (const std::string& column : columns) {
+    const Value* value = find_value(values, column);
+    row.push_back(value == nullptr ? "" : to_text(*value));
+  }
+}
+
+}  // namespace
+
+std::string trials_as_csv(const std::vector<std::filesystem::path>& databases) {
+  std::vector<Database::TrialOnDevice> trials;
+  std::set<std::string> axes, parameters;
+  for (const std::filesystem::path& file : databases) {
+    for (Database::TrialOnDevice& row : Database(file, Database::Mode::existing).all_trials()) {
+      for (const auto& axis : row.trial.workload) axes.insert(axis.first);
+      for (const auto& parameter : row.trial.configuration.value_or(NamedValues())) {
+        parameters.insert(parameter.first);
+      }
+      trials.push_back(std::move(row));
+    }
+  }
+
+  std::vector<std::string> header{"kernel", "device"};
+  for (const std::string& axis : axes) header.push_back("workload." + axis);
+  for (const std::string& parameter : parameters) header.push_back("parameter." + parameter);
+  std::string csv = fmt::format("{},baseline,status,time_ms,samples,cache,throttled,message\n",
+                                fmt::join(header, ","));
+  for (const auto& [trial, device] : trials) {
+    std::vector<std::string> row{text_cell(trial.kernel), text_cell(device)};
+    add_values(row, axes, trial.workload);
+    add_values(row, parameters, trial.configuration.value_or(NamedValues()));
+    csv += fmt::format("{},{},{},{},{},{},{},{}\n", fmt::join(row, ","), !trial.configuration,
+                       name_of(trial.status),
+                       trial.time_ms ? fmt::format("{:.6g}", *trial.time_ms) : "",
+                       trial.samples_ms.size(), trial.cold_cache ? "cold" : "warm", trial.throttled,
+                       text_cell(trial.message));
+  }
+  return csv;
+}
+
+}  // namespace tunewright

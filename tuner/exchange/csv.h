@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace tunewright {
+
+// Every trial of the databases, with a column for each axis and parameter.
+std::string trials_as_csv(const std::vector<std::filesystem::path>& databases);
+
+}  // namespace tunewright

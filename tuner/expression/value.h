@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace tunewright {
+
+// What parameters, axes, attributes and expressions hold. A string is a name, such as `f16`.
+using Value = std::variant<bool, std::int64_t, double, std::string>;
+
+// A configuration or a workload as users see it, in the order of the spec.
+using NamedValues = std::vector<std::pair<std::string, Value>>;
+
+class ExpressionError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+bool is_name(const Value& value);
+bool is_true(const Value& value);
+
+// Throws for a name.
+double to_double(const Value& value);
+
+// Accepts whole floats, since `n / 2` is one. Throws for anything else that is no integer.
+std::int64_t to_integer(const Value& value);
+
+// Text that reads back as the same value, in an expression and in C++.
+std::string to_text(const Value& value);
+
+// "block=256 items=4"
+std::string to_text(const NamedValues& values);
+
+const Value* find_value(const NamedValues& values, std::string_view name);
+
+}  // namespace tunewright

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <array>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace tunewright {
+
+enum class Status { ok, compile_failed, launch_failed, crashed, timed_out, wrong_result };
+
+inline constexpr std::array<std::string_view, 6> kStatusNames{
+    "ok", "compile_failed", "launch_failed", "crashed", "timed_out", "wrong_result"};
+
+constexpr std::string_view name_of(Status status) {
+  return kStatusNames[static_cast<std::size_t>(status)];
+}
+
+// The fault of the code under test, which costs that code its trial and nothing more.
+class VariantFailure : public std::runtime_error {
+ public:
+  VariantFailure(Status status, const std::string& cause)
+      : std::runtime_error(cause), status_(status) {}
+
+  Status status() const { return status_; }
+
+ private:
+  Status status_;
+};
+
+}  // namespace tunewright

@@ -1,0 +1,42 @@
+#include "tuner/judge/stopping.h"
+
+#include <algorithm>
+#include <array>
+
+#include "tuner/judge/statistics.h"
+
+namespace tunewright {
+
+bool has_enough_samples(std::span<const double> seconds, double wall_seconds, double best_seconds) {
+  constexpr std::size_t kFewest = 3, kUsual = 10, kMost = 200;
+  constexpr double kRefineSeconds = 0.03, kSlowSeconds = 1, kWantedError = 0.005, kHopeless = 1.25;
+  if (seconds.size() < kFewest) return false;
+  if (seconds.size() < kUsual) {
+    const bool hopeless = *std::ranges::min_element(seconds) > kHopeless * best_seconds;
+    return wall_seconds > (hopeless ? kRefineSeconds : kSlowSeconds);
+  }
+  return seconds.size() >= kMost || wall_seconds > kRefineSeconds ||
+         relative_error(seconds) <= kWantedError;
+}
+
+Verdict judge_duel(std::span<const double> challenger, std::span<const double> incumbent,
+                   Margin margin, double wall_seconds) {
+  // Looking after every round would give luck many chances. These five share one in 1,000.
+  constexpr std::array<std::size_t, 5> kLooks{13, 26, 52, 104, 208};
+  constexpr double kSignificance = 0.001 / kLooks.size();
+  constexpr double kLongestSeconds = 5;
+  const std::size_t rounds = challenger.size();
+  if (std::ranges::count(kLooks, rounds) == 0) return Verdict::undecided;
+
+  std::size_t wins = 0;
+  for (std::size_t i = 0; i < rounds; ++i) {
+    wins += incumbent[i] - challenger[i] > std::max(margin.relative * incumbent[i], margin.seconds);
+  }
+  if (sign_test(wins, rounds) <= kSignificance) return Verdict::beaten;
+  // A clear lead earns more time: one disturbed round must not cost a slow kernel its winner.
+  const bool out_of_time = wall_seconds > kLongestSeconds && 4 * wins < 3 * rounds;
+  return 2 * wins <= rounds || rounds == kLooks.back() || out_of_time ? Verdict::stays
+                                                                      : Verdict::undecided;
+}
+
+}  // namespace tunewright

@@ -1,0 +1,30 @@
+#include "tuner/report/table.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace tunewright {
+
+std::string Table::render() const {
+  std::vector<std::string> lines(rows_.size() + 1);
+  for (std::size_t column = 0; column < headings_.size(); ++column) {
+    std::size_t width = 0;
+    for (const auto& row : rows_) width = std::max(width, row[column].size());
+    if (width == 0) continue;
+    const bool right = headings_[column].starts_with('>');
+    const std::string heading = headings_[column].substr(right ? 1 : 0);
+    width = std::max(width, heading.size());
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      const std::string& cell = i == 0 ? heading : rows_[i - 1][column];
+      lines[i] +=
+          right ? fmt::format("{:>{}}  ", cell, width) : fmt::format("{:<{}}  ", cell, width);
+    }
+  }
+  std::string text;
+  for (const std::string& line : lines)
+    text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
+  return text;
+}
+
+}  // namespace tunewright

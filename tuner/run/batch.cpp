@@ -1,0 +1,214 @@
+#include "tuner/run/batch.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "tuner/backends/wrapper.h"
+#include "tuner/support/clock.h"
+#include "tuner/support/codec.h"
+#include "tuner/support/errors.h"
+#include "tuner/support/hash.h"
+#include "tuner/timing/profiler_range.h"
+
+namespace tunewright {
+namespace {
+
+class Compilation {
+ public:
+  Compilation(const Toolchain& toolchain, const Entry& model, std::span<const Entry> entries,
+              CompileCache& cache, std::stop_token stop)
+      : toolchain_(toolchain),
+        model_(model),
+        entries_(entries),
+        cache_(cache),
+        stop_(std::move(stop)),
+        folder_(cache.scratch_folder()),
+        plan_(toolchain.prepare(folder_.path(), model, entries)) {
+    const double deadline = now_seconds() + limit_seconds();
+    for (const Command& step : plan_.steps) {
+      if (status_ == Status::ok) run_step(step, deadline);
+    }
+  }
+
+  Status status() const { return status_; }
+  const std::string& log() const { return log_; }
+
+  // Every entry shares this compilation's fate.
+  std::vector<Build> conclude(std::span<const Entry> entries) {
+    const std::optional<std::vector<fs::path>> files = files_read();
+    const CompileCache::Inputs inputs =
+        cache_.record_inputs(files.value_or(std::vector{model_.source}), started_);
+    std::vector<Compiled> compiled(entries.size());
+    fs::path object;
+    if (status_ == Status::ok) {
+      compiled = toolchain_.inspect(folder_.path(), entries_, log_);
+      object = cache_.keep(folder_.path() / plan_.product);
+    }
+    std::vector<Build> builds;
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      compiled[i].code.file = object;
+      Build build{status_,
+                  message(),
+                  compiled[i],
+                  {},
+                  cpu_seconds_ / static_cast<double>(entries.size()),
+                  limit_seconds()};
+      // With no list of files, as when a header is missing, the outcome has to stand for them.
+      build.fingerprint =
+          fingerprint(entries[i], files ? inputs.content : inputs.content + compiled[i].code_hash);
+      if (files && !was_killed_) {
+        cache_.store(CompileCache::request_key(toolchain_, entries[i]), build, inputs);
+      }
+      builds.push_back(std::move(build));
+    }
+    return builds;
+  }
+
+ private:
+  double limit_seconds() const { return toolchain_.spec().timeouts.compile_seconds; }
+
+  void run_step(const Command& step, double deadline) {
+    const Completion done = run_command(step, folder_.path(), deadline, stop_);
+    log_ += done.log;
+    if (!done.exit) {
+      status_ = Status::timed_out;
+      return;
+    }
+    cpu_seconds_ += done.exit->cpu_seconds;
+    if (done.exit->succeeded()) return;
+    status_ = Status::compile_failed;
+    was_killed_ = done.exit->signal != 0;
+    if (was_killed_ || log_.empty()) log_ += "the compiler ended with " + done.exit->describe();
+    constexpr std::uintmax_t kLeastFreeBytes = 16 << 20;
+    if (fs::space(folder_.path()).available < kLeastFreeBytes) {
+      throw EnvironmentError("the disk is full at " + cache_.scratch_folder().string());
+    }
+  }
+
+  std::string message() const {
+    constexpr std::size_t kLongest = 8000;
+    if (status_ == Status::ok) return {};
+    if (status_ == Status::timed_out) {
+      return fmt::format("compiling it took over compile_seconds ({})", limit_seconds());
+    }
+    return log_.substr(0, std::min(kLongest, log_.find_last_not_of(std::string("\n\0", 2)) + 1));
+  }
+
+  std::optional<std::vector<fs::path>> files_read() const {
+    const fs::path rule = folder_.path() / Toolchain::kDependencyFile;
+    if (status_ != Status::ok || !fs::exists(rule)) {
+      constexpr double kPatienceSeconds = 30;
+      const Completion done = run_command(plan_.list_dependencies, folder_.path(),
+                                          now_seconds() + kPatienceSeconds, stop_);
+      if (!done.exit || !done.exit->succeeded()) return std::nullopt;
+    }
+    std::set<fs::path> files{model_.source};
+    for (const std::string& library : toolchain_.spec().libraries) {
+      if (library.starts_with('/')) files.insert(library);
+    }
+    const std::string generated = fs::canonical(folder_.path());
+    for (const fs::path& listed : read_make_rule(read_file(rule))) {
+      if (listed.extension() == ".generated") continue;
+      // Not resolved where it can be helped: a link may be pointed at another version later.
+      const fs::path file =
+          listed.is_absolute() ? listed : fs::weakly_canonical(folder_.path() / listed);
+      if (!fs::exists(file)) return std::nullopt;
+      if (!file.string().starts_with(generated)) files.insert(file);
+    }
+    return std::vector(files.begin(), files.end());
+  }
+
+  std::string fingerprint(const Entry& entry, const std::string& content) const {
+    const Toolchain::Description& description = toolchain_.description();
+    return Hasher()
+        .add(description.version)
+        .add_all(description.settings)
+        .add(serialize(entry))
+        .add(content)
+        .finish();
+  }
+
+  const Toolchain& toolchain_;
+  const Entry& model_;
+  std::span<const Entry> entries_;
+  CompileCache& cache_;
+  std::stop_token stop_;
+  fs::file_time_type started_ = fs::file_time_type::clock::now();
+  TemporaryFolder folder_;
+  Toolchain::Plan plan_;
+  Status status_ = Status::ok;
+  bool was_killed_ = false;
+  std::string log_;
+  double cpu_seconds_ = 0;
+};
+
+std::vector<std::size_t> entries_named_in(const std::string& log, std::size_t entries) {
+  std::vector<std::size_t> named;
+  for (std::size_t i = 0; i < entries; ++i) {
+    if (log.find(entry_location(i)) != std::string::npos) named.push_back(i);
+  }
+  return named;
+}
+
+}  // namespace
+
+BatchResult compile_batch(const Toolchain& toolchain, std::span<const Entry> entries,
+                          CompileCache& cache, const std::stop_token& stop) {
+  const ProfilerRange range(fmt::format("compile {} variants", entries.size()));
+  Compilation batch(toolchain, entries[0], entries, cache, stop);
+  BatchResult result{batch.status(), batch.log()};
+  if (stop.stop_requested()) return {Status::timed_out};
+  if (batch.status() == Status::ok || entries.size() == 1) {
+    result.builds = batch.conclude(entries);
+  } else if (batch.status() == Status::compile_failed && entries.size() > 2) {
+    // A fault in the source itself would else be found once for every entry.
+    Compilation bare(toolchain, entries[0], {}, cache, stop);
+    if (bare.status() == Status::compile_failed) result.builds = bare.conclude(entries);
+  }
+  return result;
+}
+
+std::vector<std::vector<std::size_t>> split_batch(const BatchResult& failed, std::size_t entries) {
+  std::vector<std::size_t> rest(entries);
+  std::iota(rest.begin(), rest.end(), 0);
+  // Halving would wait out the deadline again at every level. The log only gives suspects: each is
+  // compiled alone before it is blamed.
+  const std::vector<std::size_t> suspects =
+      failed.status == Status::timed_out ? rest : entries_named_in(failed.log, entries);
+  if (suspects.empty()) {
+    const auto middle = rest.begin() + static_cast<std::ptrdiff_t>(entries / 2);
+    return {{rest.begin(), middle}, {middle, rest.end()}};
+  }
+  std::vector<std::vector<std::size_t>> groups;
+  for (const std::size_t suspect : suspects) {
+    groups.push_back({suspect});
+    std::erase(rest, suspect);
+  }
+  if (!rest.empty()) groups.push_back(rest);
+  return groups;
+}
+
+std::vector<fs::path> read_make_rule(std::string_view rule) {
+  std::vector<fs::path> files;
+  std::string word;
+  const auto end_word = [&] {
+    if (!word.empty()) files.emplace_back(std::exchange(word, {}));
+  };
+  for (std::size_t i = rule.find(':') + 1; i < rule.size(); ++i) {
+    const std::string_view pair = rule.substr(i, 2);
+    if (pair == "\\ " || pair == "\\#" || pair == "$$") {
+      word += rule[++i];
+    } else if (pair == "\\\n" || rule[i] == ' ' || rule[i] == '\n') {
+      end_word();
+    } else {
+      word += rule[i];
+    }
+  }
+  end_word();
+  return files;
+}
+
+}  // namespace tunewright

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <tuple>
+
+#include "tuner/backends/toolchain.h"
+#include "tuner/judge/status.h"
+
+namespace tunewright {
+
+// How the compilation of one entry ended.
+struct Build {
+  Status status = Status::ok;  // or compile_failed, or timed_out
+  std::string message;
+  Compiled compiled;
+  // Of the entry, the content of every file read, the flags, the target and the compiler's version.
+  std::string fingerprint;
+  double cpu_seconds = 0;  // its share of its batch's
+  double limit_seconds = 0;
+
+  bool ok() const { return status == Status::ok; }
+};
+
+inline auto fields(Build& x) {
+  return std::tie(x.status, x.message, x.compiled, x.fingerprint, x.cpu_seconds, x.limit_seconds);
+}
+
+}  // namespace tunewright

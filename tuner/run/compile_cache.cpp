@@ -1,0 +1,153 @@
+#include "tuner/run/compile_cache.h"
+
+#include <cstdlib>
+#include <set>
+
+#include "tuner/backends/wrapper.h"
+#include "tuner/support/codec.h"
+#include "tuner/support/errors.h"
+#include "tuner/support/hash.h"
+
+namespace tunewright {
+namespace {
+
+struct Input {
+  fs::path file;
+  std::string digest;
+
+  friend auto fields(Input& x) { return std::tie(x.file, x.digest); }
+};
+
+struct Record {
+  Build build;
+  std::string inputs;
+
+  friend auto fields(Record& x) { return std::tie(x.build, x.inputs); }
+};
+
+// A file is its content's digest, then the content.
+void write_sealed(const fs::path& file, const std::string& content) {
+  replace_file(file, digest(content) + content);
+}
+
+template <class T>
+std::optional<T> read_sealed(const fs::path& file) {
+  if (!fs::is_regular_file(file)) return std::nullopt;
+  const std::string sealed = read_file(file);
+  const std::string content = sealed.substr(std::min(digest({}).size(), sealed.size()));
+  if (sealed != digest(content) + content) return std::nullopt;
+  return deserialize<T>(content);
+}
+
+// What killed runs left behind.
+void remove_old_scratch(const fs::path& folder) {
+  const auto long_ago = fs::file_time_type::clock::now() - std::chrono::hours(24);
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const fs::file_time_type modified = entry.last_write_time(ignored);
+    if (!ignored && modified < long_ago) fs::remove_all(entry, ignored);
+  }
+}
+
+}  // namespace
+
+fs::path CompileCache::default_folder() {
+  const char* cache = std::getenv("XDG_CACHE_HOME");
+  if (cache != nullptr && *cache != '\0') return fs::absolute(cache) / "tunewright";
+  if (const char* home = std::getenv("HOME")) return fs::absolute(home) / ".cache/tunewright";
+  throw EnvironmentError("set XDG_CACHE_HOME or HOME, under which the compile cache lives");
+}
+
+CompileCache::CompileCache(fs::path folder) : folder_(std::move(folder)) {
+  for (const char* part : {"builds", "inputs", "objects", "scratch"}) {
+    std::error_code error;
+    fs::create_directories(folder_ / part, error);
+    if (error) {
+      throw EnvironmentError("cannot make the compile cache in " + folder_.string() + ": " +
+                             error.message() + "; set XDG_CACHE_HOME to a writable folder");
+    }
+  }
+  remove_old_scratch(scratch_folder());
+}
+
+std::string CompileCache::request_key(const Toolchain& toolchain, const Entry& entry) {
+  return Hasher()
+      .add(TUNEWRIGHT_VERSION)
+      .add(wrapper_version())
+      .add(toolchain.description().version)
+      .add_all(toolchain.description().settings)
+      .add(serialize(toolchain.spec().include_dirs))
+      .add_all(toolchain.spec().libraries)
+      .add(entry.source.string())
+      .add(serialize(entry))
+      .finish();
+}
+
+CompileCache::Seen CompileCache::see(const fs::path& file) {
+  const std::scoped_lock lock(mutex_);
+  const auto [seen, is_new] = seen_.try_emplace(file);
+  if (is_new && fs::is_regular_file(file)) {
+    seen->second.modified = fs::last_write_time(file);
+    seen->second.digest = digest(read_file(file));
+  }
+  return seen->second;
+}
+
+bool CompileCache::inputs_unchanged(const std::string& list) {
+  {
+    const std::scoped_lock lock(mutex_);
+    if (unchanged_lists_.contains(list)) return true;
+  }
+  const auto inputs = read_sealed<std::vector<Input>>(folder_ / "inputs" / list);
+  if (!inputs) return false;
+  for (const Input& input : *inputs) {
+    if (see(input.file).digest != input.digest) return false;
+  }
+  const std::scoped_lock lock(mutex_);
+  unchanged_lists_.insert(list);
+  return true;
+}
+
+std::optional<Build> CompileCache::find(const std::string& request) {
+  std::optional<Record> record = read_sealed<Record>(folder_ / "builds" / request);
+  if (!record || !inputs_unchanged(record->inputs)) return std::nullopt;
+  if (record->build.ok()) {
+    fs::path& object = record->build.compiled.code.file;
+    object = folder_ / "objects" / object.filename();
+    if (see(object).digest != object.stem()) return std::nullopt;
+  }
+  return record->build;
+}
+
+CompileCache::Inputs CompileCache::record_inputs(const std::vector<fs::path>& files,
+                                                 fs::file_time_type started) {
+  std::vector<Input> inputs;
+  std::multiset<std::string> digests;
+  for (const fs::path& file : files) {
+    const Seen seen = see(file);
+    const fs::file_time_type modified = fs::last_write_time(file);
+    const bool just_saved = modified > started && modified <= fs::file_time_type::clock::now();
+    if (just_saved || (modified != seen.modified && digest(read_file(file)) != seen.digest)) {
+      throw InputError(file.string() + " changed during the run, which would mix two versions of " +
+                       "the code; run the command again");
+    }
+    inputs.push_back({file, seen.digest});
+    digests.insert(seen.digest);
+  }
+  const std::string list = serialize(inputs);
+  write_sealed(folder_ / "inputs" / digest(list), list);
+  return {digest(list), Hasher().add_all(digests).finish()};
+}
+
+fs::path CompileCache::keep(const fs::path& product) {
+  fs::path object =
+      folder_ / "objects" / (digest(read_file(product)) + product.extension().string());
+  fs::rename(product, object);
+  return object;
+}
+
+void CompileCache::store(const std::string& request, const Build& build, const Inputs& inputs) {
+  write_sealed(folder_ / "builds" / request, serialize(Record{build, inputs.list}));
+}
+
+}  // namespace tunewright

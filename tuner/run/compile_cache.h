@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "tuner/run/build.h"
+#include "tuner/support/files.h"
+
+namespace tunewright {
+
+// Builds by what was asked for. One is found only while every file that its compiler read still has
+// the same content. Anything damaged counts as missing. Threads and processes may share it.
+class CompileCache {
+ public:
+  // $XDG_CACHE_HOME/tunewright, or ~/.cache/tunewright
+  static fs::path default_folder();
+
+  explicit CompileCache(fs::path folder);
+
+  static std::string request_key(const Toolchain& toolchain, const Entry& entry);
+
+  std::optional<Build> find(const std::string& request);
+
+  struct Inputs {
+    std::string list;     // names the stored list of files
+    std::string content;  // a digest of their content alone, wherever they lie
+  };
+  // Throws InputError if one of them has changed since this run first saw it, or since `started`.
+  Inputs record_inputs(const std::vector<fs::path>& files, fs::file_time_type started);
+
+  // Moves a compiler's product into the cache.
+  fs::path keep(const fs::path& product);
+
+  void store(const std::string& request, const Build& build, const Inputs& inputs);
+
+  // On the cache's own file system.
+  fs::path scratch_folder() const { return folder_ / "scratch"; }
+
+ private:
+  struct Seen {
+    std::string digest;
+    fs::file_time_type modified;
+  };
+
+  Seen see(const fs::path& file);
+  bool inputs_unchanged(const std::string& list);
+
+  fs::path folder_;
+  std::mutex mutex_;
+  std::map<fs::path, Seen> seen_;
+  std::set<std::string> unchanged_lists_;
+};
+
+}  // namespace tunewright

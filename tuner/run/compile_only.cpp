@@ -1,0 +1,101 @@
+#include "tuner/run/compile_only.h"
+
+#include <set>
+
+#include "tuner/run/target.h"
+#include "tuner/search/strategy.h"
+#include "tuner/support/errors.h"
+#include "tuner/support/interrupt.h"
+
+namespace tunewright {
+namespace {
+
+DeviceInfo device_to_compile_for(const Spec& spec, const CompileOptions& options,
+                                 const Listener& listener) {
+  if (spec.backend == BackendKind::host) return describe_host();
+  if (!options.architecture) {
+    try {
+      return backend_for(spec.backend).describe()[0];
+    } catch (const EnvironmentError& error) {
+      throw EnvironmentError(std::string(error.what()) + "; name a target, as in --arch sm_90");
+    }
+  }
+  DeviceInfo device{.model = {.architecture = *options.architecture},
+                    .attributes = attributes_if_present(spec, listener)};
+  const Value* present = find_value(device.attributes, "architecture");
+  if (present != nullptr && to_text(*present) != *options.architecture) {
+    listener.warn("the spec reads device attributes, which are those of the " + to_text(*present) +
+                  " in this machine");
+  }
+  return device;
+}
+
+std::vector<Configuration> sample_space(const Space& space, std::optional<std::size_t> budget,
+                                        std::uint64_t seed) {
+  const std::optional<Point> first = space.default_point();
+  if (!first) return {};
+  std::vector<Configuration> configurations{space.configuration(*first)};
+  const auto strategy = make_strategy(StrategyKind::automatic, space, {budget}, seed);
+  while (configurations.size() < budget.value_or(SIZE_MAX)) {
+    const std::optional<Point> point = strategy->ask();
+    if (!point) break;
+    if (point != first) configurations.push_back(space.configuration(*point));
+  }
+  return configurations;
+}
+
+}  // namespace
+
+NamedValues attributes_if_present(const Spec& spec, const Listener& listener) {
+  if (spec.device_attributes.empty()) return {};
+  try {
+    return backend_for(spec.backend).describe()[0].attributes;
+  } catch (const EnvironmentError& error) {
+    for (const Expression& constraint : spec.constraints) {
+      if (!spec.reads_device(constraint)) continue;
+      listener.warn(constraint.origin() + ": skipping the constraint `" + constraint.text() +
+                    "`, since there is " + error.what());
+    }
+    return {};
+  }
+}
+
+CompileSummary compile_variants(Spec spec, const CompileOptions& options,
+                                const Listener& listener) {
+  DeviceInfo device = device_to_compile_for(spec, options, listener);
+  check_spec(spec, device.attributes, listener);
+  const Target target(std::move(spec), std::move(device));
+  const Toolchain& toolchain = target.toolchains.shipping();
+  CompileSummary summary{target.device.model.architecture, toolchain.description().version};
+
+  std::vector<Entry> entries;
+  std::set<NamedValues> seen;
+  for (const WorkloadGroup& group : group_workloads(target.spec, target.device.attributes)) {
+    NamedValues compiled_in;
+    for (std::size_t i = 0; i < target.spec.axes.size(); ++i) {
+      const Axis& axis = target.spec.axes[i];
+      if (axis.compiled_in) compiled_in.emplace_back(axis.name, group.workloads[0][i]);
+    }
+    if (seen.contains(compiled_in)) continue;
+    const Space space(target.spec, group.workloads, target.device.attributes);
+    for (const Configuration& configuration :
+         sample_space(space, options.budget ? options.budget : target.spec.budget, options.seed)) {
+      seen.insert(compiled_in);
+      summary.variants.push_back({compiled_in, target.spec.name_configuration(configuration)});
+      entries.push_back(variant_entry(target.spec, target.bind(configuration, group.workloads[0])));
+    }
+  }
+
+  CompilePool pool(CompileCache::default_folder(), options.jobs);
+  const std::vector<PendingBuild> builds = pool.submit(toolchain, entries);
+  for (std::size_t i = 0; i < builds.size(); ++i) {
+    while (!is_ready(builds[i], 0.05)) {
+      throw_if_interrupted();
+      listener.progress({target.spec.name, "compiling", i, builds.size()});
+    }
+    summary.variants[i].build = builds[i].get();
+  }
+  return summary;
+}
+
+}  // namespace tunewright

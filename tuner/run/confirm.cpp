@@ -1,0 +1,198 @@
+#include "tuner/run/confirm.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <list>
+
+#include "tuner/run/other_sizes.h"
+#include "tuner/run/race.h"
+#include "tuner/space/awkward.h"
+#include "tuner/timing/profiler_range.h"
+
+namespace tunewright {
+namespace {
+
+constexpr std::size_t kFinalists = 4;
+// The incumbent's own time in the search may have been a lucky one.
+constexpr double kWorthRacingBelow = 1.05;
+
+class Confirmation {
+ public:
+  Confirmation(const SweepResult& swept, const TestBed& searched, TestBed& shipping, TrialLog& log)
+      : swept_(swept),
+        searched_(searched),
+        bed_(shipping),
+        spec_(shipping.target().spec),
+        log_(log),
+        exact_only_(!is_resizable(spec_)) {
+    decision_.workload = bed_.group().key;
+    if (swept.incumbent.seconds) {
+      list_candidates();
+    } else {
+      lose_incumbent(swept.incumbent.trials.back().message);
+    }
+  }
+
+  Decision decide() {
+    while (true) {
+      try {
+        decision_.winner = find_winner();
+        return decision_;
+      } catch (const Disqualified& fault) {
+        disqualify(fault);
+      }
+    }
+  }
+
+ private:
+  std::string incumbent_name() const { return spec_.baseline ? "the baseline" : "the default"; }
+
+  bool is_worth_racing(const Measured& measured) const {
+    if (!measured.seconds) return false;
+    return !incumbent_works_ ||
+           (*measured.seconds < kWorthRacingBelow * *swept_.incumbent.seconds &&
+            !searched_.run_same_code(measured.contender, swept_.incumbent.contender));
+  }
+
+  void list_candidates() {
+    candidates_.clear();
+    for (const Measured& measured : swept_.others) {
+      const NamedValues named = spec_.name_configuration(measured.contender.configuration);
+      if (is_worth_racing(measured) &&
+          std::ranges::count(decision_.rejected, named, &Rejection::configuration) == 0) {
+        candidates_.push_back(&measured);
+      }
+    }
+    std::ranges::stable_sort(candidates_, {}, [](const Measured* m) { return *m->seconds; });
+  }
+
+  void lose_incumbent(const std::string& message) {
+    incumbent_works_ = false;
+    const std::string consequence = bed_.incumbent_is_oracle()
+                                        ? ", and without a 'reference' nothing else can be verified"
+                                        : "";
+    decision_.warnings.push_back(incumbent_name() + " fails" + consequence + ": " + message);
+    finalists_.clear();
+    screened_ = false;
+    list_candidates();
+  }
+
+  void reject(const Contender& finalist, const Reply& reply) {
+    decision_.rejected.push_back(
+        {spec_.name_configuration(finalist.configuration), reply.status, reply.message});
+    finalists_.remove_if([&](const Contender& other) { return &other == &finalist; });
+  }
+
+  void disqualify(const Disqualified& fault) {
+    const bool is_incumbent = bed_.is_incumbent(*fault.who);
+    // The trial was of the same code only if the same compiler built it.
+    if (&bed_.toolchain() == &searched_.toolchain()) {
+      log_.revoke(bed_.trial_key(*fault.who, fault.workload), fault.reply.status,
+                  fault.reply.message);
+    }
+    if (is_incumbent) {
+      lose_incumbent(fault.reply.message);
+    } else {
+      reject(*fault.who, fault.reply);
+    }
+  }
+
+  std::vector<const Contender*> finalist_pointers() const {
+    std::vector<const Contender*> pointers;
+    pointers.reserve(finalists_.size());
+    for (const Contender& finalist : finalists_) pointers.push_back(&finalist);
+    return pointers;
+  }
+
+  void draft_finalists() {
+    std::vector<Configuration> configurations;
+    for (; !candidates_.empty() && configurations.size() < kFinalists; candidates_.pop_front()) {
+      configurations.push_back(candidates_.front()->contender.configuration);
+    }
+    for (Contender& contender : bed_.submit(configurations))
+      finalists_.push_back(std::move(contender));
+    screened_ = false;
+  }
+
+  void screen() {
+    if (incumbent_works_) require_right_results(bed_, bed_.incumbent());
+    for (const Contender& finalist : finalists_) require_right_results(bed_, finalist);
+    if (!exact_only_ || spec_.verify_workloads) {
+      const OtherSizes checked = verify_other_sizes(bed_, finalist_pointers(), incumbent_works_);
+      if (checked.incumbent_failure && !std::exchange(exact_only_, true)) {
+        decision_.warnings.push_back(fmt::format(
+            "{} fails {}\nThis entry will match only its own workload. State the sizes that the "
+            "kernel serves, as in `requires: [n % 4 == 0]`",
+            incumbent_name(), *checked.incumbent_failure));
+      }
+      for (const Contender* finalist : finalist_pointers()) {
+        if (checked.failures.contains(finalist)) reject(*finalist, checked.failures.at(finalist));
+      }
+    }
+    screened_ = true;
+  }
+
+  std::optional<CacheEntry> find_winner() {
+    if (!incumbent_works_ && bed_.incumbent_is_oracle()) return std::nullopt;
+    do {
+      if (finalists_.empty()) draft_finalists();
+      if (!screened_) screen();
+    } while (finalists_.empty() && !candidates_.empty());
+
+    std::vector<const Contender*> field = finalist_pointers();
+    if (field.empty() && !incumbent_works_) return std::nullopt;
+    if (field.empty()) field.push_back(&bed_.incumbent());
+    const std::vector<double> seconds = run_heats(bed_, field);
+    const auto fastest = std::ranges::min_element(seconds);
+    const Contender& best = *field[fastest - seconds.begin()];
+    if (bed_.is_incumbent(best)) return make_entry(best, *fastest, *fastest);
+    if (!incumbent_works_) return make_entry(best, *fastest, std::nullopt);
+
+    const Duel duel = run_duel(bed_, best);
+    if (duel.challenger_won)
+      return make_entry(best, duel.challenger_seconds, duel.incumbent_seconds);
+    return make_entry(bed_.incumbent(), duel.incumbent_seconds, duel.incumbent_seconds);
+  }
+
+  CacheEntry make_entry(const Contender& winner, double seconds,
+                        std::optional<double> incumbent_seconds) const {
+    require_right_results(bed_, winner);
+    const Build& build = await(winner.build);
+    CacheEntry entry{.device = bed_.target().device.model,
+                     .workload = bed_.group().key,
+                     .best_ms = seconds * 1e3,
+                     .exact_only = exact_only_,
+                     .cold_cache = spec_.cold_cache,
+                     .fingerprint = build.fingerprint,
+                     .code_hash = build.compiled.code_hash,
+                     .toolkit = bed_.toolchain().description().version};
+    if (!winner.is_baseline) entry.parameters = spec_.name_configuration(winner.configuration);
+    if (incumbent_seconds) entry.default_ms = *incumbent_seconds * 1e3;
+    return entry;
+  }
+
+  const SweepResult& swept_;
+  const TestBed& searched_;
+  TestBed& bed_;
+  const Spec& spec_;
+  TrialLog& log_;
+
+  bool exact_only_;
+  bool incumbent_works_ = true;
+  bool screened_ = false;
+  std::deque<const Measured*> candidates_;  // the fastest first
+  std::list<Contender> finalists_;
+  Decision decision_;
+};
+
+}  // namespace
+
+Decision confirm(const SweepResult& swept, const TestBed& searched, TestBed& shipping,
+                 TrialLog& log) {
+  const ProfilerRange range("confirm");
+  return Confirmation(swept, searched, shipping, log).decide();
+}
+
+}  // namespace tunewright

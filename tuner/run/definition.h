@@ -1,0 +1,11 @@
+#pragma once
+
+#include "tuner/cache/tuning_cache.h"
+#include "tuner/spec/spec.h"
+
+namespace tunewright {
+
+// The part of a spec that travels with its winners. Throws InputError if it has no valid default.
+KernelDefinition define_kernel(const Spec& spec, const NamedValues& device);
+
+}  // namespace tunewright

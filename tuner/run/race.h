@@ -1,0 +1,36 @@
+// Times contenders side by side, so that drift and noise fall on all alike.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "tuner/run/test_bed.h"
+
+namespace tunewright {
+
+// Thrown for a contender that goes wrong on a tuned workload.
+struct Disqualified : std::exception {
+  Disqualified(const Contender& contender, Workload where, Reply why)
+      : who(&contender), workload(std::move(where)), reply(std::move(why)) {}
+
+  const Contender* who;
+  Workload workload;
+  Reply reply;
+};
+
+// Checks the outputs on every workload of the group.
+void require_right_results(const TestBed& bed, const Contender& contender);
+
+// The median seconds of each over a few rounds.
+std::vector<double> run_heats(const TestBed& bed, std::span<const Contender* const> contenders);
+
+struct Duel {
+  bool challenger_won;
+  double challenger_seconds;
+  double incumbent_seconds;
+};
+
+// On fresh samples: those that made a contender the challenger flatter it.
+Duel run_duel(const TestBed& bed, const Contender& challenger);
+
+}  // namespace tunewright

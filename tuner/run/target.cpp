@@ -1,0 +1,74 @@
+#include "tuner/run/target.h"
+
+#include <fmt/core.h>
+
+#include "tuner/backends/bind.h"
+#include "tuner/support/errors.h"
+
+namespace tunewright {
+namespace {
+
+void check_requirements(const Spec& spec, const NamedValues& device, const Listener& listener) {
+  std::size_t served = 0;
+  std::string last;
+  for (const Workload& workload : spec.workloads) {
+    const Expression* unmet = spec.unmet_requirement(workload, device);
+    if (unmet == nullptr) {
+      ++served;
+      continue;
+    }
+    last = fmt::format("{}: the workload {} fails the requirement `{}`", unmet->origin(),
+                       to_text(spec.name_workload(workload)), unmet->text());
+    listener.warn(last + ", and is left out");
+  }
+  if (served == 0) throw InputError(last + ", and no other is left");
+}
+
+std::string first_error(const std::string& log) {
+  const std::size_t at = std::min(log.find("error"), log.size());
+  const std::size_t begin = log.rfind('\n', at) + 1;
+  return log.substr(begin, log.find('\n', at) - begin);
+}
+
+}  // namespace
+
+Target::Target(Spec checked, DeviceInfo chosen)
+    : spec(std::move(checked)),
+      device(std::move(chosen)),
+      toolchains(backend().toolchains(spec, device.model)) {}
+
+std::string Target::describe(const NamedValues& workload) const {
+  return workload.empty() ? spec.name : spec.name + " " + to_text(workload);
+}
+
+void check_spec(const Spec& spec, const NamedValues& device, const Listener& listener) {
+  if (!device.empty()) spec.check_attributes(device);
+  check_requirements(spec, device, listener);
+  if (device.empty() && !spec.device_attributes.empty()) return;
+  for (const WorkloadGroup& group : group_workloads(spec, device)) {
+    const Space space(spec, group.workloads, device);
+    const std::optional<Point> point = space.default_point();
+    if (!point) continue;
+    for (const Workload& workload : group.workloads) {
+      const Bindings bindings = spec.bind(space.configuration(*point), workload, device);
+      variant_entry(spec, bindings);
+      bind_arguments(spec, bindings);
+      bind_launch(spec, bindings);
+      for (const NamedExpression& metric : spec.metrics) metric.value.number(bindings);
+    }
+  }
+}
+
+const Toolchain& search_toolchain(const Target& target, const Bindings& defaults, CompilePool& pool,
+                                  const Listener& listener) {
+  const Toolchain& shipping = target.toolchains.shipping();
+  const Toolchain* quick = target.toolchains.quick_kernels.get();
+  if (quick == nullptr || quick == &shipping) return shipping;
+  const Build build = await(pool.submit(*quick, {variant_entry(target.spec, defaults)})[0]);
+  if (build.status != Status::compile_failed) return *quick;
+  listener.warn(fmt::format("{}: searching with nvcc, since the faster NVRTC says: {}",
+                            target.spec.name, first_error(build.message)));
+  return shipping;
+}
+
+}  // namespace tunewright

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+
+#include "tuner/backends/backend.h"
+#include "tuner/run/compile_pool.h"
+#include "tuner/run/progress.h"
+#include "tuner/space/space.h"
+
+namespace tunewright {
+
+// A spec on its device. It stays where it is made, since its toolchains refer to its spec.
+struct Target {
+  // The device may be just an architecture, for compiling.
+  Target(Spec checked, DeviceInfo chosen);
+  Target(const Target&) = delete;
+  Target& operator=(const Target&) = delete;
+
+  const Backend& backend() const { return backend_for(spec.backend); }
+  Bindings bind(const Configuration& configuration, const Workload& workload) const {
+    return spec.bind(configuration, workload, device.attributes);
+  }
+  // "scale_add T=f16 n=65536"
+  std::string describe(const NamedValues& workload) const;
+
+  const Spec spec;
+  const DeviceInfo device;
+  const Toolchains toolchains;
+};
+
+// Finds what can be found wrong in a spec before anything is compiled, by evaluating it for each
+// workload's default. Throws InputError or ExpressionError.
+void check_spec(const Spec& spec, const NamedValues& device, const Listener& listener);
+
+// NVRTC where it can compile the default, and else what production uses.
+const Toolchain& search_toolchain(const Target& target, const Bindings& defaults, CompilePool& pool,
+                                  const Listener& listener);
+
+}  // namespace tunewright

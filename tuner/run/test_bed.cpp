@@ -1,0 +1,184 @@
+#include "tuner/run/test_bed.h"
+
+#include <algorithm>
+
+#include "tuner/backends/bind.h"
+#include "tuner/store/records.h"
+#include "tuner/support/codec.h"
+#include "tuner/support/errors.h"
+#include "tuner/support/hash.h"
+#include "tuner/support/interrupt.h"
+
+namespace tunewright {
+namespace {
+
+std::string digest_of_data(const Spec& spec) {
+  Hasher hasher;
+  for (const Argument& argument : spec.arguments) {
+    for (const fs::path& file : {argument.fill.file, argument.expect}) {
+      hasher.add(file.empty() ? "" : digest(read_file(file)));
+    }
+  }
+  return hasher.finish();
+}
+
+// Without the paths, which change when a checkout or the compile cache moves.
+std::string settings_of(Call call) {
+  call.code = {};
+  for (BoundArgument& argument : call.arguments) argument.file = argument.expect = fs::path();
+  return serialize(call);
+}
+
+}  // namespace
+
+TestBed::TestBed(const Target& target, const WorkloadGroup& group,
+                 Configuration default_configuration, const Toolchain& toolchain, CompilePool& pool,
+                 Worker& worker)
+    : target_(target),
+      group_(group),
+      toolchain_(toolchain),
+      pool_(pool),
+      worker_(worker),
+      needs_oracle_(std::ranges::any_of(target.spec.arguments,
+                                        [](const Argument& argument) {
+                                          return is_output(argument.role) &&
+                                                 argument.expect.empty();
+                                        })),
+      incumbent_{std::move(default_configuration), {}, target.spec.baseline.has_value()},
+      data_digest_(digest_of_data(target.spec)),
+      source_digest_(digest(read_file(target.spec.callee.source))) {}
+
+std::vector<Contender> TestBed::submit(const std::vector<Configuration>& configurations) {
+  const Spec& spec = target_.spec;
+  const auto bind = [&](const Configuration& configuration) {
+    return target_.bind(configuration, group_.workloads[0]);
+  };
+  std::vector<Entry> entries;
+  std::vector<PendingBuild*> destinations;
+  const auto request = [&](const Toolchain& toolchain, Entry entry, PendingBuild& destination) {
+    if (&toolchain != &toolchain_) {
+      destination = pool_.submit(toolchain, {entry})[0];
+      return;
+    }
+    entries.push_back(std::move(entry));
+    destinations.push_back(&destination);
+  };
+
+  if (!incumbent_.build.valid()) {
+    const Bindings bindings = bind(incumbent_.configuration);
+    const Toolchain& host_code = *target_.toolchains.host_code;
+    if (spec.reference && needs_oracle_)
+      request(host_code, reference_entry(spec, bindings), reference_);
+    if (spec.baseline) {
+      request(host_code, baseline_entry(spec, bindings), incumbent_.build);
+    } else {
+      request(toolchain_, variant_entry(spec, bindings), incumbent_.build);
+    }
+  }
+  std::vector<Contender> contenders(configurations.size());
+  for (std::size_t i = 0; i < contenders.size(); ++i) {
+    contenders[i].configuration = configurations[i];
+    request(toolchain_, variant_entry(spec, bind(configurations[i])), contenders[i].build);
+  }
+  const std::vector<PendingBuild> builds = pool_.submit(toolchain_, entries);
+  for (std::size_t i = 0; i < builds.size(); ++i) *destinations[i] = builds[i];
+  return contenders;
+}
+
+bool TestBed::is_incumbent(const Contender& contender) const {
+  return contender.is_baseline == incumbent_.is_baseline &&
+         contender.configuration == incumbent_.configuration;
+}
+
+std::string TestBed::describe(const Contender& contender) const {
+  return contender.is_baseline ? "the baseline"
+                               : to_text(target_.spec.name_configuration(contender.configuration));
+}
+
+Call TestBed::make_call(const Contender& contender, const Workload& workload) const {
+  const Bindings bindings = target_.bind(contender.configuration, workload);
+  return {await(contender.build).compiled.code,
+          contender.is_baseline ? std::vector<LaunchShape>() : bind_launch(target_.spec, bindings),
+          bind_arguments(target_.spec, bindings)};
+}
+
+Case TestBed::make_case(const Contender& contender, const Workload& workload) const {
+  const Spec& spec = target_.spec;
+  Case test{.workload = target_.describe(spec.name_workload(workload)),
+            .call = make_call(contender, workload),
+            .oracle_on_host = reference_.valid(),
+            .must_write = std::ranges::count(group_.workloads, workload) != 0,
+            .cold = spec.cold_cache,
+            .run_seconds = spec.timeouts.run_seconds,
+            .oracle_seconds = spec.timeouts.reference_seconds};
+  test.label = test.workload + ": " + describe(contender);
+  if (reference_.valid()) {
+    const Build& reference = await(reference_);
+    if (!reference.ok()) {
+      throw InputError(spec.file.string() + ": the reference does not compile:\n" +
+                       reference.message);
+    }
+    test.oracle = Call{reference.compiled.code, {}, test.call.arguments};
+  } else if (needs_oracle_) {
+    test.oracle = make_call(incumbent_, workload);
+  }
+  return test;
+}
+
+std::string TestBed::trial_key(const Contender& contender, const Workload& workload) const {
+  const Case test = make_case(contender, workload);
+  Hasher hasher;
+  hasher.add(test.label)
+      .add(compact_json(to_json(target_.device.model)))
+      .add(await(contender.build).fingerprint)
+      .add(name_of(await(contender.build).status))
+      .add(settings_of(test.call))
+      .add(data_digest_)
+      .add(test.cold ? "cold" : "warm");
+  if (test.oracle) {
+    hasher.add(await(test.oracle_on_host ? reference_ : incumbent_.build).fingerprint)
+        .add(settings_of(*test.oracle));
+  }
+  return hasher.finish();
+}
+
+std::string TestBed::context(const Workload& workload) const {
+  return Hasher()
+      .add(target_.describe(target_.spec.name_workload(workload)))
+      .add(compact_json(to_json(target_.device.model)))
+      .add(source_digest_)
+      .finish();
+}
+
+bool TestBed::can_run(const Contender& contender, double wait_seconds) const {
+  if (target_.backend().disturbed_by_compilers) return pool_.wait_until_idle(wait_seconds);
+  return is_ready(contender.build, wait_seconds) && is_ready(incumbent_.build, wait_seconds) &&
+         (!reference_.valid() || is_ready(reference_, wait_seconds));
+}
+
+bool TestBed::run_same_code(const Contender& left, const Contender& right) const {
+  // A CUDA function's hash covers its kernels, but not how it launches them.
+  const Spec& spec = target_.spec;
+  if (spec.backend == BackendKind::cuda && !spec.launch) return false;
+  const std::string& hash = await(left.build).compiled.code_hash;
+  const Workload& workload = group_.workloads[0];
+  return !hash.empty() && hash == await(right.build).compiled.code_hash &&
+         settings_of(make_call(left, workload)) == settings_of(make_call(right, workload));
+}
+
+Reply TestBed::run(Request::Action action, const Contender& contender,
+                   const Workload& workload) const {
+  const Build& build = await(contender.build);
+  if (!build.ok()) return {build.status, build.message};
+  if (const Build& oracle = await(incumbent_.build); incumbent_is_oracle() && !oracle.ok()) {
+    return {oracle.status, oracle.message, true};
+  }
+  while (!can_run(contender, 0.05)) throw_if_interrupted();
+  return worker_.ask(action, make_case(contender, workload));
+}
+
+void TestBed::release(const Workload& workload) const {
+  worker_.release(target_.describe(target_.spec.name_workload(workload)));
+}
+
+}  // namespace tunewright

@@ -1,0 +1,55 @@
+#include "tuner/run/trial_log.h"
+
+#include <fmt/core.h>
+
+namespace tunewright {
+
+void TrialLog::begin_run(const Run& run) {
+  run_ = database_.add_run(run);
+  warned_.clear();
+}
+
+std::optional<Trial> TrialLog::reuse(const std::string& key, double limit_seconds) {
+  std::optional<Trial> trial = database_.find_trial(key);
+  if (!trial || (trial->status == Status::timed_out && trial->run_limit_seconds < limit_seconds)) {
+    return std::nullopt;
+  }
+  if (trial->configuration && !new_.contains(key)) reused_.insert(key);
+  return trial;
+}
+
+void TrialLog::add(const Trial& trial) {
+  database_.put_trial(run_, trial);
+  if (trial.configuration) new_[trial.key] = trial.status;
+  warn_once(trial);
+}
+
+void TrialLog::revoke(const std::string& key, Status status, const std::string& message) {
+  Trial trial = *database_.find_trial(key);
+  trial.status = status;
+  trial.message = message;
+  trial.time_ms.reset();
+  database_.put_trial(run_, trial);
+  if (new_.contains(key)) new_[key] = status;
+}
+
+// A sweep may fail a thousand times in the same way, and the database has them all.
+void TrialLog::warn_once(const Trial& trial) {
+  if (trial.throttled && warned_.insert("throttled").second) {
+    listener_.warn(
+        "the device stays under 75% of its nominal clock; such trials are marked "
+        "'throttled'");
+  }
+  const std::string status(name_of(trial.status));
+  if (trial.status == Status::ok || !trial.configuration || !warned_.insert(status).second) return;
+  listener_.warn(fmt::format("{} {}: the first {} is {}: {}", trial.kernel, to_text(trial.workload),
+                             status, to_text(*trial.configuration), trial.message));
+}
+
+StatusCounts TrialLog::counts() const {
+  StatusCounts counts{};
+  for (const auto& [key, status] : new_) ++counts[static_cast<std::size_t>(status)];
+  return counts;
+}
+
+}  // namespace tunewright

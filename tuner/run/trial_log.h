@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <set>
+#include <string>
+
+#include "tuner/run/progress.h"
+#include "tuner/store/database.h"
+
+namespace tunewright {
+
+using StatusCounts = std::array<std::size_t, kStatusNames.size()>;
+
+// Stores trials as they finish, and counts each once. The baseline's runs are stored like trials,
+// but not counted.
+class TrialLog {
+ public:
+  TrialLog(Database& database, const Listener& listener)
+      : database_(database), listener_(listener) {}
+
+  void begin_run(const Run& run);
+
+  // `limit_seconds` is today's: a time-out under a shorter one is worth another try.
+  std::optional<Trial> reuse(const std::string& key, double limit_seconds);
+  void add(const Trial& trial);
+
+  // For a trial that passed, and whose variant then failed on the same workload.
+  void revoke(const std::string& key, Status status, const std::string& message);
+
+  void decide(const Decision& decision) { database_.put_decision(run_, decision); }
+
+  Database& database() const { return database_; }
+  StatusCounts counts() const;
+  std::size_t new_trials() const { return new_.size(); }
+  std::size_t reused() const { return reused_.size(); }
+
+ private:
+  void warn_once(const Trial& trial);
+
+  Database& database_;
+  const Listener& listener_;
+  std::int64_t run_ = 0;
+  std::map<std::string, Status> new_;  // by key
+  std::set<std::string> reused_;
+  std::set<std::string> warned_;
+};
+
+}  // namespace tunewright

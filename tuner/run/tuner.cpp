@@ -1,0 +1,229 @@
+#include "tuner/run/tuner.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <list>
+
+#include "tuner/run/confirm.h"
+#include "tuner/run/definition.h"
+#include "tuner/support/clock.h"
+#include "tuner/support/errors.h"
+#include "tuner/support/hash.h"
+#include "tuner/support/json.h"
+#include "tuner/timing/profiler_range.h"
+
+namespace tunewright {
+namespace {
+
+// One group of workloads to find a winner for.
+struct Task {
+  const Target& target;
+  WorkloadGroup group;
+  std::optional<std::size_t> budget;
+  std::size_t planned;  // configurations
+};
+
+std::list<Target> make_targets(std::vector<Spec> specs, const TuneOptions& options,
+                               const Listener& listener) {
+  std::list<Target> targets;
+  for (Spec& spec : specs) {
+    for (const Target& other : targets) {
+      if (other.spec.name != spec.name) continue;
+      throw InputError(fmt::format("{} and {} are both named '{}'", other.spec.file.string(),
+                                   spec.file.string(), spec.name));
+    }
+    // A mistake in the spec matters more than a missing device, so it is looked for first.
+    check_spec(spec, {}, listener);
+    const std::vector<DeviceInfo> devices = backend_for(spec.backend).describe();
+    const bool selected = options.device && spec.backend != BackendKind::host;
+    DeviceInfo device = selected ? select_device(devices, *options.device) : devices[0];
+    if (!spec.device_attributes.empty()) check_spec(spec, device.attributes, listener);
+    targets.emplace_back(std::move(spec), std::move(device));
+  }
+  return targets;
+}
+
+std::vector<Task> plan_tasks(const std::list<Target>& targets, const TuneOptions& options,
+                             const Listener& listener) {
+  constexpr std::size_t kCountedAtMost = 100'000;
+  std::vector<Task> tasks;
+  for (const Target& target : targets) {
+    const std::optional<std::size_t> budget = options.budget ? options.budget : target.spec.budget;
+    for (WorkloadGroup& group : group_workloads(target.spec, target.device.attributes)) {
+      const std::size_t planned = Space(target.spec, group.workloads, target.device.attributes)
+                                      .count(std::min(budget.value_or(SIZE_MAX), kCountedAtMost));
+      if (planned == kCountedAtMost && !budget && !options.time_limit_seconds) {
+        listener.warn(
+            fmt::format("{}: there are {} configurations or more, and neither a budget "
+                        "nor a time limit",
+                        target.spec.name, planned));
+      }
+      tasks.push_back({target, std::move(group), budget, planned});
+    }
+  }
+  return tasks;
+}
+
+// A rerun that has nothing new to go on keeps its answer.
+std::string decision_key(const SweepResult& swept, const Task& task, const KernelDefinition& kernel,
+                         const Toolchain& shipping) {
+  std::vector<std::string> trials;
+  for (const Measured& measured : swept.others) {
+    for (const Trial& trial : measured.trials) {
+      trials.push_back(trial.key + std::string(name_of(trial.status)));
+    }
+  }
+  std::ranges::sort(trials);
+  Hasher hasher;
+  hasher.add_all(trials).add(compact_json(to_json(kernel))).add(shipping.description().version);
+  for (const Trial& trial : swept.incumbent.trials)
+    hasher.add(trial.key).add(name_of(trial.status));
+  if (const auto& workloads = task.target.spec.verify_workloads) {
+    hasher.add(compact_json(json_array(*workloads)));
+  }
+  return hasher.finish();
+}
+
+class Tuner {
+ public:
+  Tuner(std::vector<Spec> specs, const TuneOptions& options, const Listener& listener)
+      : options_(options),
+        listener_(listener),
+        targets_(make_targets(std::move(specs), options, listener)),
+        tasks_(plan_tasks(targets_, options, listener)),
+        database_(options.database, Database::Mode::create),
+        log_(database_, listener),
+        pool_(CompileCache::default_folder(), options.jobs) {
+    for (const Task& task : tasks_) planned_after_ += task.planned * task.group.workloads.size();
+  }
+
+  TuneSummary run() {
+    TuneSummary summary;
+    for (const Target& target : targets_) {
+      const KernelDefinition kernel = define_kernel(target.spec, target.device.attributes);
+      log_.begin_run({kernel,
+                      {target.device.model, target.device.attributes},
+                      target.device.uuid,
+                      target.device.driver,
+                      target.toolchains.shipping().description().version});
+      Worker worker(target.spec.backend, target.device.uuid);
+      for (const Task& task : tasks_) {
+        if (&task.target == &target) summary.results.push_back(run_task(task, kernel, worker));
+      }
+    }
+    summary.counts = log_.counts();
+    summary.reused = log_.reused();
+    return summary;
+  }
+
+ private:
+  // Each task gets an equal share of the time that is left, and keeps some of it for confirming.
+  double search_deadline(const Task& task) const {
+    constexpr double kSearchShare = 0.8;
+    if (!options_.time_limit_seconds) return std::numeric_limits<double>::infinity();
+    const double now = now_seconds(), left = started_ + *options_.time_limit_seconds - now;
+    return now + kSearchShare * left / static_cast<double>(tasks_.data() + tasks_.size() - &task);
+  }
+
+  void report(const Task& task, Progress progress) const {
+    progress.subject = task.target.describe(task.group.key);
+    progress.total = std::max(task.planned, progress.done);
+    const double elapsed = now_seconds() - started_;
+    if (log_.new_trials() > 0) {
+      const std::size_t trials_left =
+          planned_after_ + (progress.total - progress.done) * task.group.workloads.size();
+      progress.seconds_left =
+          elapsed * static_cast<double>(trials_left) / static_cast<double>(log_.new_trials());
+    }
+    if (options_.time_limit_seconds) {
+      const double allowed = std::max(*options_.time_limit_seconds - elapsed, 0.0);
+      progress.seconds_left = std::min(progress.seconds_left.value_or(allowed), allowed);
+    }
+    listener_.progress(progress);
+  }
+
+  TuneResult run_task(const Task& task, const KernelDefinition& kernel, Worker& worker) {
+    const Target& target = task.target;
+    const ProfilerRange range(target.describe(task.group.key));
+    planned_after_ -= task.planned * task.group.workloads.size();
+    const Space space(target.spec, task.group.workloads, target.device.attributes);
+    TuneResult result{target.spec.name, {.workload = task.group.key}};
+    if (const std::optional<Point> point = space.default_point()) {
+      result.decision = decide(task, space, space.configuration(*point), kernel, worker);
+      add_rates(task, space.configuration(*point), result);
+    } else {
+      result.decision.warnings.emplace_back("no configuration satisfies the constraints");
+    }
+    for (const std::string& warning : result.decision.warnings) {
+      listener_.warn(target.describe(task.group.key) + ": " + warning);
+    }
+    for (const auto& [configuration, status, message] : result.decision.rejected) {
+      listener_.warn(fmt::format("{}: the finalist {} is rejected as {}: {}",
+                                 target.describe(task.group.key), to_text(configuration),
+                                 name_of(status), message));
+    }
+    return result;
+  }
+
+  Decision decide(const Task& task, const Space& space, const Configuration& defaults,
+                  const KernelDefinition& kernel, Worker& worker) {
+    const Target& target = task.target;
+    const double deadline = search_deadline(task);
+    const Toolchain& quick =
+        search_toolchain(target, target.bind(defaults, task.group.workloads[0]), pool_, listener_);
+    const std::unique_ptr<Strategy> strategy =
+        make_strategy(options_.strategy.value_or(target.spec.strategy), space,
+                      {task.budget, options_.time_limit_seconds.has_value()}, options_.seed);
+    TestBed searched(target, task.group, defaults, quick, pool_, worker);
+    Progress last;
+    const SweepResult swept =
+        sweep(searched, {space, *strategy, task.budget.value_or(SIZE_MAX), deadline}, pool_, log_,
+              [&](const Progress& progress) { report(task, last = progress); });
+
+    const Toolchain& toolchain = target.toolchains.shipping();
+    const std::string key = decision_key(swept, task, kernel, toolchain);
+    std::optional<Decision> decision = database_.find_decision(key, kernel);
+    if (!decision) {
+      last.phase = "confirming";
+      report(task, last);
+      TestBed shipping(target, task.group, defaults, toolchain, pool_, worker);
+      decision = confirm(swept, searched, shipping, log_);
+      decision->key = key;
+    }
+    log_.decide(*decision);
+    for (const Workload& workload : task.group.workloads) searched.release(workload);
+    return *decision;
+  }
+
+  static void add_rates(const Task& task, Configuration configuration, TuneResult& result) {
+    const std::optional<CacheEntry>& winner = result.decision.winner;
+    if (!winner) return;
+    for (std::size_t i = 0; winner->parameters && i < configuration.size(); ++i) {
+      configuration[i] = (*winner->parameters)[i].second;
+    }
+    const Bindings bindings = task.target.bind(configuration, task.group.workloads[0]);
+    for (const auto& [name, amount] : task.target.spec.metrics) {
+      result.rates.emplace_back(name, amount.number(bindings) / (winner->best_ms * 1e-3));
+    }
+  }
+
+  const TuneOptions& options_;
+  const Listener& listener_;
+  double started_ = now_seconds();
+  std::list<Target> targets_;
+  std::vector<Task> tasks_;
+  Database database_;
+  TrialLog log_;
+  CompilePool pool_;
+  std::size_t planned_after_ = 0;  // trials, in the tasks after the current one
+};
+
+}  // namespace
+
+TuneSummary tune(std::vector<Spec> specs, const TuneOptions& options, const Listener& listener) {
+  return Tuner(std::move(specs), options, listener).run();
+}
+
+}  // namespace tunewright

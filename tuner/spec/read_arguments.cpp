@@ -1,0 +1,160 @@
+#include <algorithm>
+
+#include "tuner/expression/suggest.h"
+#include "tuner/spec/sections.h"
+
+namespace tunewright {
+namespace {
+
+void check_is_type(const Value& value, const YamlNode& where) {
+  if (find_scalar_type(to_text(value))) return;
+  std::vector<std::string> known;
+  known.reserve(kScalarTypes.size());
+  for (const ScalarTypeInfo& type : kScalarTypes) known.emplace_back(type.name);
+  where.fail(unknown_name("type", to_text(value), known));
+}
+
+Expression read_type(const YamlNode& node, Scope& scope, const Spec& spec) {
+  for (const auto& [cpp, ours] : {std::pair{"float", "f32"},
+                                  {"double", "f64"},
+                                  {"int", "i32"},
+                                  {"half", "f16"},
+                                  {"unsigned", "u32"}}) {
+    if (node.is_text(cpp))
+      node.fail("unknown type '" + node.text() + "'; did you mean '" + ours + "'?");
+  }
+  Expression type = scope.expression(node);
+  if (!type.reads(0, spec.parameters.size()) && !spec.reads_device(type)) {
+    for (const Workload& workload : spec.workloads) {
+      check_is_type(type.evaluate(spec.bind({}, workload, {})), node);
+    }
+  }
+  return type;
+}
+
+Fill read_fill(const YamlNode& node, Scope& scope) {
+  if (node.is_map() && node.entries().size() != 1) node.fail("'fill' takes exactly one kind");
+  const YamlNode& word = node.is_map() ? node.entries()[0].key : node;
+  Fill fill{static_cast<FillKind>(word.choice("fill", kFillNames))};
+  const auto values = node.is_map() ? node.entries()[0].value.items() : std::span<const YamlNode>();
+  const auto require = [&](bool fits, const std::string& form) {
+    if (!fits) word.fail("write this fill as `" + form + "`");
+  };
+  switch (fill.kind) {
+    case FillKind::uniform:
+      require(values.empty() || values.size() == 2, "{uniform: [low, high]}");
+      break;
+    case FillKind::constant:
+    case FillKind::entropy: require(values.size() == 1, "{" + word.text() + ": number}"); break;
+    case FillKind::file:
+      require(values.size() == 1, "{file: x.npy}");
+      fill.file = scope.existing_file(values[0]);
+      return fill;
+    default: require(values.empty(), word.text());
+  }
+  for (const YamlNode& value : values) {
+    fill.numbers.push_back(scope.expression(value, Scope::Reads::no_parameters));
+  }
+  return fill;
+}
+
+void read_constant_memory(const YamlNode& node, const Spec& spec, Argument& argument) {
+  constexpr std::array<std::string_view, 2> kSpaces{"global", "constant"};
+  const YamlNode* memory = node.find("memory");
+  if (memory != nullptr && memory->choice("memory space", kSpaces) == 1) {
+    argument.symbol = argument.name;
+    argument.passed = false;
+  }
+  if (const YamlNode* symbol = node.find("symbol")) {
+    argument.symbol = symbol->text();
+    if (!is_identifier(argument.symbol, true)) symbol->fail("'symbol' must be a C++ name");
+  }
+  if (argument.symbol.empty()) return;
+  if (spec.backend != BackendKind::cuda) node.fail("only the cuda back end has constant memory");
+  if (argument.role != Role::in) node.fail("a buffer in constant memory must have `role: in`");
+}
+
+void read_checks(const YamlNode& node, Scope& scope, Argument& argument) {
+  for (const char* key : {"expect", "tolerance"}) {
+    if (const YamlNode* found = node.find(key); found != nullptr && !is_output(argument.role)) {
+      found->fail(std::string("'") + key + "' needs `role: out` or `role: inout`");
+    }
+  }
+  if (const YamlNode* expect = node.find("expect")) argument.expect = scope.existing_file(*expect);
+  const YamlNode* tolerance = node.find("tolerance");
+  if (tolerance == nullptr) return;
+  tolerance->allow_keys({"relative", "absolute"});
+  if (const YamlNode* relative = tolerance->find("relative")) {
+    argument.relative_tolerance = scope.expression(*relative);
+  }
+  if (const YamlNode* absolute = tolerance->find("absolute")) {
+    argument.absolute_tolerance = scope.expression(*absolute);
+  }
+}
+
+void read_buffer(const YamlNode& node, Scope& scope, const Spec& spec, Argument& argument) {
+  argument.role = static_cast<Role>(node.at("role").choice("role", kBufferRoleNames));
+  const YamlNode& size = node.at("size");
+  if (!size.is_text("query")) {
+    argument.size = scope.expression(size);
+  } else if (argument.role != Role::scratch || spec.launch) {
+    size.fail("`size: query` is for a buffer with `role: scratch` that is passed to a 'function'");
+  }
+  const bool untyped =
+      !argument.size || (argument.role == Role::scratch && node.find("type") == nullptr);
+  argument.type = untyped ? Expression(std::string("u8")) : read_type(node.at("type"), scope, spec);
+
+  const bool has_input = argument.role == Role::in || argument.role == Role::inout;
+  if (const YamlNode* fill = node.find("fill")) {
+    if (!has_input) {
+      fill->fail(
+          "outputs and scratch are poisoned, not filled; if the kernel reads this buffer, use "
+          "`role: inout`, or `clear: true` for zeros");
+    }
+    argument.fill = read_fill(*fill, scope);
+  }
+  if (const YamlNode* clear = node.find("clear")) {
+    argument.clear = clear->flag();
+    if (argument.clear && has_input) clear->fail("'clear' needs `role: out` or `role: scratch`");
+  }
+  read_constant_memory(node, spec, argument);
+  read_checks(node, scope, argument);
+}
+
+Argument read_argument(const YamlNode& node, Scope& scope, const Spec& spec) {
+  node.allow_keys({"name", "type", "value", "size", "role", "fill", "clear", "memory", "symbol",
+                   "expect", "tolerance"});
+  const YamlNode* size = node.find("size");
+  const bool nameless = size != nullptr && size->is_text("query") && node.find("name") == nullptr;
+  Argument argument{nameless ? "scratch" : node.at("name").text(), node.origin()};
+  if (!is_identifier(argument.name)) node.fail("an argument's name must be a C++ name");
+  if ((size != nullptr) == (node.find("value") != nullptr)) {
+    node.fail("'" + argument.name + "' needs either 'size', as a buffer, or 'value', as a scalar");
+  }
+  if (size != nullptr) {
+    read_buffer(node, scope, spec, argument);
+    return argument;
+  }
+  for (const auto& [key, value] : node.entries()) {
+    if (!key.is_text("name") && !key.is_text("type") && !key.is_text("value")) {
+      key.fail("'" + key.text() + "' is for buffers, and '" + argument.name + "' is a scalar");
+    }
+  }
+  argument.type = read_type(node.at("type"), scope, spec);
+  argument.value = scope.expression(node.at("value"));
+  return argument;
+}
+
+}  // namespace
+
+void read_arguments(const YamlNode& root, Scope& scope, Spec& spec) {
+  for (const YamlNode& item : root.at("arguments").items()) {
+    Argument argument = read_argument(item, scope, spec);
+    if (std::ranges::count(spec.arguments, argument.name, &Argument::name) != 0) {
+      item.fail("two arguments are named '" + argument.name + "'");
+    }
+    spec.arguments.push_back(std::move(argument));
+  }
+}
+
+}  // namespace tunewright

@@ -1,0 +1,111 @@
+#include <algorithm>
+
+#include "tuner/spec/sections.h"
+
+namespace tunewright {
+namespace {
+
+// `{...}` holds an expression, and `{{` and `}}` are braces. Text without any is an expression.
+CodePattern read_pattern(const YamlNode& node, Scope& scope) {
+  if (node.is_map()) node.fail("YAML reads {...} as a map here; quote the template argument");
+  const std::string& text = node.text();
+  if (text.find('{') == std::string::npos) {
+    const bool cpp_type = text == "float" || text == "double" || text == "int";
+    if (cpp_type) return {text};
+    return {scope.expression(node)};
+  }
+  CodePattern pattern;
+  std::string literal;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const std::string_view pair = std::string_view(text).substr(i, 2);
+    if (pair == "{{" || pair == "}}") {
+      literal += text[i++];
+    } else if (text[i] == '{') {
+      const std::size_t close = text.find('}', i);
+      if (close == std::string::npos) node.fail("a '{' in `" + text + "` is never closed");
+      pattern.emplace_back(std::exchange(literal, {}));
+      pattern.emplace_back(scope.expression(text.substr(i + 1, close - i - 1), node));
+      i = close;
+    } else {
+      literal += text[i];
+    }
+  }
+  pattern.emplace_back(literal);
+  return pattern;
+}
+
+Callee read_callee(const YamlNode& map, const YamlNode& name, std::filesystem::path source,
+                   Scope& scope) {
+  if (!is_identifier(name.text(), true)) {
+    name.fail("'" + name.text() + "' is not a C++ name; template arguments go under 'template'");
+  }
+  Callee callee{name.text(), std::move(source)};
+  for (const YamlNode& item : items_of(map, "template")) {
+    callee.template_arguments.push_back(read_pattern(item, scope));
+  }
+  return callee;
+}
+
+// A baseline or a reference, which is the same for every configuration.
+std::optional<Callee> read_fixed_callee(const YamlNode* node, Scope& scope, const Spec& spec) {
+  if (node == nullptr) return std::nullopt;
+  node->allow_keys({"function", "source", "template"});
+  const YamlNode* source = node->find("source");
+  return read_callee(*node, node->at("function"),
+                     source != nullptr ? scope.existing_file(*source) : spec.callee.source, scope);
+}
+
+std::vector<Expression> read_extent(const YamlNode& node, Scope& scope, Scope::Reads reads) {
+  if (node.items().empty() || node.items().size() > 3) {
+    node.fail("give one to three values here: x, y and z");
+  }
+  std::vector<Expression> extent;
+  for (const YamlNode& item : node.items()) extent.push_back(scope.expression(item, reads));
+  return extent;
+}
+
+Launch read_launch(const YamlNode& node, Scope& scope, const Spec& spec) {
+  node.allow_keys({"block", "grid", "shared_bytes"});
+  Launch launch;
+  const YamlNode& block = node.at("block");
+  auto reads = Scope::Reads::all;
+  if (block.is_text("auto")) {
+    if (std::ranges::count(spec.parameters, "block", &Parameter::name) != 0) {
+      block.fail("with `block: auto`, 'block' is the chosen size and cannot be a parameter too");
+    }
+    reads = Scope::Reads::launch_block;
+  } else {
+    launch.block = read_extent(block, scope, reads);
+  }
+  launch.grid = read_extent(node.at("grid"), scope, reads);
+  if (const YamlNode* bytes = node.find("shared_bytes")) {
+    launch.shared_bytes = scope.expression(*bytes, reads);
+  }
+  return launch;
+}
+
+}  // namespace
+
+void read_callees(const YamlNode& root, Scope& scope, Spec& spec) {
+  const YamlNode* kernel = root.find("kernel");
+  const YamlNode* function = root.find("function");
+  if (kernel != nullptr && function != nullptr)
+    function->fail("give 'kernel' or 'function', not both");
+  if (kernel == nullptr && function == nullptr) {
+    root.fail("the spec lacks the key 'kernel' or 'function'");
+  }
+  if (kernel != nullptr && spec.backend == BackendKind::host) {
+    kernel->fail("the host back end calls a 'function', not a 'kernel'");
+  }
+  spec.callee = read_callee(root, kernel != nullptr ? *kernel : *function,
+                            scope.existing_file(root.at("source")), scope);
+  if (kernel != nullptr) {
+    spec.launch = read_launch(root.at("launch"), scope, spec);
+  } else if (const YamlNode* launch = root.find("launch")) {
+    launch->fail("'launch' goes with 'kernel'; a 'function' does its own launching");
+  }
+  spec.baseline = read_fixed_callee(root.find("baseline"), scope, spec);
+  spec.reference = read_fixed_callee(root.find("reference"), scope, spec);
+}
+
+}  // namespace tunewright

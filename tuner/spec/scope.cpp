@@ -1,0 +1,141 @@
+#include "tuner/spec/scope.h"
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+#include "tuner/expression/suggest.h"
+
+namespace tunewright {
+namespace {
+
+Node variable(const std::string& name, std::size_t slot) {
+  return {.kind = Node::Kind::variable, .name = name, .slot = slot};
+}
+
+}  // namespace
+
+bool is_identifier(std::string_view text, bool qualified) {
+  if (const std::size_t colons = text.find("::"); qualified && colons != std::string_view::npos) {
+    return is_identifier(text.substr(0, colons)) && is_identifier(text.substr(colons + 2), true);
+  }
+  return !text.empty() && std::isdigit(static_cast<unsigned char>(text[0])) == 0 &&
+         std::ranges::all_of(text, [](unsigned char c) { return std::isalnum(c) || c == '_'; });
+}
+
+Value read_constant(const std::string& text, const std::string& origin) {
+  if (text == "true" || text == "True" || text == "TRUE") return true;
+  if (text == "false" || text == "False" || text == "FALSE") return false;
+  if (is_identifier(text, true)) return text;
+  const auto refuse = [](const std::string& name) -> Node {
+    if (find_scalar_type(name)) return {.value = name};
+    throw ExpressionError("this value must be a constant, so it cannot read '" + name + "'");
+  };
+  const Expression expression(text, refuse, origin);
+  Value value = expression.evaluate({});
+  if (is_name(value) && !is_identifier(to_text(value), true)) {
+    expression.fail("this is neither a number nor a name", {});
+  }
+  return value;
+}
+
+Value read_constant(const YamlNode& node) { return read_constant(node.text(), node.origin()); }
+
+double read_positive_number(const YamlNode& node) {
+  const Value value = read_constant(node);
+  if (is_name(value) || to_double(value) <= 0) {
+    node.fail("expected a positive number, not '" + node.text() + "'");
+  }
+  return to_double(value);
+}
+
+Expression Scope::expression(const YamlNode& node, Reads reads) {
+  return expression(node.text(), node, reads);
+}
+
+Expression Scope::expression(const std::string& text, const YamlNode& where, Reads reads) {
+  Expression parsed(
+      text, [&](const std::string& name) { return resolve(name, where, reads); }, where.origin());
+  if (reads == Reads::no_parameters && parsed.reads(0, spec_.parameters.size())) {
+    where.fail("`" + text + "` may read axes and device attributes, but no parameter");
+  }
+  return parsed;
+}
+
+Node Scope::resolve(const std::string& name, const YamlNode& where, Reads reads) {
+  constexpr std::string_view kDevice = "device.";
+  if (name.starts_with(kDevice)) {
+    auto& uses = spec_.device_attributes;
+    const std::string attribute = name.substr(kDevice.size());
+    const std::size_t index =
+        std::ranges::find(uses, attribute, &DeviceAttributeUse::name) - uses.begin();
+    if (index == uses.size()) uses.push_back({attribute, where.origin()});
+    return variable(name, spec_.device_slot(index));
+  }
+  if (reads == Reads::launch_block && name == "block") return variable(name, spec_.block_slot());
+  for (const NamedExpression& derived : spec_.derived) {
+    if (derived.name == name) return derived.value.root();
+  }
+  std::vector<std::string> known = variable_names();
+  if (const auto found = std::ranges::find(known, name); found != known.end()) {
+    return variable(name, found - known.begin());
+  }
+  const std::vector<std::string> literals = literal_names();
+  if (std::ranges::count(literals, name) != 0) return {.value = name};
+  known.insert(known.end(), literals.begin(), literals.end());
+  throw ExpressionError(unknown_name("name", name, known));
+}
+
+// Parameters and axes stand at their slots.
+std::vector<std::string> Scope::variable_names() const {
+  std::vector<std::string> names;
+  names.reserve(spec_.block_slot() + spec_.derived.size());
+  for (const Parameter& parameter : spec_.parameters) names.push_back(parameter.name);
+  for (const Axis& axis : spec_.axes) names.push_back(axis.name);
+  for (const NamedExpression& derived : spec_.derived) names.push_back(derived.name);
+  return names;
+}
+
+std::vector<std::string> Scope::literal_names() const {
+  std::set<std::string> names;
+  const auto add_names = [&](const std::vector<Value>& values) {
+    for (const Value& value : values) {
+      if (is_name(value)) names.insert(to_text(value));
+    }
+  };
+  for (const Parameter& parameter : spec_.parameters) add_names(parameter.values);
+  for (const Workload& workload : spec_.workloads) add_names(workload);
+  for (const ScalarTypeInfo& type : kScalarTypes) names.emplace(type.name);
+  return {names.begin(), names.end()};
+}
+
+std::string Scope::new_name(const YamlNode& node) const {
+  const std::string& name = node.text();
+  if (!is_identifier(name)) {
+    node.fail("'" + name + "' cannot be a name: use letters, digits and '_', and no digit first");
+  }
+  const std::set<std::string_view> reserved{"and", "or",   "not",   "if",   "else",
+                                            "in",  "true", "false", "True", "False"};
+  if (reserved.contains(name) || find_scalar_type(name)) {
+    node.fail("'" + name + "' already has a meaning in expressions; choose another name");
+  }
+  if (std::ranges::count(variable_names(), name) != 0) {
+    node.fail("'" + name + "' already names a parameter, an axis or a derived value");
+  }
+  return name;
+}
+
+std::filesystem::path Scope::path(const YamlNode& node) const {
+  return std::filesystem::weakly_canonical(std::filesystem::absolute(spec_.file).parent_path() /
+                                           node.text());
+}
+
+std::filesystem::path Scope::existing_file(const YamlNode& node) const {
+  std::filesystem::path file = path(node);
+  if (!std::filesystem::is_regular_file(file)) {
+    node.fail("there is no file " + file.string() + " (paths are relative to the spec)");
+  }
+  return file;
+}
+
+}  // namespace tunewright

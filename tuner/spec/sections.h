@@ -1,0 +1,23 @@
+// The readers of a spec's sections, in the order in which they must run.
+#pragma once
+
+#include "tuner/spec/scope.h"
+
+namespace tunewright {
+
+// parameters, workloads, derived, default, constraints, requires, verify
+void read_space(const YamlNode& root, Scope& scope, Spec& spec);
+
+// kernel or function, template, launch, baseline, reference
+void read_callees(const YamlNode& root, Scope& scope, Spec& spec);
+
+void read_arguments(const YamlNode& root, Scope& scope, Spec& spec);
+
+// defines, compiler, flags, include_dirs, libraries; and which axes are compiled in
+void read_build(const YamlNode& root, Scope& scope, Spec& spec);
+
+// The items of an optional key.
+std::span<const YamlNode> items_of(const YamlNode& map, std::string_view key);
+std::span<const YamlNode::Entry> entries_of(const YamlNode& map, std::string_view key);
+
+}  // namespace tunewright

@@ -1,0 +1,69 @@
+#include "tuner/spec/select.h"
+
+#include <algorithm>
+#include <sstream>
+
+#include "tuner/expression/suggest.h"
+#include "tuner/spec/scope.h"
+#include "tuner/support/errors.h"
+
+namespace tunewright {
+namespace {
+
+std::vector<Value> read_values(const std::string& list, const std::string& choice) {
+  std::vector<Value> values;
+  std::istringstream items(list);
+  for (std::string item; std::getline(items, item, ',');) {
+    values.push_back(read_constant(item, "--workload " + choice));
+  }
+  if (values.empty()) throw InputError("--workload " + choice + ": write AXIS=VALUE[,VALUE]...");
+  return values;
+}
+
+// `value` in the type of the axis's own values.
+Value conform(const Value& value, const Value& own, const std::string& choice) {
+  if (is_name(value) != is_name(own)) {
+    throw InputError("--workload " + choice + ": this axis holds values such as " + to_text(own));
+  }
+  if (std::holds_alternative<std::int64_t>(own)) return to_integer(value);
+  return std::holds_alternative<double>(own) ? to_double(value) : value;
+}
+
+void choose(Spec& spec, std::size_t axis, const std::vector<Value>& values,
+            const std::string& choice) {
+  std::vector<Workload> chosen;
+  for (const Value& given : values) {
+    const Value value = conform(given, spec.workloads[0][axis], choice);
+    const auto has_value = [&](const Workload& workload) { return workload[axis] == value; };
+    const bool listed = std::ranges::any_of(spec.workloads, has_value);
+    for (Workload workload : spec.workloads) {
+      if (listed && !has_value(workload)) continue;
+      workload[axis] = value;
+      if (std::ranges::count(chosen, workload) == 0) chosen.push_back(std::move(workload));
+    }
+  }
+  spec.workloads = std::move(chosen);
+}
+
+}  // namespace
+
+void choose_workloads(std::span<Spec> specs, const std::vector<std::string>& choices) {
+  for (const std::string& choice : choices) {
+    const std::size_t equals = std::min(choice.find('='), choice.size());
+    const std::string name = choice.substr(0, equals);
+    const std::vector<Value> values =
+        read_values(choice.substr(std::min(equals + 1, choice.size())), choice);
+    std::vector<std::string> known;
+    for (Spec& spec : specs) {
+      for (std::size_t i = 0; i < spec.axes.size(); ++i) {
+        known.push_back(spec.axes[i].name);
+        if (spec.axes[i].name == name) choose(spec, i, values, choice);
+      }
+    }
+    if (std::ranges::count(known, name) == 0) {
+      throw InputError("--workload " + choice + ": " + unknown_name("axis", name, known));
+    }
+  }
+}
+
+}  // namespace tunewright

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tuner/spec/spec.h"
+
+namespace tunewright {
+
+// Each choice is `AXIS=VALUE[,VALUE]...`, and replaces that axis's values in every spec that has
+// it. A value that the spec lists keeps only the workloads that it stands in there. Throws
+// InputError.
+void choose_workloads(std::span<Spec> specs, const std::vector<std::string>& choices);
+
+}  // namespace tunewright

@@ -1,0 +1,70 @@
+#include "tuner/spec/spec.h"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "tuner/expression/suggest.h"
+#include "tuner/support/errors.h"
+
+namespace tunewright {
+namespace {
+
+template <class Named>
+NamedValues with_names(const std::vector<Named>& named, const std::vector<Value>& values) {
+  NamedValues result;
+  result.reserve(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) result.emplace_back(named[i].name, values[i]);
+  return result;
+}
+
+}  // namespace
+
+bool Spec::reads_workload(const Expression& expression) const {
+  return expression.reads(axis_slot(0), block_slot());
+}
+
+bool Spec::reads_device(const Expression& expression) const {
+  return expression.reads(device_slot(0), SIZE_MAX);
+}
+
+Bindings Spec::bind(const Configuration& configuration, const Workload& workload,
+                    const NamedValues& device) const {
+  Bindings bindings(device_slot(device_attributes.size()));
+  std::ranges::copy(configuration, bindings.data());
+  std::ranges::copy(workload, bindings.data() + axis_slot(0));
+  for (std::size_t i = 0; i < device_attributes.size(); ++i) {
+    if (const Value* value = find_value(device, device_attributes[i].name)) {
+      bindings[device_slot(i)] = *value;
+    }
+  }
+  return bindings;
+}
+
+void Spec::check_attributes(const NamedValues& device) const {
+  for (const auto& [attribute, origin] : device_attributes) {
+    if (find_value(device, attribute) != nullptr) continue;
+    std::vector<std::string> known;
+    for (const auto& entry : device) known.push_back(entry.first);
+    throw InputError(origin + ": " + unknown_name("device attribute", attribute, known));
+  }
+}
+
+const Expression* Spec::unmet_requirement(const Workload& workload,
+                                          const NamedValues& device) const {
+  const Bindings bindings = bind({}, workload, device);
+  for (const Expression& requirement : requirements) {
+    const bool decidable = !device.empty() || !reads_device(requirement);
+    if (decidable && !requirement.holds(bindings)) return &requirement;
+  }
+  return nullptr;
+}
+
+NamedValues Spec::name_configuration(const Configuration& configuration) const {
+  return with_names(parameters, configuration);
+}
+
+NamedValues Spec::name_workload(const Workload& workload) const {
+  return with_names(axes, workload);
+}
+
+}  // namespace tunewright

@@ -1,0 +1,146 @@
+// A validated spec. Its expressions read one list of bindings: the parameters, the axes, the block
+// size that `block: auto` chose, then the device attributes.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "tuner/expression/expression.h"
+#include "tuner/expression/scalar_type.h"
+#include "tuner/spec/vocabulary.h"
+
+namespace tunewright {
+
+// The value of each parameter, and of each axis, in the spec's order.
+using Configuration = std::vector<Value>;
+using Workload = std::vector<Value>;
+
+struct Parameter {
+  std::string name;
+  std::vector<Value> values;
+  std::optional<Expression> default_value;
+};
+
+struct Axis {
+  std::string name;
+  Match match = Match::exact;
+  bool compiled_in = false;
+};
+
+struct NamedExpression {
+  std::string name;
+  Expression value;
+};
+
+// C++ text with values filled in, such as `Traits<{block}, {T}>`.
+using CodePattern = std::vector<std::variant<std::string, Expression>>;
+
+// A function or kernel in a source file.
+struct Callee {
+  std::string name;
+  std::filesystem::path source;
+  std::vector<CodePattern> template_arguments;
+};
+
+struct Launch {
+  std::vector<Expression> block;  // empty for `auto`
+  std::vector<Expression> grid;
+  Expression shared_bytes;
+};
+
+struct Fill {
+  FillKind kind = FillKind::uniform;
+  std::vector<Expression> numbers;
+  std::filesystem::path file;
+};
+
+struct Argument {
+  std::string name;
+  std::string origin;
+  Expression type;
+  Role role = Role::scalar;
+  Expression value;                // of a scalar
+  std::optional<Expression> size;  // of a buffer; nothing for `size: query`
+  Fill fill;
+  std::filesystem::path expect;
+  std::optional<Expression> relative_tolerance;
+  std::optional<Expression> absolute_tolerance;
+  std::string symbol;  // the __constant__ symbol that receives a copy
+  bool passed = true;
+  bool clear = false;
+};
+
+struct Timeouts {
+  double run_seconds = 10;
+  double compile_seconds = 300;
+  double reference_seconds = 600;
+};
+
+struct DeviceAttributeUse {
+  std::string name;
+  std::string origin;
+};
+
+struct Spec {
+  std::filesystem::path file;
+  std::string name;
+  BackendKind backend = BackendKind::host;
+  Callee callee;
+  std::optional<Launch> launch;  // present for `kernel:`, absent for `function:`
+  std::optional<Callee> baseline;
+  std::optional<Callee> reference;
+
+  bool ships_with_nvrtc = false;
+  std::vector<NamedExpression> defines;
+  std::vector<std::string> flags;
+  std::vector<std::filesystem::path> include_dirs;
+  std::vector<std::string> libraries;
+
+  std::vector<Parameter> parameters;
+  std::string default_origin;
+  std::vector<Expression> constraints;
+  std::vector<NamedExpression> derived;
+
+  std::vector<Axis> axes;
+  std::vector<Workload> workloads;
+  std::vector<Expression> requirements;
+  // Each gives some axes, and takes the rest from the tuned workload. Nothing: awkward sizes.
+  std::optional<std::vector<NamedValues>> verify_workloads;
+
+  std::vector<Argument> arguments;
+  std::vector<NamedExpression> metrics;
+  std::vector<DeviceAttributeUse> device_attributes;
+
+  Timeouts timeouts;
+  bool cold_cache = true;
+  StrategyKind strategy = StrategyKind::automatic;
+  std::optional<std::size_t> budget;
+
+  std::size_t axis_slot(std::size_t axis) const { return parameters.size() + axis; }
+  std::size_t block_slot() const { return axis_slot(axes.size()); }
+  std::size_t device_slot(std::size_t attribute) const { return block_slot() + 1 + attribute; }
+
+  bool reads_workload(const Expression& expression) const;
+  bool reads_device(const Expression& expression) const;
+
+  // `device` may be empty where no expression that reads it will be evaluated.
+  Bindings bind(const Configuration& configuration, const Workload& workload,
+                const NamedValues& device) const;
+
+  // Throws InputError if the spec reads an attribute that `device` lacks.
+  void check_attributes(const NamedValues& device) const;
+
+  // The first of `requires` that a workload fails.
+  const Expression* unmet_requirement(const Workload& workload, const NamedValues& device) const;
+
+  NamedValues name_configuration(const Configuration& configuration) const;
+  NamedValues name_workload(const Workload& workload) const;
+};
+
+// Throws InputError or ExpressionError, with file, line and cause.
+Spec read_spec(const std::filesystem::path& file);
+
+}  // namespace tunewright

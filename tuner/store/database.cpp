@@ -1,0 +1,125 @@
+#include "tuner/store/database.h"
+
+#include "tuner/store/schema.h"
+#include "tuner/support/json.h"
+
+namespace tunewright {
+namespace {
+
+const std::string kTrialColumns =
+    "key, context, kernel, workload, configuration, status, message, time_ms, samples_ms, "
+    "cold_cache, throttled, run_limit_seconds, code_hash";
+
+NamedValues named_values_at(const Statement& row, int column) {
+  return named_values_from_json(parse_json(row.text(column)));
+}
+
+Trial trial_in(const Statement& row) {
+  return {.key = row.text(0),
+          .context = row.text(1),
+          .kernel = row.text(2),
+          .workload = named_values_at(row, 3),
+          .configuration = row.is_null(4) ? std::nullopt : std::optional(named_values_at(row, 4)),
+          .status = status_named(row.text(5)),
+          .message = row.text(6),
+          .time_ms = row.is_null(7) ? std::nullopt : std::optional(row.real(7)),
+          .samples_ms = vector_from_json<double>(parse_json(row.text(8))),
+          .cold_cache = row.integer(9) != 0,
+          .throttled = row.integer(10) != 0,
+          .run_limit_seconds = row.real(11),
+          .code_hash = row.text(12)};
+}
+
+}  // namespace
+
+Database::Database(const std::filesystem::path& file, Mode mode)
+    : sqlite_(file, mode == Mode::create) {
+  prepare_schema(sqlite_, file, mode == Mode::create);
+}
+
+std::int64_t Database::add_run(const Run& run) {
+  const DeviceModel& model = run.device.model;
+  Statement insert(
+      sqlite_,
+      "INSERT INTO runs (tunewright, kernel, definition, backend, device, "
+      "architecture, multiprocessors, memory_bytes, attributes, uuid, driver, toolkit) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+      std::string(TUNEWRIGHT_VERSION), run.definition.name, compact_json(to_json(run.definition)),
+      model.backend, model.name, model.architecture, model.multiprocessors, model.memory_bytes,
+      compact_json(to_json(run.device.attributes)), run.device_uuid, run.driver, run.toolkit);
+  insert.step();
+  const std::int64_t id = insert.integer(0);
+  insert.step();  // commits
+  return id;
+}
+
+void Database::put_trial(std::int64_t run, const Trial& trial) {
+  std::optional<std::string> configuration;
+  if (trial.configuration) configuration = compact_json(to_json(*trial.configuration));
+  Statement(sqlite_,
+            "REPLACE INTO trials (run, " + kTrialColumns +
+                ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            run, trial.key, trial.context, trial.kernel, compact_json(to_json(trial.workload)),
+            configuration, std::string(name_of(trial.status)), trial.message, trial.time_ms,
+            compact_json(json_array(trial.samples_ms)), trial.cold_cache, trial.throttled,
+            trial.run_limit_seconds, trial.code_hash)
+      .step();
+}
+
+std::optional<Trial> Database::find_trial(const std::string& key) {
+  Statement row(sqlite_, "SELECT " + kTrialColumns + " FROM trials WHERE key = ?", key);
+  return row.step() ? std::optional(trial_in(row)) : std::nullopt;
+}
+
+std::vector<NamedValues> Database::configurations_tried(const std::string& context) {
+  Statement row(sqlite_,
+                "SELECT configuration FROM trials WHERE context = ? AND configuration NOT NULL "
+                "ORDER BY time_ms IS NULL, time_ms, id",
+                context);
+  std::vector<NamedValues> configurations;
+  while (row.step()) configurations.push_back(named_values_at(row, 0));
+  return configurations;
+}
+
+std::vector<Database::TrialOnDevice> Database::all_trials() {
+  Statement row(sqlite_,
+                "SELECT " + kTrialColumns +
+                    ", (SELECT device FROM runs WHERE runs.id = run) FROM trials ORDER BY id");
+  std::vector<TrialOnDevice> trials;
+  while (row.step()) trials.push_back({trial_in(row), row.text(13)});
+  return trials;
+}
+
+void Database::put_decision(std::int64_t run, const Decision& decision) {
+  Statement(sqlite_, "REPLACE INTO decisions (run, key, result) VALUES (?, ?, ?)", run,
+            decision.key, compact_json(to_json(decision)))
+      .step();
+}
+
+std::optional<Decision> Database::find_decision(const std::string& key,
+                                                const KernelDefinition& definition) {
+  Statement row(sqlite_, "SELECT result FROM decisions WHERE key = ?", key);
+  if (!row.step()) return std::nullopt;
+  Decision decision = decision_from_json(parse_json(row.text(0)), definition);
+  decision.key = key;
+  return decision;
+}
+
+std::vector<Database::DatedDecision> Database::all_decisions() {
+  Statement row(sqlite_,
+                "SELECT decided, definition, backend, device, architecture, multiprocessors, "
+                "memory_bytes, attributes, result FROM decisions JOIN runs ON runs.id = run "
+                "ORDER BY decisions.id");
+  std::vector<DatedDecision> decisions;
+  while (row.step()) {
+    const KernelDefinition definition = definition_from_json(parse_json(row.text(1)));
+    const DeviceModel model{row.text(2), row.text(3), row.text(4), row.integer(5), row.integer(6)};
+    decisions.push_back({row.text(0),
+                         definition,
+                         {model, named_values_at(row, 7)},
+                         decision_from_json(parse_json(row.text(8)), definition)});
+  }
+  return decisions;
+}
+
+}  // namespace tunewright

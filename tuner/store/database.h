@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tuner/store/records.h"
+#include "tuner/store/sqlite.h"
+
+namespace tunewright {
+
+// One kernel tuned on one device by one command.
+struct Run {
+  KernelDefinition definition;
+  CachedDevice device;
+  std::string device_uuid;
+  std::string driver;
+  std::string toolkit;
+};
+
+// The results database. Every write is a transaction of its own, on disk before the call returns.
+class Database {
+ public:
+  enum class Mode { existing, create };
+
+  Database(const std::filesystem::path& file, Mode mode);
+
+  std::int64_t add_run(const Run& run);
+
+  // Replaces a trial with the same key.
+  void put_trial(std::int64_t run, const Trial& trial);
+  std::optional<Trial> find_trial(const std::string& key);
+
+  // The configurations tried in a context, the fastest first.
+  std::vector<NamedValues> configurations_tried(const std::string& context);
+
+  struct TrialOnDevice {
+    Trial trial;
+    std::string device;
+  };
+  std::vector<TrialOnDevice> all_trials();
+
+  // Makes it the latest for its workload, also if it is there already.
+  void put_decision(std::int64_t run, const Decision& decision);
+  std::optional<Decision> find_decision(const std::string& key, const KernelDefinition& definition);
+
+  struct DatedDecision {
+    std::string date;  // ISO 8601, in UTC
+    KernelDefinition definition;
+    CachedDevice device;
+    Decision decision;
+  };
+  // The oldest first.
+  std::vector<DatedDecision> all_decisions();
+
+ private:
+  Sqlite sqlite_;
+};
+
+}  // namespace tunewright

@@ -1,0 +1,60 @@
+// What a results database holds, and its form in JSON, which the commands print as well.
+#pragma once
+
+#include <json/value.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tuner/cache/tuning_cache.h"
+#include "tuner/judge/status.h"
+
+namespace tunewright {
+
+struct Trial {
+  std::string key;      // of everything that shaped it
+  std::string context;  // of its kernel, workload, device and source file
+  std::string kernel;
+  NamedValues workload;
+  std::optional<NamedValues> configuration;  // nothing: the baseline
+  Status status = Status::ok;
+  std::string message;
+  std::optional<double> time_ms;  // the median of the samples, if ok
+  std::vector<double> samples_ms;
+  bool cold_cache = true;
+  bool throttled = false;
+  double run_limit_seconds = 0;  // a time-out holds only until this is raised
+  std::string code_hash;
+};
+
+// A finalist that was fast but did not pass confirmation.
+struct Rejection {
+  NamedValues configuration;
+  Status status = Status::ok;
+  std::string message;
+};
+
+// How the tuning of one workload ended.
+struct Decision {
+  std::string key;  // of the trials and checks that it rests on
+  NamedValues workload;
+  std::optional<CacheEntry> winner;  // nothing where no configuration works
+  std::vector<Rejection> rejected;
+  std::vector<std::string> warnings;
+};
+
+Json::Value to_json(const DeviceModel& model);
+Json::Value to_json(const KernelDefinition& definition);
+Json::Value to_json(const CacheEntry& entry);
+Json::Value to_json(const Rejection& rejection);
+Json::Value to_json(const Decision& decision);
+
+KernelDefinition definition_from_json(const Json::Value& json);
+
+// JSON does not keep the order of names, so `definition` gives it.
+Decision decision_from_json(const Json::Value& json, const KernelDefinition& definition);
+
+Status status_named(std::string_view name);
+
+}  // namespace tunewright

@@ -1,0 +1,93 @@
+#include "tuner/store/schema.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "tuner/support/errors.h"
+
+namespace tunewright {
+namespace {
+
+constexpr std::int64_t kApplicationId = 0x54574442;  // "TWDB"
+
+// Step i leads from version i to version i + 1. A released step never changes.
+constexpr std::array kMigrations{R"(
+CREATE TABLE runs (
+  id INTEGER PRIMARY KEY,
+  started TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ')),
+  tunewright TEXT NOT NULL,
+  kernel TEXT NOT NULL,
+  definition TEXT NOT NULL,     -- JSON
+  backend TEXT NOT NULL,
+  device TEXT NOT NULL,
+  architecture TEXT NOT NULL,
+  multiprocessors INTEGER NOT NULL,
+  memory_bytes INTEGER NOT NULL,
+  attributes TEXT NOT NULL,     -- JSON
+  uuid TEXT NOT NULL,
+  driver TEXT NOT NULL,
+  toolkit TEXT NOT NULL
+);
+CREATE TABLE trials (
+  id INTEGER PRIMARY KEY,
+  run INTEGER NOT NULL REFERENCES runs,
+  key TEXT NOT NULL UNIQUE,
+  context TEXT NOT NULL,
+  kernel TEXT NOT NULL,
+  workload TEXT NOT NULL,       -- JSON
+  configuration TEXT,           -- JSON; NULL for the baseline
+  status TEXT NOT NULL,
+  message TEXT NOT NULL,
+  time_ms REAL,
+  samples_ms TEXT NOT NULL,     -- JSON
+  cold_cache INTEGER NOT NULL,
+  throttled INTEGER NOT NULL,
+  run_limit_seconds REAL NOT NULL,
+  code_hash TEXT NOT NULL
+);
+CREATE INDEX trials_by_context ON trials (context);
+CREATE TABLE decisions (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  run INTEGER NOT NULL REFERENCES runs,
+  key TEXT NOT NULL UNIQUE,
+  decided TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ')),
+  result TEXT NOT NULL          -- JSON, as `tune --json` prints it
+);
+)"};
+
+std::int64_t ask(Sqlite& database, std::string_view sql) {
+  Statement statement(database, sql);
+  statement.step();
+  return statement.integer(0);
+}
+
+std::size_t checked_version(Sqlite& database, const std::filesystem::path& file, bool may_create) {
+  const bool empty = ask(database, "SELECT count(*) FROM sqlite_master") == 0;
+  if (empty && may_create) return 0;
+  if (ask(database, "PRAGMA application_id") != kApplicationId) {
+    throw InputError(file.string() + " is not a Tunewright results database");
+  }
+  const std::size_t version = ask(database, "PRAGMA user_version");
+  if (version > kMigrations.size()) {
+    throw InputError(fmt::format("{} has format version {}, which needs a newer Tunewright",
+                                 file.string(), version));
+  }
+  return version;
+}
+
+}  // namespace
+
+void prepare_schema(Sqlite& database, const std::filesystem::path& file, bool may_create) {
+  if (checked_version(database, file, may_create) == kMigrations.size()) return;
+  database.execute("BEGIN IMMEDIATE");
+  // Asked again, since another run may have got here first.
+  for (std::size_t i = checked_version(database, file, may_create); i < kMigrations.size(); ++i) {
+    database.execute(kMigrations[i]);
+  }
+  database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; COMMIT",
+                               kApplicationId, kMigrations.size())
+                       .c_str());
+}
+
+}  // namespace tunewright

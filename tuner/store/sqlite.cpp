@@ -1,0 +1,81 @@
+#include "tuner/store/sqlite.h"
+
+#include <sqlite3.h>
+
+#include "tuner/support/errors.h"
+
+namespace tunewright {
+
+Sqlite::Sqlite(const std::filesystem::path& file, bool create)
+    : file_(file), connection_(nullptr, sqlite3_close) {
+  if (std::filesystem::is_directory(file)) throw InputError(file.string() + " is a folder");
+  const std::filesystem::path absolute = std::filesystem::absolute(file);  // never a URI
+  if (!std::filesystem::exists(create ? absolute.parent_path() : absolute)) {
+    throw InputError("there is no " + (create ? "folder " + absolute.parent_path().string()
+                                              : "results database " + file.string()));
+  }
+  // Also a reader asks to write where it may: it has to roll back what a killed writer left.
+  sqlite3* connection = nullptr;
+  const int code =
+      sqlite3_open_v2(absolute.c_str(), &connection,
+                      SQLITE_OPEN_READWRITE | (create ? SQLITE_OPEN_CREATE : 0), nullptr);
+  connection_.reset(connection);
+  check(code);
+  constexpr int kPatienceMilliseconds = 60'000;
+  sqlite3_busy_timeout(connection, kPatienceMilliseconds);
+}
+
+void Sqlite::check(int code) const {
+  if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return;
+  const std::string message = file_.string() + ": " + sqlite3_errmsg(handle());
+  if (code == SQLITE_NOTADB || code == SQLITE_CORRUPT) throw InputError(message);
+  throw EnvironmentError(message);
+}
+
+void Sqlite::execute(const char* statements) {
+  check(sqlite3_exec(handle(), statements, nullptr, nullptr, nullptr));
+}
+
+Statement::Statement(Sqlite& database, std::string_view sql)
+    : database_(database), statement_(nullptr, sqlite3_finalize) {
+  sqlite3_stmt* statement = nullptr;
+  database.check(sqlite3_prepare_v2(database.handle(), sql.data(), static_cast<int>(sql.size()),
+                                    &statement, nullptr));
+  statement_.reset(statement);
+}
+
+bool Statement::step() {
+  const int code = sqlite3_step(statement_.get());
+  database_.check(code);
+  return code == SQLITE_ROW;
+}
+
+void Statement::bind(const std::string& text) {
+  database_.check(sqlite3_bind_text64(statement_.get(), ++bound_, text.data(), text.size(),
+                                      SQLITE_TRANSIENT, SQLITE_UTF8));
+}
+
+void Statement::bind(std::int64_t integer) {
+  database_.check(sqlite3_bind_int64(statement_.get(), ++bound_, integer));
+}
+
+void Statement::bind(double real) {
+  database_.check(sqlite3_bind_double(statement_.get(), ++bound_, real));
+}
+
+bool Statement::is_null(int column) const {
+  return sqlite3_column_type(statement_.get(), column) == SQLITE_NULL;
+}
+
+std::string Statement::text(int column) const {
+  const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement_.get(), column));
+  return {bytes, bytes + sqlite3_column_bytes(statement_.get(), column)};
+}
+
+std::int64_t Statement::integer(int column) const {
+  return sqlite3_column_int64(statement_.get(), column);
+}
+
+double Statement::real(int column) const { return sqlite3_column_double(statement_.get(), column); }
+
+}  // namespace tunewright

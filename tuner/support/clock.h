@@ -1,0 +1,12 @@
+#pragma once
+
+#include <chrono>
+
+namespace tunewright {
+
+// Monotonic, and the same in every process of a machine.
+inline double now_seconds() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+}  // namespace tunewright

@@ -1,0 +1,116 @@
+#include "tuner/worker/argument_set.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace tunewright {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "a scalar lies at the start of its word");
+
+bool is_queried(const BoundArgument& argument) {
+  return argument.role != Role::scalar && !argument.count;
+}
+
+}  // namespace
+
+void ArgumentSet::bind(const Call& call, Program& program) {
+  call_ = call;
+  program_ = &program;
+  buffers_.resize(call.arguments.size());
+  for (std::size_t i = 0; i < buffers_.size(); ++i) {
+    const BoundArgument& argument = call.arguments[i];
+    if (argument.role != Role::scalar && !buffers_[i]) buffers_[i].emplace(device_);
+    if (argument.count) buffers_[i]->configure(argument, *argument.count);
+  }
+  point_slots();
+  program.prepare(call);
+  if (std::ranges::any_of(call.arguments, is_queried)) query_sizes();
+  find_constants();
+}
+
+// A queried buffer starts as a null pointer and a size of 0.
+void ArgumentSet::point_slots() {
+  words_.clear();
+  for (std::size_t i = 0; i < buffers_.size(); ++i) {
+    const BoundArgument& argument = call_.arguments[i];
+    if (is_queried(argument)) {
+      words_.insert(words_.end(), {0, 0});
+    } else {
+      words_.push_back(buffers_[i] ? reinterpret_cast<std::uintptr_t>(buffers_[i]->data().data())
+                                   : argument.bits);
+    }
+  }
+  slots_.clear();
+  for (std::uint64_t& word : words_) slots_.push_back(&word);
+}
+
+void ArgumentSet::query_sizes() {
+  program_->launch(call_, slots_);
+  for (std::size_t i = 0, word = 0; i < buffers_.size(); ++i, ++word) {
+    if (!is_queried(call_.arguments[i])) continue;
+    const std::uint64_t bytes = words_[word + 1];
+    try {
+      if (bytes >> 48 != 0) throw OutOfMemory(bytes);
+      buffers_[i]->configure(call_.arguments[i], bytes);
+    } catch (const OutOfMemory& error) {
+      throw VariantFailure(Status::launch_failed, std::string("for its scratch, ") + error.what());
+    }
+    words_[word++] = reinterpret_cast<std::uintptr_t>(buffers_[i]->data().data());
+  }
+}
+
+void ArgumentSet::find_constants() {
+  constants_.clear();
+  for (std::size_t i = 0; i < buffers_.size(); ++i) {
+    if (!call_.arguments[i].constant) continue;
+    const Region from = buffers_[i]->data(), to = program_->constant(constants_.size());
+    if (from.size() > to.size()) {
+      throw VariantFailure(Status::launch_failed,
+                           fmt::format("'{}' has {} bytes, but its __constant__ symbol holds {}",
+                                       call_.arguments[i].name, from.size(), to.size()));
+    }
+    constants_.emplace_back(to.first(from.size()), from.data());
+  }
+}
+
+void ArgumentSet::restore() const {
+  for (const auto& buffer : buffers_) {
+    if (buffer) buffer->restore_inout();
+  }
+  // Every time: the variants of a batch, and all workloads, share the symbols.
+  for (const auto& [to, from] : constants_) device_.copy(to, from);
+}
+
+void ArgumentSet::reset() const {
+  for (const auto& buffer : buffers_) {
+    if (buffer) buffer->poison();
+  }
+  restore();
+}
+
+void ArgumentSet::launch() {
+  for (const auto& buffer : buffers_) {
+    if (buffer && buffer->argument().clear) device_.set(buffer->data(), 0);
+  }
+  program_->launch(call_, slots_);
+}
+
+std::optional<std::string> ArgumentSet::find_damage() const {
+  for (const auto& buffer : buffers_) {
+    if (auto damage = buffer ? buffer->find_damage() : std::nullopt) return damage;
+  }
+  return std::nullopt;
+}
+
+std::vector<Region> ArgumentSet::regions() const {
+  std::vector<Region> regions;
+  for (const auto& buffer : buffers_) {
+    if (buffer) regions.push_back(buffer->data());
+  }
+  return regions;
+}
+
+}  // namespace tunewright

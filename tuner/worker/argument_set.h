@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tuner/worker/guarded_buffer.h"
+
+namespace tunewright {
+
+// The buffers and scalars of a workload, laid out for one call at a time.
+class ArgumentSet {
+ public:
+  explicit ArgumentSet(Device& device) : device_(device) {}
+
+  // Resizes what differs from the last call. This may run `program`, to ask for its scratch size.
+  void bind(const Call& call, Program& program);
+
+  // The untimed steps before a launch: `reset` also poisons the outputs.
+  void restore() const;
+  void reset() const;
+
+  // Zeroes what asks for it, and launches the bound call.
+  void launch();
+
+  std::optional<std::string> find_damage() const;
+
+  // Nothing at a scalar's position.
+  const std::vector<std::optional<GuardedBuffer>>& buffers() const { return buffers_; }
+  std::vector<Region> regions() const;
+
+ private:
+  void point_slots();
+  void query_sizes();
+  void find_constants();
+
+  Device& device_;
+  Call call_;
+  Program* program_ = nullptr;
+  std::vector<std::optional<GuardedBuffer>> buffers_;
+  std::vector<std::uint64_t> words_;  // what the slots point to
+  std::vector<void*> slots_;
+  std::vector<std::pair<Region, const std::byte*>> constants_;  // to, from
+};
+
+}  // namespace tunewright

@@ -1,0 +1,79 @@
+#include "tuner/worker/expected_output.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tuner/judge/patterns.h"
+#include "tuner/support/errors.h"
+
+namespace tunewright {
+
+ExpectedOutput::ExpectedOutput(Device& device, ScalarType type, std::uint64_t count)
+    : device_(&device),
+      type_(type),
+      count_(count),
+      memory_(device.allocate(count * info(type).bytes)) {}
+
+ExpectedOutput::ExpectedOutput(Device& device, const GuardedBuffer& buffer)
+    : ExpectedOutput(device, buffer.argument().type, buffer.count()) {
+  device.copy({memory_.get(), buffer.data().size()}, buffer.data().data());
+  measure_magnitude();
+}
+
+ExpectedOutput::ExpectedOutput(Device& device, ScalarType type, std::span<const std::byte> on_host)
+    : ExpectedOutput(device, type, on_host.size() / info(type).bytes) {
+  device.write(memory_.get(), on_host);
+  measure_magnitude();
+}
+
+void ExpectedOutput::measure_magnitude() {
+  if (info(type_).is_float)
+    magnitude_ = device_->magnitude(memory_.get(), count_, encoding_of(type_));
+}
+
+// A stated tolerance stands alone: `{absolute: 0.1}` has no relative term.
+Tolerance ExpectedOutput::tolerance_for(const BoundArgument& argument) const {
+  if (!argument.relative_tolerance && !argument.absolute_tolerance) {
+    return default_tolerance(type_, magnitude_);
+  }
+  return {argument.relative_tolerance.value_or(0), argument.absolute_tolerance.value_or(0)};
+}
+
+std::uint64_t ExpectedOutput::element_at(const std::byte* elements, std::uint64_t index) const {
+  std::uint64_t bits = 0;
+  device_->read(std::as_writable_bytes(std::span(&bits, 1)).first(info(type_).bytes),
+                elements + index * info(type_).bytes);
+  return bits;
+}
+
+bool ExpectedOutput::equals_bitwise(const GuardedBuffer& buffer) const {
+  return device_->compare(buffer.data().data(), memory_.get(), count_, bitwise(type_), {}).count ==
+         0;
+}
+
+std::optional<std::string> ExpectedOutput::find_mismatch(const GuardedBuffer& buffer) const {
+  const BoundArgument& argument = buffer.argument();
+  if (argument.type != type_) {
+    throw InputError("the type of '" + argument.name + "' depends on a parameter, so the default " +
+                     "cannot show what it should hold; give a 'reference'");
+  }
+  const std::uint64_t count = std::min(count_, buffer.count());
+  const Mismatches found = device_->compare(buffer.data().data(), memory_.get(), count,
+                                            encoding_of(type_), tolerance_for(argument));
+  if (found.count == 0) return std::nullopt;
+
+  const std::uint64_t actual = element_at(buffer.data().data(), found.first);
+  const std::uint64_t expected = element_at(memory_.get(), found.first);
+  const auto is_poison = [&](std::uint64_t bits) {
+    const std::uint64_t mask = low_bits(8 * encoding_of(type_).bytes);
+    return argument.role == Role::out && bits == (element_of(argument.content, found.first) & mask);
+  };
+  return fmt::format("{}[{}] {}, but should {} ({} of {} elements differ)", argument.name,
+                     found.first,
+                     is_poison(actual) ? "was not written" : "is " + element_text(actual, type_),
+                     is_poison(expected) ? "stay unwritten" : "be " + element_text(expected, type_),
+                     found.count, count);
+}
+
+}  // namespace tunewright

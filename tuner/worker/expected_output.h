@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "tuner/worker/guarded_buffer.h"
+
+namespace tunewright {
+
+// What an output must hold after a launch, kept on the device.
+class ExpectedOutput {
+ public:
+  // What `buffer` holds now.
+  ExpectedOutput(Device& device, const GuardedBuffer& buffer);
+  ExpectedOutput(Device& device, ScalarType type, std::span<const std::byte> on_host);
+
+  // Where the sizes differ, as with padding that depends on a parameter, the common part counts.
+  std::optional<std::string> find_mismatch(const GuardedBuffer& buffer) const;
+
+  bool equals_bitwise(const GuardedBuffer& buffer) const;
+
+ private:
+  ExpectedOutput(Device& device, ScalarType type, std::uint64_t count);
+  void measure_magnitude();
+  Tolerance tolerance_for(const BoundArgument& argument) const;
+  std::uint64_t element_at(const std::byte* elements, std::uint64_t index) const;
+
+  Device* device_;
+  ScalarType type_;
+  std::uint64_t count_;
+  Memory memory_;
+  double magnitude_ = 0;
+};
+
+}  // namespace tunewright

@@ -1,0 +1,87 @@
+// What the coordinator and a worker say to each other: a line each way, over a socket.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "tuner/backends/call.h"
+#include "tuner/judge/status.h"
+
+namespace tunewright {
+
+inline constexpr const char* kWorkerCommand = "internal-worker";
+
+// One variant on one workload, and what its outputs are compared with.
+struct Case {
+  std::string workload;  // cases that name the same one share their buffers
+  std::string label;     // for profilers
+  Call call;
+  std::optional<Call> oracle;  // nothing where files give all the expected outputs
+  bool oracle_on_host = false;
+  bool must_write = true;  // at awkward sizes it may be right to write nothing
+  bool cold = true;
+  double run_seconds = 0;
+  double oracle_seconds = 0;
+};
+
+struct Request {
+  enum class Action {
+    check,             // launch once and judge the outputs, inputs and guard bands
+    sample,            // time one launch
+    inspected_sample,  // the same, then judge the inputs and guard bands
+    release,           // free the workload's buffers
+  };
+
+  Action action = Action::check;
+  Case test;
+};
+
+struct Reply {
+  enum class Error { none, input, environment };
+
+  Status status = Status::ok;
+  std::string message;
+  bool oracle_failed = false;
+  double seconds = 0;
+  bool throttled = false;
+  Error error = Error::none;  // of the run as a whole, and no variant's fault
+};
+
+// Memory that both processes map. The coordinator enforces the deadline, since nothing can be
+// relied on in a process whose code hangs.
+struct Heartbeat {
+  std::atomic<double> deadline;  // by now_seconds(); 0 while no user's code runs
+  std::atomic<bool> in_oracle;
+};
+
+std::shared_ptr<Heartbeat> map_heartbeat(int descriptor);
+
+class Channel {
+ public:
+  explicit Channel(int socket) : socket_(socket) {}
+
+  // A peer that is gone shows in receive().
+  void send(const std::string& line) const;
+
+  // Nothing if no whole line came in time. A negative time waits for ever.
+  std::optional<std::string> receive(int milliseconds);
+  bool closed() const { return closed_; }
+
+ private:
+  int socket_;
+  std::string pending_;
+  bool closed_ = false;
+};
+
+inline auto fields(Case& x) {
+  return std::tie(x.workload, x.label, x.call, x.oracle, x.oracle_on_host, x.must_write, x.cold,
+                  x.run_seconds, x.oracle_seconds);
+}
+inline auto fields(Request& x) { return std::tie(x.action, x.test); }
+inline auto fields(Reply& x) {
+  return std::tie(x.status, x.message, x.oracle_failed, x.seconds, x.throttled, x.error);
+}
+
+}  // namespace tunewright

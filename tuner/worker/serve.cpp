@@ -1,0 +1,42 @@
+#include <cstdio>
+#include <cstdlib>
+
+#include "tuner/backends/backend.h"
+#include "tuner/support/codec.h"
+#include "tuner/support/errors.h"
+#include "tuner/timing/profiler_range.h"
+#include "tuner/worker/station.h"
+
+namespace tunewright {
+
+void run_worker(BackendKind backend, const std::string& uuid) {
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);  // what a variant prints must survive its crash
+  Channel channel(3);
+  const std::shared_ptr<Heartbeat> heartbeat = map_heartbeat(4);
+  std::unique_ptr<Device> device;
+  std::optional<Station> station;
+  std::optional<ProfilerRange> range;
+  std::string label;
+  while (!channel.closed()) {
+    const std::optional<std::string> line = channel.receive(-1);
+    if (!line) continue;
+    Reply reply;
+    try {
+      const auto request = deserialize<Request>(*line);
+      if (request.test.label != label) range.emplace(label = request.test.label);
+      if (!device) device = backend_for(backend).open(uuid);
+      if (!station) station.emplace(*device, *heartbeat);
+      reply = station->serve(request);
+    } catch (const InputError& error) {
+      reply = {.message = error.what(), .error = Reply::Error::input};
+    } catch (const std::exception& error) {
+      reply = {.message = error.what(), .error = Reply::Error::environment};
+    }
+    channel.send(serialize(reply));
+  }
+  // An orderly exit lets profilers write their reports. The variants stay loaded until then.
+  range.reset();
+  std::exit(0);
+}
+
+}  // namespace tunewright

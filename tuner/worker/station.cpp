@@ -1,0 +1,231 @@
+#include "tuner/worker/station.h"
+
+#include <algorithm>
+
+#include "tuner/backends/host/host_backend.h"
+#include "tuner/backends/npy.h"
+#include "tuner/support/clock.h"
+#include "tuner/support/codec.h"
+#include "tuner/support/errors.h"
+#include "tuner/timing/profiler_range.h"
+
+namespace tunewright {
+namespace {
+
+// What a launch's deadline is extended by where it covers our own work too.
+constexpr double kSetupSeconds = 60, kFlushSeconds = 0.5;
+
+class Deadline {
+ public:
+  Deadline(Heartbeat& heartbeat, double seconds) : heartbeat_(heartbeat) {
+    heartbeat.deadline = now_seconds() + seconds;
+  }
+  Deadline(const Deadline&) = delete;
+  Deadline& operator=(const Deadline&) = delete;
+  ~Deadline() { heartbeat_.deadline = 0; }
+
+ private:
+  Heartbeat& heartbeat_;
+};
+
+bool same_buffers(const Call& left, const Call& right) {
+  return left.code.file == right.code.file && left.code.symbol == right.code.symbol &&
+         std::ranges::equal(left.arguments, right.arguments, [](const auto& a, const auto& b) {
+           return a.role == Role::scalar || (a.count == b.count && a.type == b.type);
+         });
+}
+
+// A reference gets plain host buffers, whatever the kernel does with them.
+Call for_host(Call call) {
+  for (BoundArgument& argument : call.arguments) {
+    argument.constant = false;
+    if (argument.role != Role::scalar && !argument.count) argument.count = 0;
+  }
+  return call;
+}
+
+}  // namespace
+
+Station::Station(Device& device, Heartbeat& heartbeat)
+    : device_(device), host_(open_host_device()), heartbeat_(heartbeat) {}
+
+Reply Station::serve(const Request& request) {
+  // Each holds a mapping or a module, and a sweep of macros has one for every variant.
+  constexpr std::size_t kMostPrograms = 512;
+  if (programs_.size() > kMostPrograms) {
+    for (auto& [workload, rig] : rigs_) {
+      rig.bound.clear();
+      rig.histories.clear();
+    }
+    programs_.clear();
+  }
+  heartbeat_.in_oracle = false;
+  try {
+    try {
+      return attempt(request);
+    } catch (const std::exception&) {
+      // After a fault every call fails, each in its own way.
+      const Deadline deadline(heartbeat_, request.test.run_seconds);
+      device_.synchronize();
+      throw;
+    }
+  } catch (const VariantFailure& failure) {
+    return {failure.status(), failure.what(), heartbeat_.in_oracle};
+  }
+}
+
+Reply Station::attempt(const Request& request) {
+  const Case& test = request.test;
+  if (request.action == Request::Action::release) {
+    rigs_.erase(test.workload);
+    return {};
+  }
+  Rig& rig = rigs_.try_emplace(test.workload, Rig{ArgumentSet(device_)}).first->second;
+  try {
+    if (request.action == Request::Action::check) {
+      check(test, rig);
+      return {};
+    }
+    const Sample taken = sample(test, rig);
+    if (request.action == Request::Action::inspected_sample) inspect(test, rig);
+    return {.seconds = taken.seconds, .throttled = taken.throttled};
+  } catch (const OutOfMemory& error) {
+    const bool others_hold_memory = rigs_.size() > 1;
+    rigs_.clear();
+    if (others_hold_memory) return attempt(request);
+    throw EnvironmentError(test.workload + ": " + error.what());
+  }
+}
+
+Program& Station::program_for(const Executable& code) {
+  std::unique_ptr<Program>& program = programs_[code.file.string() + ":" + code.symbol];
+  if (!program) program = device_.load(code);
+  return *program;
+}
+
+void Station::bind(const Call& call, const Case& test, Rig& rig) {
+  std::string key = serialize(call);
+  // A program has one launch shape at a time, and another workload may have set it.
+  if (key == rig.bound && test.workload == bound_workload_) return;
+  rig.bound.clear();
+  bound_workload_ = test.workload;
+  // Loading runs static initialisers, and the rest may fill gigabytes: not one launch's worth.
+  const Deadline deadline(heartbeat_, test.run_seconds + kSetupSeconds);
+  rig.arguments.bind(call, program_for(call.code));
+  rig.bound = std::move(key);
+}
+
+void Station::launch_once(const Call& call, const Case& test, Rig& rig) {
+  bind(call, test, rig);
+  rig.arguments.reset();
+  device_.synchronize();
+  const Deadline deadline(heartbeat_, test.run_seconds);
+  rig.arguments.launch();
+  device_.synchronize();
+  rig.histories[rig.bound].warmed_up = true;
+}
+
+void Station::inspect(const Case& test, Rig& rig) {
+  const std::optional<std::string> damage = rig.arguments.find_damage();
+  if (!damage) return;
+  // Code that writes where it should not may also have hit the expected outputs.
+  rigs_.erase(test.workload);
+  throw VariantFailure(Status::wrong_result, *damage);
+}
+
+void Station::run_oracle(const Case& test, Rig& rig) {
+  const Call& oracle = *test.oracle;
+  std::optional<ArgumentSet> on_host;
+  std::unique_ptr<Program> reference;
+  if (test.oracle_on_host) {
+    const Deadline deadline(heartbeat_, test.oracle_seconds);
+    reference = host_->load(oracle.code);
+    on_host.emplace(*host_).bind(for_host(oracle), *reference);
+    on_host->reset();
+    on_host->launch();
+  } else {
+    launch_once(oracle, test, rig);
+  }
+  const auto& buffers = (on_host ? *on_host : rig.arguments).buffers();
+  for (std::size_t i = 0; i < buffers.size(); ++i) {
+    const BoundArgument& argument = oracle.arguments[i];
+    if (!is_output(argument.role) || !argument.expect.empty()) continue;
+    rig.expected.emplace(i, on_host ? ExpectedOutput(device_, argument.type, buffers[i]->data())
+                                    : ExpectedOutput(device_, *buffers[i]));
+  }
+  if (!on_host) inspect(test, rig);
+}
+
+void Station::require_some_output(Rig& rig) {
+  rig.arguments.reset();
+  bool has_poison = false;
+  for (const auto& [position, expected] : rig.expected) {
+    const GuardedBuffer& buffer = *rig.arguments.buffers()[position];
+    if (!expected.equals_bitwise(buffer)) return;
+    has_poison |= buffer.argument().role == Role::out && buffer.count() > 0;
+  }
+  if (!has_poison) return;
+  throw VariantFailure(Status::wrong_result,
+                       "it wrote no output; if it adds to one, give that `role: inout` or "
+                       "`clear: true`");
+}
+
+void Station::expect_outputs(const Case& test, Rig& rig) {
+  const ProfilerRange range("reference");
+  rig.expected.clear();
+  rig.expected_of.reset();
+  for (std::size_t i = 0; i < test.call.arguments.size(); ++i) {
+    const BoundArgument& argument = test.call.arguments[i];
+    if (argument.expect.empty()) continue;
+    rig.expected.try_emplace(i, device_, argument.type, read_npy(argument.expect, argument.type));
+  }
+  if (test.oracle) {
+    if (test.oracle_on_host) bind(test.call, test, rig);
+    heartbeat_.in_oracle = true;
+    run_oracle(test, rig);
+    if (test.must_write) require_some_output(rig);
+    heartbeat_.in_oracle = false;
+  }
+  rig.expected_of = test.oracle.value_or(Call{});
+}
+
+void Station::check(const Case& test, Rig& rig) {
+  const Call oracle = test.oracle.value_or(Call{});
+  if (!rig.expected_of || !same_buffers(*rig.expected_of, oracle)) expect_outputs(test, rig);
+
+  const ProfilerRange range("verify");
+  launch_once(test.call, test, rig);
+  inspect(test, rig);
+  for (const auto& [position, expected] : rig.expected) {
+    const auto mismatch = expected.find_mismatch(*rig.arguments.buffers()[position]);
+    if (!mismatch) continue;
+    if (serialize(*rig.expected_of) == serialize(oracle)) {
+      throw VariantFailure(Status::wrong_result, *mismatch);
+    }
+    // A scalar that holds a parameter seldom changes the result, so only now is the reference,
+    // which may take minutes, run again with this configuration's.
+    expect_outputs(test, rig);
+    check(test, rig);
+    return;
+  }
+}
+
+Sample Station::sample(const Case& test, Rig& rig) {
+  const ProfilerRange range("sample");
+  bind(test.call, test, rig);
+  Timer& timer = device_.timer(rig.arguments.regions());
+  if (!sampler_) sampler_.emplace(timer);
+  std::optional<Deadline> deadline;
+  const Work work{.restore =
+                      [&] {
+                        deadline.reset();
+                        rig.arguments.restore();
+                        device_.synchronize();
+                        deadline.emplace(heartbeat_, test.run_seconds + kFlushSeconds);
+                      },
+                  .launch = [&] { rig.arguments.launch(); },
+                  .cold = test.cold};
+  return sampler_->take(work, rig.histories[rig.bound]);
+}
+
+}  // namespace tunewright

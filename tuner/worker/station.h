@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "tuner/timing/sampler.h"
+#include "tuner/worker/argument_set.h"
+#include "tuner/worker/expected_output.h"
+#include "tuner/worker/protocol.h"
+
+namespace tunewright {
+
+// Checks and times cases on one device, keeping buffers and loaded code from one to the next.
+class Station {
+ public:
+  Station(Device& device, Heartbeat& heartbeat);
+
+  // Throws only what is no variant's fault.
+  Reply serve(const Request& request);
+
+ private:
+  struct Rig {
+    ArgumentSet arguments;
+    std::string bound;                               // the call that `arguments` is laid out for
+    std::map<std::size_t, ExpectedOutput> expected;  // by position
+    std::optional<Call> expected_of;                 // the oracle that gave them
+    std::map<std::string, WorkHistory> histories;    // by call
+  };
+
+  Reply attempt(const Request& request);
+  void check(const Case& test, Rig& rig);
+  Sample sample(const Case& test, Rig& rig);
+
+  void bind(const Call& call, const Case& test, Rig& rig);
+  void launch_once(const Call& call, const Case& test, Rig& rig);
+  void inspect(const Case& test, Rig& rig);
+
+  void expect_outputs(const Case& test, Rig& rig);
+  void run_oracle(const Case& test, Rig& rig);
+  void require_some_output(Rig& rig);
+
+  Program& program_for(const Executable& code);
+
+  Device& device_;
+  std::unique_ptr<Device> host_;  // runs references
+  Heartbeat& heartbeat_;
+  std::optional<Sampler> sampler_;
+  std::map<std::string, std::unique_ptr<Program>> programs_;
+  std::map<std::string, Rig> rigs_;  // by workload
+  std::string bound_workload_;
+};
+
+// The whole life of a worker process, which finds its channel and heartbeat as descriptors 3 and 4.
+[[noreturn]] void run_worker(BackendKind backend, const std::string& uuid);
+
+}  // namespace tunewright

@@ -1,0 +1,95 @@
+#include "tuner/worker/worker.h"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+
+#include <array>
+
+#include "tuner/spec/spec.h"
+#include "tuner/support/clock.h"
+#include "tuner/support/codec.h"
+#include "tuner/support/errors.h"
+#include "tuner/support/interrupt.h"
+
+namespace tunewright {
+namespace {
+
+constexpr int kPollMilliseconds = 25;
+
+std::string last_words(const std::string& log) {
+  constexpr std::size_t kLongest = 2000;
+  const std::size_t end = log.find_last_not_of('\n') + 1;
+  if (end == 0) return {};
+  const std::size_t begin = end > kLongest ? end - kLongest : 0;
+  return "\n" + log.substr(begin, end - begin);
+}
+
+}  // namespace
+
+Worker::~Worker() {
+  if (!connection_ || std::uncaught_exceptions() > 0) return;
+  constexpr double kGraceSeconds = 5;
+  connection_->socket = FileDescriptor();
+  connection_->process->wait(kGraceSeconds);
+}
+
+void Worker::start() {
+  std::array<int, 2> ends{};
+  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw_errno("cannot open a socket for a worker");
+  }
+  FileDescriptor ours(ends[0]);
+  const FileDescriptor theirs(ends[1]), page(::memfd_create("heartbeat", MFD_CLOEXEC));
+  std::shared_ptr<Heartbeat> heartbeat = map_heartbeat(page.get());
+  const Command command{own_executable(), kWorkerCommand, std::string(name_of(backend_)), uuid_};
+  connection_ = {
+      std::move(ours), Channel(ends[0]), std::move(heartbeat),
+      std::make_unique<Process>(command, fs::path(), std::vector{theirs.get(), page.get()})};
+}
+
+Reply Worker::await_reply(const Case& test) {
+  auto& [socket, channel, heartbeat, process] = *connection_;
+  // For a worker that a variant has left unable to do its own work.
+  const double last_resort = now_seconds() + 2 * test.oracle_seconds + 20 * test.run_seconds;
+  while (true) {
+    if (const auto line = channel.receive(kPollMilliseconds)) return deserialize<Reply>(*line);
+    throw_if_interrupted();
+    if (const auto exit = process->wait(channel.closed() ? kPollMilliseconds * 1e-3 : 0)) {
+      return {Status::crashed, "it ended with " + exit->describe(), heartbeat->in_oracle};
+    }
+    const double now = now_seconds(), deadline = heartbeat->deadline;
+    if (now > (deadline != 0 ? deadline : last_resort)) {
+      const bool in_reference = heartbeat->in_oracle && test.oracle_on_host;
+      return {Status::timed_out,
+              in_reference ? fmt::format("it ran past reference_seconds ({})", test.oracle_seconds)
+                           : fmt::format("it ran past run_seconds ({})", test.run_seconds),
+              heartbeat->in_oracle};
+    }
+  }
+}
+
+Reply Worker::ask(Request::Action action, const Case& test) {
+  throw_if_interrupted();
+  if (!connection_) start();
+  connection_->channel.send(serialize(Request{action, test}));
+  Reply reply = await_reply(test);
+  const std::string log = connection_->process->take_log();
+  if (reply.error == Reply::Error::input) throw InputError(reply.message);
+  if (reply.error == Reply::Error::environment)
+    throw EnvironmentError(reply.message + last_words(log));
+  if (reply.status != Status::ok) reply.message += last_words(log);
+  if (reply.status == Status::crashed || reply.status == Status::timed_out) connection_.reset();
+  return reply;
+}
+
+void Worker::release(const std::string& workload) {
+  const Timeouts usual;
+  if (!connection_) return;
+  ask(Request::Action::release, {.workload = workload,
+                                 .label = "release",
+                                 .run_seconds = usual.run_seconds,
+                                 .oracle_seconds = usual.reference_seconds});
+}
+
+}  // namespace tunewright

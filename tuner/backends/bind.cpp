@@ -62,6 +62,7 @@ void bind_buffer(const Spec& spec, const Argument& argument, const Bindings& bin
   bound.content = content_of(argument, bound.type, stream_of(spec, argument, bindings), bindings);
   bound.relative_tolerance = bind_tolerance(argument.relative_tolerance, bindings);
   bound.absolute_tolerance = bind_tolerance(argument.absolute_tolerance, bindings);
+  bound.sized = !argument.size;
   if (!argument.size) return;
   constexpr std::int64_t kMostElements = std::int64_t{1} << 48;
   const std::int64_t count = argument.size->integer(bindings);

@@ -40,6 +40,7 @@ struct BoundArgument {
   Role role = Role::scalar;
   std::uint64_t bits = 0;              // of a scalar
   std::optional<std::uint64_t> count;  // of a buffer; nothing: ask the function
+  bool sized = false;                  // its size in bytes is passed after it
   Pattern content;                     // the fill, or the poison
   std::filesystem::path file;          // in place of `content`
   std::filesystem::path expect;
@@ -64,7 +65,7 @@ inline auto fields(Pattern& x) {
 inline auto fields(Executable& x) { return std::tie(x.form, x.file, x.symbol, x.constant_symbols); }
 inline auto fields(LaunchShape& x) { return std::tie(x.grid, x.block, x.shared_bytes); }
 inline auto fields(BoundArgument& x) {
-  return std::tie(x.name, x.type, x.role, x.bits, x.count, x.content, x.file, x.expect,
+  return std::tie(x.name, x.type, x.role, x.bits, x.count, x.sized, x.content, x.file, x.expect,
                   x.relative_tolerance, x.absolute_tolerance, x.constant, x.passed, x.clear);
 }
 inline auto fields(Call& x) { return std::tie(x.code, x.shapes, x.arguments); }

@@ -22,6 +22,11 @@ DeviceInfo device_to_compile_for(const Spec& spec, const CompileOptions& options
   }
   DeviceInfo device{.model = {.architecture = *options.architecture},
                     .attributes = attributes_if_present(spec, listener)};
+  if (device.attributes.empty() && spec.compiles_in_device) {
+    throw EnvironmentError(
+        spec.file.string() +
+        " compiles a device attribute in, and there is no device to read it from");
+  }
   const Value* present = find_value(device.attributes, "architecture");
   if (present != nullptr && to_text(*present) != *options.architecture) {
     listener.warn("the spec reads device attributes, which are those of the " + to_text(*present) +

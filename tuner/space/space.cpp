@@ -73,14 +73,17 @@ class Space::Walk {
 };
 
 Space::Space(const Spec& spec, const std::vector<Workload>& workloads, const NamedValues& device)
-    : spec_(&spec), constraints_(spec.parameters.size() + 1), strides_(spec.parameters.size()) {
+    : spec_(&spec),
+      has_device_(!device.empty()),
+      constraints_(spec.parameters.size() + 1),
+      strides_(spec.parameters.size()) {
   for (const Workload& workload : workloads) contexts_.push_back(spec.bind({}, workload, device));
   for (std::size_t i = strides_.size(); i-- > 0;) {
     strides_[i] = cartesian_size_;
     cartesian_size_ *= spec.parameters[i].values.size();
   }
   for (const Expression& constraint : spec.constraints) {
-    if (device.empty() && spec.reads_device(constraint)) continue;
+    if (!has_device_ && spec.reads_device(constraint)) continue;
     std::size_t depth = strides_.size();
     while (depth > 0 && !constraint.reads(depth - 1)) --depth;
     constraints_[depth].push_back(&constraint);
@@ -132,6 +135,7 @@ Space::Pins Space::default_pins() const {
   for (const Parameter& parameter : spec_->parameters) {
     pins.emplace_back();
     if (!parameter.default_value) continue;
+    if (!has_device_ && spec_->reads_device(*parameter.default_value)) continue;
     const Value value = parameter.default_value->evaluate(contexts_[0]);
     pins.back() = position_of(parameter, value);
     if (!pins.back()) {

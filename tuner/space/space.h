@@ -17,7 +17,7 @@ using Point = std::uint64_t;
 // `b != 0` guards `a % b == 0` in whatever order they stand.
 class Space {
  public:
-  // With an empty `device`, constraints that read one are skipped.
+  // With an empty `device`, constraints and defaults that read one are skipped.
   Space(const Spec& spec, const std::vector<Workload>& workloads, const NamedValues& device);
 
   std::uint64_t cartesian_size() const { return cartesian_size_; }
@@ -44,6 +44,7 @@ class Space {
   Pins default_pins() const;
 
   const Spec* spec_;
+  bool has_device_;
   std::vector<Bindings> contexts_;  // one for each workload
   // By the number of leading parameters that must be bound to evaluate them.
   std::vector<std::vector<const Expression*>> constraints_;

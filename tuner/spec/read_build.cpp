@@ -67,6 +67,8 @@ void read_defines(const YamlNode& root, Scope& scope, Spec& spec) {
 
 void mark_compiled_axes(const YamlNode& root, Spec& spec) {
   const std::vector<Expression> compiled = compiled_expressions(spec);
+  spec.compiles_in_device =
+      std::ranges::any_of(compiled, [&](const Expression& e) { return spec.reads_device(e); });
   for (std::size_t i = 0; i < spec.axes.size(); ++i) {
     Axis& axis = spec.axes[i];
     if (!any_reads(compiled, spec.axis_slot(i))) continue;

@@ -94,6 +94,7 @@ struct Spec {
   std::optional<Callee> reference;
 
   bool ships_with_nvrtc = false;
+  bool compiles_in_device = false;  // its template arguments or macros read a device attribute
   std::vector<NamedExpression> defines;
   std::vector<std::string> flags;
   std::vector<std::filesystem::path> include_dirs;

@@ -10,9 +10,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "a scalar lies at the start of its word");
 
-bool is_queried(const BoundArgument& argument) {
-  return argument.role != Role::scalar && !argument.count;
-}
+bool is_queried(const BoundArgument& argument) { return argument.sized && !argument.count; }
 
 }  // namespace
 
@@ -36,12 +34,9 @@ void ArgumentSet::point_slots() {
   words_.clear();
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
     const BoundArgument& argument = call_.arguments[i];
-    if (is_queried(argument)) {
-      words_.insert(words_.end(), {0, 0});
-    } else {
-      words_.push_back(buffers_[i] ? reinterpret_cast<std::uintptr_t>(buffers_[i]->data().data())
-                                   : argument.bits);
-    }
+    words_.push_back(argument.count ? reinterpret_cast<std::uintptr_t>(buffers_[i]->data().data())
+                                    : argument.bits);
+    if (argument.sized) words_.push_back(argument.count.value_or(0));
   }
   slots_.clear();
   for (std::uint64_t& word : words_) slots_.push_back(&word);

@@ -35,11 +35,11 @@ bool same_buffers(const Call& left, const Call& right) {
          });
 }
 
-// A reference gets plain host buffers, whatever the kernel does with them.
-Call for_host(Call call) {
-  for (BoundArgument& argument : call.arguments) {
-    argument.constant = false;
-    if (argument.role != Role::scalar && !argument.count) argument.count = 0;
+// A reference gets plain host buffers of the sizes that the variant has, and is never queried.
+Call for_host(Call call, const ArgumentSet& variant) {
+  for (std::size_t i = 0; i < call.arguments.size(); ++i) {
+    call.arguments[i].constant = false;
+    if (call.arguments[i].sized) call.arguments[i].count = variant.buffers()[i]->count();
   }
   return call;
 }
@@ -140,7 +140,7 @@ void Station::run_oracle(const Case& test, Rig& rig) {
   if (test.oracle_on_host) {
     const Deadline deadline(heartbeat_, test.oracle_seconds);
     reference = host_->load(oracle.code);
-    on_host.emplace(*host_).bind(for_host(oracle), *reference);
+    on_host.emplace(*host_).bind(for_host(oracle, rig.arguments), *reference);
     on_host->reset();
     on_host->launch();
   } else {

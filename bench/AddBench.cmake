@@ -1,0 +1,94 @@
+# tunewright_add_bench(NAME [CACHE files...] [ONLY kernel[/type]...] [ARCHITECTURES list...])
+#
+# A bench program with the winners of the given tuning caches. With ONLY, it holds just those
+# kernels, or those types of them, and is built only when asked for by name: its caches need not
+# exist before then.
+function(tunewright_add_bench name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "CACHE;ONLY;ARCHITECTURES")
+  set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+  add_executable(${name} "${here}/tuned/host_context.cpp")
+  _tunewright_generate_tunings(${name} "${arg_CACHE}")
+
+  set(families host radix_sort half shared_memory)
+  if(arg_ONLY)
+    _tunewright_families_of(families ${arg_ONLY})
+    list(JOIN arg_ONLY "," words)
+    # In a file, since nvcc splits a definition on its command line at each comma.
+    set(selection "${CMAKE_CURRENT_BINARY_DIR}/${name}_tunings/only.h")
+    file(CONFIGURE OUTPUT "${selection}" CONTENT "#define TUNEWRIGHT_BENCH_ONLY \"${words}\"\n")
+    target_compile_options(${name} PRIVATE "SHELL:-include \"${selection}\"")
+    target_link_libraries(${name} PRIVATE tunewright_bench_main tunewright_bench_core)
+    set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
+  else()
+    target_link_libraries(${name} PRIVATE tunewright_bench_harness)
+  endif()
+
+  if(host IN_LIST families)
+    target_sources(${name} PRIVATE "${here}/tuned/host.cpp")
+    list(REMOVE_ITEM families host)
+  endif()
+  if(TUNEWRIGHT_HAS_CUDA)
+    foreach(family IN LISTS families)
+      target_sources(${name} PRIVATE "${here}/tuned/${family}.cu" "${here}/tuned/cuda_context.cu")
+      if(arg_ONLY)
+        target_sources(${name} PRIVATE "${here}/libraries/${family}.cu")
+      endif()
+    endforeach()
+    if(arg_ARCHITECTURES)
+      set_target_properties(${name} PROPERTIES CUDA_ARCHITECTURES "${arg_ARCHITECTURES}")
+    endif()
+  endif()
+  # As the tuner compiles variants, whatever the build type.
+  target_compile_options(${name} PRIVATE -O3 "$<$<COMPILE_LANGUAGE:CXX>:-falign-functions=64>")
+endfunction()
+
+# The folders of kernels/ that hold the given kernels, as their specs say.
+function(_tunewright_families_of result)
+  set(families "")
+  foreach(word IN LISTS ARGN)
+    string(REGEX REPLACE "/.*" "" kernel "${word}")
+    set(spec "${PROJECT_SOURCE_DIR}/configs/${kernel}.yaml")
+    if(NOT EXISTS "${spec}")
+      message(FATAL_ERROR "bench has no kernel '${kernel}': there is no ${spec}")
+    endif()
+    file(STRINGS "${spec}" source REGEX "^source:")
+    string(REGEX REPLACE ".*kernels/([^/]+)/.*" "\\1" family "${source}")
+    list(APPEND families ${family})
+  endforeach()
+  set(${result} ${families} PARENT_SCOPE)
+endfunction()
+
+# Gives `target` its tunings.hpp, which is touched only if it changes: the sorts take minutes to
+# compile, and the tuner that writes it is linked far more often.
+function(_tunewright_generate_tunings target caches)
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}_tunings")
+  file(MAKE_DIRECTORY "${folder}")
+  file(GLOB specs CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/configs/*.yaml")
+  set(files "")
+  set(names "")
+  foreach(cache IN LISTS caches)
+    cmake_path(ABSOLUTE_PATH cache BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" NORMALIZE)
+    list(APPEND files "${cache}")
+    string(REPLACE "${PROJECT_SOURCE_DIR}/" "" cache "${cache}")
+    list(APPEND names "${cache}")
+  endforeach()
+  list(TRANSFORM files PREPEND "--cache=" OUTPUT_VARIABLE cache_options)
+
+  add_custom_command(OUTPUT "${folder}/exported.hpp"
+    BYPRODUCTS "${folder}/tunings.hpp"
+    COMMAND tunewright export ${cache_options} --spec ${specs} -o "${folder}/exported.hpp"
+    COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${folder}/exported.hpp" "${folder}/tunings.hpp"
+    DEPENDS tunewright ${specs} ${files}
+    COMMENT "Exporting the tunings of ${target}"
+    VERBATIM)
+  add_custom_target(${target}_tunings DEPENDS "${folder}/exported.hpp")
+  add_dependencies(${target} ${target}_tunings)
+  target_include_directories(${target} PRIVATE "${folder}")
+
+  list(JOIN names " " names)
+  if(names STREQUAL "")
+    set(names none)
+  endif()
+  target_compile_definitions(${target} PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:TUNEWRIGHT_BENCH_CACHE=\"${names}\">")
+endfunction()

@@ -27,6 +27,15 @@ Command Toolchain::language_flags() const {
   return flags + spec_.flags;
 }
 
+Command Toolchain::environment_settings() {
+  Command settings;
+  for (const char* name :
+       {"CPATH", "CPLUS_INCLUDE_PATH", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN"}) {
+    if (const char* value = std::getenv(name)) settings.push_back(std::string(name) + "=" + value);
+  }
+  return settings;
+}
+
 Command Toolchain::include_flags(const fs::path& folder) const {
   Command flags;
   for (const fs::path& include : spec_.include_dirs) {

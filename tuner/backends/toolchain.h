@@ -64,6 +64,8 @@ class Toolchain {
   bool has_flag(std::string_view prefix) const;
   // The spec's flags, after -O3 and -std=c++20 unless it has its own.
   Command language_flags() const;
+  // The variables through which compilers take further flags.
+  static Command environment_settings();
   Command include_flags(const std::filesystem::path& folder) const;
   Command library_flags(const std::filesystem::path& folder) const;
 

@@ -59,7 +59,8 @@ class Compilation {
       // With no list of files, as when a header is missing, the outcome has to stand for them.
       build.fingerprint =
           fingerprint(entries[i], files ? inputs.content : inputs.content + compiled[i].code_hash);
-      if (files && !was_killed_) {
+      // Such a failure is cheap to repeat, and a hang is not.
+      if ((files || status_ == Status::timed_out) && !may_recover_) {
         cache_.store(CompileCache::request_key(toolchain_, entries[i]), build, inputs);
       }
       builds.push_back(std::move(build));
@@ -80,8 +81,10 @@ class Compilation {
     cpu_seconds_ += done.exit->cpu_seconds;
     if (done.exit->succeeded()) return;
     status_ = Status::compile_failed;
-    was_killed_ = done.exit->signal != 0;
-    if (was_killed_ || log_.empty()) log_ += "the compiler ended with " + done.exit->describe();
+    // A killed compiler, or a library that is not installed yet, says nothing about next time.
+    may_recover_ = done.exit->signal != 0 || &step != plan_.steps.data();
+    if (done.exit->signal != 0 || log_.empty())
+      log_ += "the compiler ended with " + done.exit->describe();
     constexpr std::uintmax_t kLeastFreeBytes = 16 << 20;
     if (fs::space(folder_.path()).available < kLeastFreeBytes) {
       throw EnvironmentError("the disk is full at " + cache_.scratch_folder().string());
@@ -101,8 +104,9 @@ class Compilation {
     const fs::path rule = folder_.path() / Toolchain::kDependencyFile;
     if (status_ != Status::ok || !fs::exists(rule)) {
       constexpr double kPatienceSeconds = 30;
-      const Completion done = run_command(plan_.list_dependencies, folder_.path(),
-                                          now_seconds() + kPatienceSeconds, stop_);
+      const Completion done =
+          run_command(plan_.list_dependencies, folder_.path(),
+                      now_seconds() + std::min(kPatienceSeconds, limit_seconds()), stop_);
       if (!done.exit || !done.exit->succeeded()) return std::nullopt;
     }
     std::set<fs::path> files{model_.source};
@@ -140,7 +144,7 @@ class Compilation {
   TemporaryFolder folder_;
   Toolchain::Plan plan_;
   Status status_ = Status::ok;
-  bool was_killed_ = false;
+  bool may_recover_ = false;
   std::string log_;
   double cpu_seconds_ = 0;
 };

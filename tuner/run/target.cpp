@@ -42,6 +42,7 @@ std::string Target::describe(const NamedValues& workload) const {
 }
 
 void check_spec(const Spec& spec, const NamedValues& device, const Listener& listener) {
+  for (const std::string& warning : spec.warnings) listener.warn(warning);
   if (!device.empty()) spec.check_attributes(device);
   check_requirements(spec, device, listener);
   if (device.empty() && !spec.device_attributes.empty()) return;

@@ -26,7 +26,7 @@ class TestBed {
 
   const Contender& incumbent() const { return incumbent_; }
   bool is_incumbent(const Contender& contender) const;
-  bool incumbent_is_oracle() const { return needs_oracle_ && !reference_.valid(); }
+  bool incumbent_is_oracle() const { return needs_oracle_ && !target_.spec.reference; }
 
   // Waits for the builds that it needs. Throws InputError if the reference does not compile.
   Case make_case(const Contender& contender, const Workload& workload) const;

@@ -124,10 +124,21 @@ void Space::for_each(const std::function<bool(Point)>& visit, Point first) const
   Walk(*this, visit, first, {}).descend();
 }
 
-std::uint64_t Space::count(std::uint64_t limit) const {
-  std::uint64_t valid = 0;
-  for_each([&](Point) { return ++valid < limit; });
-  return valid;
+std::uint64_t Space::count(std::uint64_t limit, std::span<const Space> others) const {
+  // The last parameters, where no constraint reads them, only multiply the count.
+  Pins pins(strides_.size());
+  std::uint64_t alike = 1, valid = 0;
+  for (std::size_t depth = pins.size(); depth > 0 && constraints_[depth].empty(); --depth) {
+    pins[depth - 1] = 0;
+    alike *= spec_->parameters[depth - 1].values.size();
+  }
+  const std::function<bool(Point)> add = [&](Point point) {
+    if (std::ranges::none_of(others, [&](const Space& s) { return s.contains(point); }))
+      valid += alike;
+    return valid < limit;
+  };
+  Walk(*this, add, 0, pins).descend();
+  return std::min(valid, limit);
 }
 
 Space::Pins Space::default_pins() const {
@@ -198,10 +209,7 @@ std::uint64_t count_valid_anywhere(const Spec& spec, const NamedValues& device) 
     }
     if (!distinct.insert(read).second) continue;
     const Space space(spec, {workload}, device);
-    space.for_each([&](Point point) {
-      valid += std::ranges::none_of(earlier, [&](const Space& s) { return s.contains(point); });
-      return true;
-    });
+    valid += space.count(UINT64_MAX, earlier);
     earlier.push_back(space);
   }
   return valid;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "tuner/spec/spec.h"
@@ -30,8 +31,8 @@ class Space {
   // Visits valid points from `first` upwards, until `visit` returns false.
   void for_each(const std::function<bool(Point)>& visit, Point first = 0) const;
 
-  // How many are valid, counting no further than `limit`.
-  std::uint64_t count(std::uint64_t limit = UINT64_MAX) const;
+  // How many are valid and in none of `others`, counting no further than `limit`.
+  std::uint64_t count(std::uint64_t limit = UINT64_MAX, std::span<const Space> others = {}) const;
 
   // The spec's default; parameters that it leaves out take their first valid values. Nothing if the
   // space is empty. Throws InputError where a stated default lies outside the space.

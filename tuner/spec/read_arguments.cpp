@@ -92,8 +92,10 @@ void read_checks(const YamlNode& node, Scope& scope, Argument& argument) {
   }
 }
 
-void read_buffer(const YamlNode& node, Scope& scope, const Spec& spec, Argument& argument) {
-  argument.role = static_cast<Role>(node.at("role").choice("role", kBufferRoleNames));
+void read_buffer(const YamlNode& node, Scope& scope, Spec& spec, Argument& argument) {
+  const YamlNode* role = node.find("role");
+  argument.role =
+      role != nullptr ? static_cast<Role>(role->choice("role", kBufferRoleNames)) : Role::inout;
   const YamlNode& size = node.at("size");
   if (!size.is_text("query")) {
     argument.size = scope.expression(size);
@@ -106,12 +108,14 @@ void read_buffer(const YamlNode& node, Scope& scope, const Spec& spec, Argument&
 
   const bool has_input = argument.role == Role::in || argument.role == Role::inout;
   if (const YamlNode* fill = node.find("fill")) {
-    if (!has_input) {
-      fill->fail(
-          "outputs and scratch are poisoned, not filled; if the kernel reads this buffer, use "
-          "`role: inout`, or `clear: true` for zeros");
+    if (has_input) {
+      argument.fill = read_fill(*fill, scope);
+    } else {
+      spec.warnings.push_back(
+          fill->origin() +
+          ": this 'fill' has no effect, since outputs and scratch are poisoned; if the kernel "
+          "reads the buffer, use `role: inout`, or `clear: true` for zeros");
     }
-    argument.fill = read_fill(*fill, scope);
   }
   if (const YamlNode* clear = node.find("clear")) {
     argument.clear = clear->flag();
@@ -121,7 +125,7 @@ void read_buffer(const YamlNode& node, Scope& scope, const Spec& spec, Argument&
   read_checks(node, scope, argument);
 }
 
-Argument read_argument(const YamlNode& node, Scope& scope, const Spec& spec) {
+Argument read_argument(const YamlNode& node, Scope& scope, Spec& spec) {
   node.allow_keys({"name", "type", "value", "size", "role", "fill", "clear", "memory", "symbol",
                    "expect", "tolerance"});
   const YamlNode* size = node.find("size");
@@ -136,7 +140,8 @@ Argument read_argument(const YamlNode& node, Scope& scope, const Spec& spec) {
     return argument;
   }
   for (const auto& [key, value] : node.entries()) {
-    if (!key.is_text("name") && !key.is_text("type") && !key.is_text("value")) {
+    const bool says_input = key.is_text("role") && value.is_text("in");
+    if (!says_input && !key.is_text("name") && !key.is_text("type") && !key.is_text("value")) {
       key.fail("'" + key.text() + "' is for buffers, and '" + argument.name + "' is a scalar");
     }
   }

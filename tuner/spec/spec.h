@@ -120,6 +120,8 @@ struct Spec {
   StrategyKind strategy = StrategyKind::automatic;
   std::optional<std::size_t> budget;
 
+  std::vector<std::string> warnings;
+
   std::size_t axis_slot(std::size_t axis) const { return parameters.size() + axis; }
   std::size_t block_slot() const { return axis_slot(axes.size()); }
   std::size_t device_slot(std::size_t attribute) const { return block_slot() + 1 + attribute; }

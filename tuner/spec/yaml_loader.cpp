@@ -11,16 +11,16 @@ namespace tunewright {
 
 class YamlLoader {
  public:
-  explicit YamlLoader(const fs::path& file) : file_(file.string()) {}
+  explicit YamlLoader(const fs::path& file) : file_(file.string()), text_(read_file(file)) {}
 
   YamlNode load() {
     std::vector<YAML::Node> documents;
     try {
-      documents = YAML::LoadAll(read_file(file_));
+      documents = YAML::LoadAll(text_);
     } catch (const YAML::Exception& error) {
       throw InputError(fmt::format(
-          "{}: this is not valid YAML: {}. Check the indentation (no tabs), and quote any "
-          "expression that starts with a symbol",
+          "{}: this is not valid YAML: {}. Check the indentation (no tabs); if an expression "
+          "starts with a symbol such as '!', quote the expression",
           origin_of(error.mark), error.msg));
     }
     std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
@@ -90,10 +90,15 @@ class YamlLoader {
     }
   }
 
-  // yaml-cpp gives plain scalars the tag "?", and quoted ones "!", as it does to `! x`.
-  static void reject_tag(const YAML::Node& source, const YamlNode& node) {
+  // yaml-cpp reports `! x` just as it does `"x"`, so only the text shows that a '!' was dropped.
+  bool starts_with_lone_tag(const YAML::Node& source) const {
+    const std::size_t at = source.Mark().pos + (text_.starts_with("\xef\xbb\xbf") ? 3 : 0);
+    return source.Tag() == "!" && at < text_.size() && text_[at] == '!';
+  }
+
+  void reject_tag(const YAML::Node& source, const YamlNode& node) const {
     const std::string& tag = source.Tag();
-    if (tag.size() > 1 && !tag.starts_with("tag:yaml.org")) {
+    if (starts_with_lone_tag(source) || (tag.size() > 1 && !tag.starts_with("tag:yaml.org"))) {
       node.fail("YAML reads a leading '!' as a tag; quote the expression, or write `not`");
     }
   }
@@ -107,6 +112,7 @@ class YamlLoader {
   }
 
   std::string file_;
+  std::string text_;
   std::size_t nodes_ = 0;
 };
 

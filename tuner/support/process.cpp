@@ -70,6 +70,7 @@ void renumber(std::vector<int>& descriptors) {
 
   const pid_t child = ::fork();
   if (child == 0) {
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     ::close(static_cast<int>(descriptors.size()) - 1);
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
     if (*folder == '\0' || ::chdir(folder) == 0) ::execve(arguments[0], arguments, environment);
@@ -115,6 +116,7 @@ Process::Process(const Command& command, const fs::path& folder, const std::vect
   std::vector<std::string> variables = environment_for(folder);
   const std::vector<char*> arguments = pointers_to(words), environment = pointers_to(variables);
 
+  ::signal(SIGCHLD, SIG_DFL);  // if our own parent ignored it, exit statuses would be lost
   const pid_t parent = ::getpid();
   leader_ = ::fork();
   if (leader_ < 0) throw_errno("cannot start " + command[0]);

@@ -1,3 +1,5 @@
+#include <sys/prctl.h>
+
 #include <cstdio>
 #include <cstdlib>
 
@@ -11,6 +13,7 @@ namespace tunewright {
 
 void run_worker(BackendKind backend, const std::string& uuid) {
   std::setvbuf(stdout, nullptr, _IOLBF, 0);  // what a variant prints must survive its crash
+  ::prctl(PR_SET_NAME, "tunewright");
   Channel channel(3);
   const std::shared_ptr<Heartbeat> heartbeat = map_heartbeat(4);
   std::unique_ptr<Device> device;

@@ -89,6 +89,13 @@ Reply Station::attempt(const Request& request) {
     const Sample taken = sample(test, rig);
     if (request.action == Request::Action::inspected_sample) inspect(test, rig);
     return {.seconds = taken.seconds, .throttled = taken.throttled};
+  } catch (const VariantFailure& failure) {
+    // A function may have done harm before it gave up, and the next variant would get the blame.
+    if (failure.status() == Status::launch_failed) {
+      const Deadline deadline(heartbeat_, test.run_seconds + kSetupSeconds);
+      if (!rig.bound.empty() && rig.arguments.find_damage()) rigs_.erase(test.workload);
+    }
+    throw;
   } catch (const OutOfMemory& error) {
     const bool others_hold_memory = rigs_.size() > 1;
     rigs_.clear();

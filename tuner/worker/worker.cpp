@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 
 #include <array>
+#include <csignal>
 
 #include "tuner/spec/spec.h"
 #include "tuner/support/clock.h"
@@ -16,6 +17,10 @@ namespace tunewright {
 namespace {
 
 constexpr int kPollMilliseconds = 25;
+
+bool is_sent_from_outside(int signal) {
+  return signal == SIGKILL || signal == SIGTERM || signal == SIGINT;
+}
 
 std::string last_words(const std::string& log) {
   constexpr std::size_t kLongest = 2000;
@@ -48,7 +53,9 @@ void Worker::start() {
       std::make_unique<Process>(command, fs::path(), std::vector{theirs.get(), page.get()})};
 }
 
-Reply Worker::await_reply(const Case& test) {
+Reply Worker::exchange(const std::string& request, const Case& test) {
+  if (!connection_) start();
+  connection_->channel.send(request);
   auto& [socket, channel, heartbeat, process] = *connection_;
   // For a worker that a variant has left unable to do its own work.
   const double last_resort = now_seconds() + 2 * test.oracle_seconds + 20 * test.run_seconds;
@@ -71,9 +78,13 @@ Reply Worker::await_reply(const Case& test) {
 
 Reply Worker::ask(Request::Action action, const Case& test) {
   throw_if_interrupted();
-  if (!connection_) start();
-  connection_->channel.send(serialize(Request{action, test}));
-  Reply reply = await_reply(test);
+  const std::string request = serialize(Request{action, test});
+  Reply reply = exchange(request, test);
+  // An operator or a batch system did that, unless it happens again.
+  if (const auto exit = connection_->process->wait(0); exit && is_sent_from_outside(exit->signal)) {
+    connection_.reset();
+    reply = exchange(request, test);
+  }
   const std::string log = connection_->process->take_log();
   if (reply.error == Reply::Error::input) throw InputError(reply.message);
   if (reply.error == Reply::Error::environment)

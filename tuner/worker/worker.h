@@ -32,7 +32,7 @@ class Worker {
   };
 
   void start();
-  Reply await_reply(const Case& test);
+  Reply exchange(const std::string& request, const Case& test);
 
   BackendKind backend_;
   std::string uuid_;

@@ -31,7 +31,7 @@ class Nvcc : public Toolchain {
     if (!has_flag("-arch") && !has_flag("--gpu-architecture") && !has_flag("-gencode")) {
       flags_.push_back("-gencode=arch=compute" + architecture.substr(2) + ",code=" + architecture);
     }
-    description_ = {"nvcc " + toolkit_.version, flags_, 24, 48};
+    description_ = {"nvcc " + toolkit_.version, flags_ + environment_settings(), 24, 48};
   }
 
   const Description& description() const override { return description_; }

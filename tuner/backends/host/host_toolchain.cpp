@@ -11,7 +11,8 @@ class HostToolchain : public Toolchain {
   HostToolchain(const Spec& spec, const DeviceModel& target)
       : Toolchain(spec),
         compiler_(find_host_compiler()),
-        description_{version_of(compiler_), language_flags() + Command{target.name}, 4, 32} {}
+        description_{version_of(compiler_),
+                     language_flags() + environment_settings() + Command{target.name}, 4, 32} {}
 
   const Description& description() const override { return description_; }
 

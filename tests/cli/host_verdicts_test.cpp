@@ -1,0 +1,207 @@
+#include "tests/cli/host_project.h"
+#include "tests/cli/planted.h"
+
+namespace tunewright {
+namespace {
+
+using ::testing::HasSubstr;
+using HostPlanted = PlantedProject;
+using HostVerdicts = HostProject;
+
+TEST_F(HostPlanted, FaultyVariantsNeverWinAndNeverEndTheSweep) {
+  write("planted.cpp", R"(#include <unistd.h>
+#define ANYWHERE
+#define CRASH __builtin_trap()
+#define HANG for (;;) pause()
+#define DAWDLE usleep(2000)
+)" + std::string(kPlantedSource) +
+                           R"(
+template <Id id> int f(float* y, float* x, int n) {
+  static int launches = 0;
+  ++launches;
+  for (int i = 0; i < n; ++i) planted<id>(y, x, n, i, launches);
+  return id == refused;
+})");
+  write("spec.yaml", std::string(kPlantedSpec) + "backend: host\nfunction: f\n");
+  expect_each_caught_and_the_good_one_to_win();
+}
+
+// `id` is an argument, so equal machine code cannot settle this: the timing has to.
+TEST_F(HostPlanted, AmongFortyEquallyFastVariantsTheDefaultStays) {
+  write("f.cpp",
+        "void f(float* y, int n, int) { for (int i = 0; i < n; ++i) y[i] = y[i] * y[i] + 1; }");
+  write("spec.yaml", R"({name: f, backend: host, source: f.cpp, function: f, template: [],
+    parameters: {id: {from: 1, to: 40}}, default: {id: 17},
+    arguments: [{name: y, type: f32, size: 50000, role: inout}, {name: n, type: i32, value: 50000},
+                {name: id, type: i32, value: id}]})");
+  expect_the_default_to_stay_among_forty(repetitions(3, 20));
+}
+
+TEST_F(HostVerdicts, AVariantThatWasOnlyLuckyInTheSearchDoesNotWin) {
+  write_source("wait_us(id == 1 ? 4000 : 2000);");
+  write_spec("[0, 1]");
+  // A stored trial stands in for the lucky samples.
+  ASSERT_EQ(tune().status, 0);
+  query("UPDATE trials SET time_ms = 0.001 WHERE json_extract(configuration, '$.id') = 1");
+  query("DELETE FROM decisions");
+  const Outcome outcome = tune();
+  EXPECT_THAT(outcome.err, HasSubstr("best 1.00 us"));
+  EXPECT_EQ(outcome.result()["best"]["id"], 0);
+}
+
+TEST_F(HostVerdicts, AFinalistThatCrashesWhileBeingConfirmedLosesItsTrial) {
+  write_source(
+      "if (id == 1 && n != 1000) std::fclose(std::fopen(\"confirming\", \"w\"));\n"
+      "if (id == 1 && n == 1000 && std::fopen(\"confirming\", \"r\")) std::abort();\n"
+      "wait_us(id == 0 ? 4000 : id == 1 ? 0 : 400);");
+  write_spec("[0, 1, 2]");
+  const Outcome outcome = tune();
+  EXPECT_EQ(outcome.counts(), (Counts{{"ok", 2}, {"crashed", 1}}));
+  EXPECT_EQ(outcome.result()["best"]["id"], 2);
+}
+
+TEST_F(HostVerdicts, AWinnerMustAlsoBeRightAtAwkwardSizes) {
+  write_source(
+      "if (id >= 2 && n % 4 != 0) y[n - 1] = 9;\nwait_us(id == 0 ? 4000 : id == 1 ? 400 : 0);");
+  write_spec("{from: 0, to: 7}");
+  const Json::Value result = tune().result();
+  EXPECT_EQ(result["best"]["id"], 1);
+  EXPECT_EQ(result["rejected"].size(), 6);
+  EXPECT_THAT(result["rejected"][0]["message"].asString(), HasSubstr("at n=1: y[0] is 9"));
+
+  write_spec("{from: 0, to: 7}", "requires: [n % 4 == 0]");
+  const Outcome narrowed = tune();
+  EXPECT_EQ(narrowed.json()["reused"], 8);
+  EXPECT_GE(narrowed.result()["best"]["id"].asInt(), 2);
+}
+
+TEST_F(HostVerdicts, StatedVerificationWorkloadsReplaceTheAutomaticOnes) {
+  write_source(
+      "if (id == 1 && n == 777) y[0] = 9;\nif (id == 2 && n == 1) y[0] = 9;\nwait_us(id == 0 ? "
+      "4000 : id == 1 ? 0 : 400);");
+  write_spec("[0, 1, 2]", "verify: {workloads: {n: [777]}}");
+  EXPECT_EQ(tune().result()["best"]["id"], 2);
+}
+
+TEST_F(HostVerdicts, WhereTheDefaultFailsAtAnAwkwardSizeEntriesMatchOnlyExactly) {
+  write_source("if (n % 4 != 0) y[n] = 0;\nwait_us(id == 0 ? 2000 : 0);");
+  write_spec("[0, 1]");
+  const Outcome outcome = tune();
+  EXPECT_THAT(outcome.err, HasSubstr("requires: ["));
+  EXPECT_EQ(outcome.result()["best"]["id"], 1);
+  EXPECT_EQ(outcome.result()["exact_only"], true);
+}
+
+TEST_F(HostVerdicts, AnInPlaceKernelSeesTheSameInputInEverySample) {
+  write("f.cpp", "#include <cstdlib>\nvoid f(int* y) { if (y[5]++ != 5) std::abort(); }");
+  write("spec.yaml",
+        R"({name: f, backend: host, source: f.cpp, function: f, parameters: {id: [0, 1]},
+    arguments: [{name: y, type: i32, size: 8, role: inout, fill: iota}]})");
+  EXPECT_EQ(tune().counts(), (Counts{{"ok", 2}}));
+}
+
+TEST_F(HostVerdicts, ADefaultThatWritesNothingIsNoReference) {
+  write("f.cpp", "template <int> void f(float*, float*, long) {}");
+  write_spec("[0, 1]");
+  const Outcome outcome = tune();
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(outcome.counts(), (Counts{{"wrong_result", 1}}));
+  EXPECT_TRUE(outcome.result()["best"].isNull());
+}
+
+TEST_F(HostVerdicts, WhatTheReferenceLeavesUnwrittenMustStaySo) {
+  write("f.cpp",
+        "template <int id> void f(float* y, float*, long n) { y[0] = 1; if (id) y[n - 1] = 1; }");
+  write_spec("[0, 1]");
+  tune();
+  EXPECT_THAT(trials_by("id", "message").at("1"),
+              HasSubstr("y[999] is 1, but should stay unwritten"));
+}
+
+TEST_F(HostVerdicts, AReferenceOutranksAWrongDefault) {
+  write_source("if (id == 0) y[0] = 9;");
+  write_spec("[0, 1]", "reference: {function: twice}");
+  const Outcome outcome = tune();
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_EQ(outcome.result()["best"]["id"], 1);
+  EXPECT_TRUE(outcome.result()["default_ms"].isNull());
+}
+
+TEST_F(HostVerdicts, ABaselineThatNothingBeatsLeavesNoBest) {
+  write_source("wait_us(2000);");
+  write_spec("[0, 1]", "baseline: {function: twice}");
+  const Outcome outcome = tune();
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_EQ(outcome.counts(), (Counts{{"ok", 2}}));
+  EXPECT_TRUE(outcome.result()["best"].isNull());
+  EXPECT_EQ(outcome.result()["speedup"], 1.0);
+}
+
+TEST_F(HostVerdicts, AScoredAxisHasOneWinnerByGeometricMean) {
+  write_source("wait_us(id == 0 ? 16000 : id == 1 ? (n == 8 ? 200 : 8000) : 4000);");
+  write_spec("[0, 1, 2]", "", "{n: {values: [8, 16], match: scored}}");
+  const Outcome outcome = tune();
+  EXPECT_EQ(outcome.counts(), (Counts{{"ok", 6}}));
+  EXPECT_EQ(outcome.json()["results"].size(), 1);
+  EXPECT_EQ(outcome.result()["best"]["id"], 1);
+}
+
+TEST_F(HostVerdicts, AHangingCompilerHasItsOwnDeadlineAndIsNotTriedAgain) {
+  write("f.cpp", std::string(kEndlessTemplate) + "void f() {}");
+  write("spec.yaml",
+        R"({name: f, backend: host, source: f.cpp, function: f, parameters: {id: [0, 1, 2]},
+    arguments: [], timeouts: {compile_seconds: 5}})");
+  EXPECT_EQ(tune().counts(), (Counts{{"ok", 2}, {"timed_out", 1}}));
+  EXPECT_THAT(trials_by("id", "message").at("1"), HasSubstr("compile_seconds (5)"));
+  EXPECT_EQ(tune().json()["reused"], 3);
+}
+
+TEST_F(HostVerdicts, SixteenBitScalarsArriveBitForBit) {
+  write("f.cpp", R"(#include <cstring>
+template <class T> int f(T* y, T a) {
+  unsigned short bits;
+  std::memcpy(&bits, &a, 2);
+  y[0] = a;
+  return bits != (std::is_class_v<T> ? 0x3dcd : 0x2e66);
+})");
+  write("spec.yaml", R"({name: f, backend: host, source: f.cpp, function: f, template: [T],
+    parameters: {id: [0]}, workloads: {T: [f16, bf16]},
+    arguments: [{name: y, type: T, size: 1, role: out}, {name: a, type: T, value: 0.1}]})");
+  EXPECT_EQ(tune().counts(), (Counts{{"ok", 2}}));
+}
+
+TEST_F(HostVerdicts, FilesGiveInputsAndExpectedOutputsWithinAStatedTolerance) {
+  write_source("y[0] += id * 0.1f;");
+  write("x.npy", npy_file<double>("<f8", "(2,)", {1, 2}));
+  write("y.npy", npy_file<float>("<f4", "(2,)", {2, 4}));
+  write("spec.yaml", R"({name: f, backend: host, source: f.cpp, function: f, template: [id],
+    parameters: {id: [0, 1, 2]},
+    arguments: [{name: y, type: f32, size: 2, role: out, expect: y.npy, tolerance: {absolute: 0.15}},
+                {name: x, type: f32, size: 2, role: in, fill: {file: x.npy}},
+                {name: n, type: i64, value: 2}]})");
+  EXPECT_EQ(tune().counts(), (Counts{{"ok", 2}, {"wrong_result", 1}}));
+  write("y.npy", npy_file<float>("<f4", "(2,)", {2.3F, 4}));
+  EXPECT_EQ(tune().result()["best"]["id"], 2);
+}
+
+TEST_F(HostVerdicts, ScratchIsAsLargeAsAskedAndSizesMayReadParameters) {
+  write("f.cpp", R"(#include <cstring>
+void sums(long long* y, const int* x, int n, int chunk) { for (int i = 0; i < n; ++i) y[i / chunk] += x[i]; }
+template <int over> void f(void* scratch, size_t& bytes, long long* y, const int* x, int n, int chunk) {
+  if (scratch == nullptr) { bytes = 100 * chunk; return; }
+  std::memset(scratch, 0, bytes + 8 * over);
+  sums(y, x, n, chunk);
+})");
+  write("spec.yaml", R"yaml({name: f, backend: host, source: f.cpp, function: f, template: [over],
+    parameters: {chunk: [60, 70, 7], over: [0, 1]}, workloads: {n: 100}, reference: {function: sums},
+    arguments: [{role: scratch, size: query},
+                {name: y, type: i64, size: "ceil_div(n, chunk)", role: out, clear: true},
+                {name: x, type: i32, size: n, role: in}, {name: n, type: i32, value: n},
+                {name: chunk, type: i32, value: chunk}]})yaml");
+  const Outcome outcome = tune();
+  EXPECT_EQ(outcome.counts(), (Counts{{"ok", 3}, {"wrong_result", 3}})) << outcome.err;
+  EXPECT_THAT(trials_by("over", "message").at("1"), HasSubstr("past the end of 'scratch'"));
+}
+
+}  // namespace
+}  // namespace tunewright

@@ -3,11 +3,13 @@ include(AddBench.cmake)
 
 set(TUNEWRIGHT_BENCH_CACHE "" CACHE STRING
   "The tuning caches whose winners bench runs; if empty, results/*/tunings.twc")
+set(TUNEWRIGHT_BENCH_ARCHITECTURES "" CACHE STRING
+  "The CUDA architectures of the timed kernels; if empty, the GPU's own")
 set(TUNEWRIGHT_SUBSET_KERNELS "" CACHE STRING
   "The kernels of bench_subset, such as axpy;radix_sort_keys/u32")
 set(TUNEWRIGHT_SUBSET_CACHE "" CACHE STRING "The tuning caches of bench_subset")
 set(TUNEWRIGHT_SUBSET_ARCHITECTURES "" CACHE STRING
-  "The CUDA architectures of bench_subset; if empty, the project's")
+  "The CUDA architectures of bench_subset; if empty, those of bench")
 
 # What every bench program holds. None of it is timed.
 add_library(tunewright_bench_core OBJECT
@@ -30,6 +32,7 @@ if(TUNEWRIGHT_HAS_CUDA)
   target_link_libraries(tunewright_bench_core PUBLIC CUDA::cudart)
   target_sources(tunewright_bench_harness PRIVATE
     libraries/half.cu libraries/radix_sort.cu libraries/shared_memory.cu)
+  tunewright_set_bench_architectures(tunewright_bench_harness)
 endif()
 
 set(caches ${TUNEWRIGHT_BENCH_CACHE})

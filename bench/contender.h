@@ -30,8 +30,8 @@ using Launch = std::function<int(Call&)>;
 
 struct Contender {
   std::string name;
-  Launch launch;  // empty where the kernel does not serve the workload
-  std::string label;
+  Launch launch{};  // empty where the kernel does not serve the workload
+  std::string label{};
   bool needs_scratch = false;  // asked for by a first launch with none, as in CUB
   bool in_place = false;       // each output must start as a copy of the buffer before it
 };

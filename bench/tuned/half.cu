@@ -1,5 +1,6 @@
 #include "bench/libraries/libraries.h"
 #include "bench/tuned/contenders.h"
+#include "bench/tuned/cuda_context.cuh"
 #include "kernels/half/axpy.cuh"
 #include "kernels/half/bias_gelu.cuh"
 #include "kernels/half/convert.cuh"

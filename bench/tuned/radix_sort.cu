@@ -4,6 +4,7 @@
 #include "bench/libraries/libraries.h"
 #include "bench/sort_launch.cuh"
 #include "bench/tuned/contenders.h"
+#include "bench/tuned/cuda_context.cuh"
 
 namespace tunewright::bench {
 namespace {

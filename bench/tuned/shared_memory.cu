@@ -1,5 +1,6 @@
 #include "bench/libraries/libraries.h"
 #include "bench/tuned/contenders.h"
+#include "bench/tuned/cuda_context.cuh"
 #include "kernels/shared_memory/histogram.cuh"
 #include "kernels/shared_memory/softmax.cuh"
 #include "kernels/shared_memory/transpose.cuh"

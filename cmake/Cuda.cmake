@@ -1,6 +1,7 @@
 # Enables CUDA where a toolkit is found, and sets TUNEWRIGHT_HAS_CUDA.
 
 set(TUNEWRIGHT_HAS_CUDA OFF)
+unset(TUNEWRIGHT_CUDA_BIN CACHE)
 if(TUNEWRIGHT_CUDA)
   find_program(TUNEWRIGHT_NVCC nvcc HINTS ENV CUDA_HOME
     PATHS /usr/local/cuda "${PROJECT_SOURCE_DIR}/build/tools/cuda" PATH_SUFFIXES bin)
@@ -15,13 +16,13 @@ if(TUNEWRIGHT_CUDA)
 endif()
 
 if(TUNEWRIGHT_HAS_CUDA)
-  # Machine code for Hopper, and PTX that any other supported GPU can compile. Benchmarks are only
-  # what was tuned if built for the GPU that they run on: pass `native`, as scripts/quickstart does.
+  # Machine code for Hopper, and PTX that any other supported GPU can compile.
   if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     set(CMAKE_CUDA_ARCHITECTURES "75-virtual;90-real" CACHE STRING "CUDA architectures")
   endif()
   enable_language(CUDA)
   find_package(CUDAToolkit 12.4 REQUIRED)
+  set(TUNEWRIGHT_CUDA_BIN "${CUDAToolkit_BIN_DIR}" CACHE INTERNAL "For the scripts")
 endif()
 target_compile_definitions(tunewright_options INTERFACE
   TUNEWRIGHT_HAS_CUDA=$<BOOL:${TUNEWRIGHT_HAS_CUDA}>)

@@ -89,8 +89,8 @@ if(TUNEWRIGHT_HAS_CUDA)
   tunewright_embed(tunewright_backends tunewright_prelude_nvrtc_integers
     backends/prelude/nvrtc_integers.h)
   string(REPLACE "aarch64" "sbsa" platform "${CMAKE_SYSTEM_PROCESSOR}-linux")
-  set_source_files_properties(backends/cuda/toolkit.cpp PROPERTIES COMPILE_DEFINITIONS
-    "TUNEWRIGHT_BUILD_NVCC=\"${CMAKE_CUDA_COMPILER}\";TUNEWRIGHT_CUDA_PLATFORM=\"${platform}\"")
+  target_compile_definitions(tunewright_backends PRIVATE
+    TUNEWRIGHT_BUILD_NVCC="${CMAKE_CUDA_COMPILER}" TUNEWRIGHT_CUDA_PLATFORM="${platform}")
 endif()
 
 add_executable(tunewright

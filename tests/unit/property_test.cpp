@@ -91,9 +91,9 @@ TEST(ExpressionProperty, MeansWhatPythonMeans) {
   std::vector<std::string> texts(cases);
   for (std::string& text : texts) text = random.expression(2);
   const Scratch scratch;
+  const std::string oracle = TUNEWRIGHT_SOURCE_DIR "/tests/unit/python_oracle.py";
   const Completion python =
-      run_command({find_program("python3").value(), "-W", "ignore",
-                   TUNEWRIGHT_SOURCE_DIR "/tests/unit/python_oracle.py",
+      run_command({find_program("python3").value(), "-W", "ignore", oracle,
                    scratch.write("cases", fmt::format("{}\n", fmt::join(texts, "\n")))},
                   {}, now_seconds() + 800);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <iterator>
 #include <sstream>
 
 #include "tuner/backends/wrapper.h"
@@ -58,21 +59,29 @@ Command Toolchain::library_flags(const fs::path& folder) const {
   return flags;
 }
 
-std::string version_of(const fs::path& program, std::string_view marker) {
+std::string version_of(const Command& program, std::string_view marker) {
   constexpr double kPatienceSeconds = 60;
-  const Completion done = run_command({program, "--version"}, {}, now_seconds() + kPatienceSeconds);
+  const Completion done =
+      run_command(program + Command{"--version"}, {}, now_seconds() + kPatienceSeconds);
   std::istringstream lines(done.log);
   for (std::string line; done.exit && done.exit->succeeded() && std::getline(lines, line);) {
     if (line.find(marker) != std::string::npos) return line;
   }
-  throw EnvironmentError("`" + program.string() + " --version` failed: " + done.log);
+  throw EnvironmentError("`" + program[0] + " --version` failed: " + done.log);
 }
 
-fs::path find_host_compiler() {
+Command find_host_compiler() {
   const char* variable = std::getenv("CXX");
-  const std::string name = variable != nullptr && *variable != '\0' ? variable : "c++";
-  if (const auto found = find_program(name)) return *found;
-  throw EnvironmentError("no C++ compiler: '" + name + "' was not found; install one, or set CXX");
+  std::istringstream words(variable != nullptr ? variable : "");
+  Command command{std::istream_iterator<std::string>(words), {}};
+  if (command.empty()) command = {"c++"};
+  const std::optional<fs::path> found = find_program(command[0]);
+  if (!found) {
+    throw EnvironmentError("no C++ compiler: '" + command[0] +
+                           "' was not found; install one, or set CXX");
+  }
+  command[0] = *found;
+  return command;
 }
 
 }  // namespace tunewright

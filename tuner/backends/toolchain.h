@@ -74,10 +74,10 @@ class Toolchain {
 };
 
 // The line of `PROGRAM --version` that holds `marker`. Throws EnvironmentError.
-std::string version_of(const std::filesystem::path& program, std::string_view marker = {});
+std::string version_of(const Command& program, std::string_view marker = {});
 
-// $CXX, or else c++. Throws EnvironmentError.
-std::filesystem::path find_host_compiler();
+// $CXX, which may be several words, or else c++. Throws EnvironmentError.
+Command find_host_compiler();
 
 Command operator+(Command left, const Command& right);
 

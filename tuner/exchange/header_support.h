@@ -115,6 +115,8 @@ constexpr double power(double base, double exponent) {
   return exponent == 0 ? 1 : base * power(base, exponent - 1);
 }
 
+constexpr double call_pow(double base, double exponent) { return power(base, exponent); }
+
 template <class... Rest>
 constexpr double call_min(double first, Rest... rest) {
   ((first = rest < first ? rest : first), ...);

@@ -61,7 +61,7 @@ Value size_of(Arguments arguments) {
 
 constexpr std::size_t kAny = SIZE_MAX;
 
-constexpr std::array<Function, 13> kFunctions{{
+constexpr std::array<Function, 14> kFunctions{{
     {"min", 2, kAny, extreme<Operator::less>},
     {"max", 2, kAny, extreme<Operator::greater>},
     {"abs", 1, 1, absolute},
@@ -72,6 +72,7 @@ constexpr std::array<Function, 13> kFunctions{{
     {"ceil", 1, 1, [](Arguments a) { return rounded(a[0], std::ceil); }},
     {"round", 1, 1, [](Arguments a) { return rounded(a[0], std::nearbyint); }},
     {"float", 1, 1, [](Arguments a) { return Value(to_double(a[0])); }},
+    {"pow", 2, 2, [](Arguments a) { return apply_binary(Operator::power, a[0], a[1]); }},
     {"log2", 1, 1, logarithm},
     {"sqrt", 1, 1, square_root},
     {"sizeof", 1, 1, size_of},

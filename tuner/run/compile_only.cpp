@@ -4,6 +4,7 @@
 
 #include "tuner/run/target.h"
 #include "tuner/search/strategy.h"
+#include "tuner/support/clock.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/interrupt.h"
 
@@ -92,11 +93,17 @@ CompileSummary compile_variants(Spec spec, const CompileOptions& options,
   }
 
   CompilePool pool(CompileCache::default_folder(), options.jobs);
+  const double started = now_seconds();
   const std::vector<PendingBuild> builds = pool.submit(toolchain, entries);
   for (std::size_t i = 0; i < builds.size(); ++i) {
     while (!is_ready(builds[i], 0.05)) {
       throw_if_interrupted();
-      listener.progress({target.spec.name, "compiling", i, builds.size()});
+      Progress progress{target.spec.name, "compiling", i, builds.size()};
+      if (i > 0) {
+        progress.seconds_left = (now_seconds() - started) * static_cast<double>(builds.size() - i) /
+                                static_cast<double>(i);
+      }
+      listener.progress(progress);
     }
     summary.variants[i].build = builds[i].get();
   }

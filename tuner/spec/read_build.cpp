@@ -20,6 +20,7 @@ std::vector<Expression> compiled_expressions(const Spec& spec) {
 
 std::vector<Expression> run_time_expressions(const Spec& spec) {
   std::vector<Expression> expressions;
+  expressions.reserve(spec.arguments.size());
   for (const Argument& argument : spec.arguments) {
     expressions.push_back(argument.size.value_or(argument.value));
   }

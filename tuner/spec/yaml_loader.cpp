@@ -1,7 +1,8 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "tuner/spec/yaml_node.h"
 #include "tuner/support/errors.h"
@@ -19,9 +20,9 @@ class YamlLoader {
       documents = YAML::LoadAll(text_);
     } catch (const YAML::Exception& error) {
       throw InputError(fmt::format(
-          "{}: this is not valid YAML: {}. Check the indentation (no tabs); if an expression "
-          "starts with a symbol such as '!', quote the expression",
-          origin_of(error.mark), error.msg));
+          "{}: this is not valid YAML: {}, in {:?}. Indent with plain spaces, no tabs; if an "
+          "expression starts with a symbol such as '!', quote the expression",
+          origin_of(error.mark), error.msg, line_at(error.mark)));
     }
     std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
     if (documents.empty()) throw InputError(file_ + ":1: the spec is empty");
@@ -41,6 +42,14 @@ class YamlLoader {
 
   std::string origin_of(const YAML::Mark& mark) const {
     return fmt::format("{}:{}", file_, std::max(mark.line, 0) + 1);
+  }
+
+  std::string line_at(const YAML::Mark& mark) const {
+    constexpr std::size_t kLongestQuote = 80;
+    std::istringstream lines(text_);
+    std::string line;
+    for (int i = 0; i <= mark.line; ++i) std::getline(lines, line);
+    return line.substr(0, kLongestQuote);
   }
 
   // An empty value has the mark of whatever follows it, so it takes its parent's line.

@@ -69,11 +69,15 @@ std::optional<std::string> ExpectedOutput::find_mismatch(const GuardedBuffer& bu
     const std::uint64_t mask = low_bits(8 * encoding_of(type_).bytes);
     return argument.role == Role::out && bits == (element_of(argument.content, found.first) & mask);
   };
-  return fmt::format("{}[{}] {}, but should {} ({} of {} elements differ)", argument.name,
-                     found.first,
-                     is_poison(actual) ? "was not written" : "is " + element_text(actual, type_),
-                     is_poison(expected) ? "stay unwritten" : "be " + element_text(expected, type_),
-                     found.count, count);
+  const Tolerance usual = default_tolerance(type_, magnitude_);
+  const bool is_close =
+      info(type_).is_float && element_matches(actual, expected, encoding_of(type_),
+                                              {0, std::sqrt(usual.relative) * magnitude_});
+  return fmt::format(
+      "{}[{}] {}, but should {} ({} of {} elements differ){}", argument.name, found.first,
+      is_poison(actual) ? "was not written" : "is " + element_text(actual, type_),
+      is_poison(expected) ? "stay unwritten" : "be " + element_text(expected, type_), found.count,
+      count, is_close ? "; if rounding explains that, state a 'tolerance'" : "");
 }
 
 }  // namespace tunewright

@@ -85,20 +85,20 @@ class Nvrtc : public Toolchain {
 
   // NVRTC cannot list the files that it reads, so the host's preprocessor stands in for it.
   Command preprocessor() const {
-    Command command{find_host_compiler(),
-                    "-M",
-                    "-MF",
-                    kDependencyFile,
-                    "-nostdinc",
-                    "-undef",
-                    "-D__CUDACC__",
-                    "-D__CUDACC_RTC__",
-                    "-D__NVCC__",
-                    "-D__LP64__",
-                    "-D__CUDA_ARCH__=" + std::to_string(10 * capability_),
-                    "-D__CUDACC_VER_MAJOR__=" + major_version(),
-                    "-xc++",
-                    NvrtcJob::kSourceFile};
+    Command command =
+        find_host_compiler() + Command{"-M",
+                                       "-MF",
+                                       kDependencyFile,
+                                       "-nostdinc",
+                                       "-undef",
+                                       "-D__CUDACC__",
+                                       "-D__CUDACC_RTC__",
+                                       "-D__NVCC__",
+                                       "-D__LP64__",
+                                       "-D__CUDA_ARCH__=" + std::to_string(10 * capability_),
+                                       "-D__CUDACC_VER_MAJOR__=" + major_version(),
+                                       "-xc++",
+                                       NvrtcJob::kSourceFile};
     for (const std::string& option : options_) {
       if (option.starts_with("-D") || option.starts_with("-I") || option.starts_with("-std=")) {
         command.push_back(option);

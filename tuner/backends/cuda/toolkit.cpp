@@ -33,7 +33,7 @@ Toolkit find_toolkit() {
   const fs::path base = fs::exists(root / "include/cuda.h") ? root : platform;
   toolkit.headers = base / "include";
   toolkit.libraries = base / (fs::exists(base / "lib64") ? "lib64" : "lib");
-  const std::string line = version_of(toolkit.nvcc, "release");
+  const std::string line = version_of({toolkit.nvcc}, "release");
   toolkit.version = line.substr(line.rfind('V') + 1);
   return toolkit;
 }

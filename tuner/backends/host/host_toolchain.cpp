@@ -12,7 +12,9 @@ class HostToolchain : public Toolchain {
       : Toolchain(spec),
         compiler_(find_host_compiler()),
         description_{version_of(compiler_),
-                     language_flags() + environment_settings() + Command{target.name}, 4, 32} {}
+                     Command(compiler_.begin() + 1, compiler_.end()) + language_flags() +
+                         environment_settings() + Command{target.name},
+                     4, 32} {}
 
   const Description& description() const override { return description_; }
 
@@ -20,9 +22,9 @@ class HostToolchain : public Toolchain {
                std::span<const Entry> entries) const override {
     write_wrapper(folder / "batch.cpp", Dialect::host, model, entries, spec());
     // Equal code then lies alike in cache lines, and so runs equally fast.
-    const Command compile =
-        Command{compiler_, "-falign-functions=64", "-fPIC", "-fvisibility=hidden"} +
-        language_flags();
+    const Command compile = compiler_ +
+                            Command{"-falign-functions=64", "-fPIC", "-fvisibility=hidden"} +
+                            language_flags();
     const Command source = include_flags(folder) + Command{"-MF", kDependencyFile, "batch.cpp"};
     return {{compile + source + Command{"-MD", "-c", "-ffunction-sections", "-fdata-sections"},
              compile + Command{"-shared", "-Wl,--no-undefined", "batch.o", "-o", "batch.so"} +
@@ -35,6 +37,7 @@ class HostToolchain : public Toolchain {
                                 const std::string& /*log*/) const override {
     const ElfFile object(folder / "batch.o");
     std::vector<Compiled> compiled;
+    compiled.reserve(entries.size());
     for (std::size_t i = 0; i < entries.size(); ++i) {
       compiled.push_back({{.symbol = entry_symbol(i)}, object.reach_from(entry_symbol(i)).hash});
     }
@@ -42,7 +45,7 @@ class HostToolchain : public Toolchain {
   }
 
  private:
-  fs::path compiler_;
+  Command compiler_;
   Description description_;
 };
 

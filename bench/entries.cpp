@@ -18,7 +18,9 @@ void report(benchmark::State& state, const Problem& problem, const Measurement& 
   state.SetBytesProcessed(problem.bytes * samples);
   state.SetItemsProcessed(problem.items * samples);
   state.counters["percent_of_copy"] = 100 * copy_seconds / measurement.seconds;
-  state.counters["throttled"] = static_cast<double>(measurement.throttled);
+  // A counter that is always zero would have a variation of NaN, which is not JSON.
+  state.counters["percent_unthrottled"] =
+      100 - 100 * static_cast<double>(measurement.throttled) / static_cast<double>(samples);
 }
 
 void register_entry(const std::string& name, const Problem& problem, const Contender& contender,

@@ -1,0 +1,115 @@
+#include <algorithm>
+
+#include "tests/bench/bench_project.h"
+#include "tuner/cache/tuning_cache.h"
+
+namespace tunewright {
+namespace {
+
+using ::testing::IsSupersetOf;
+
+class BenchOnCuda : public BenchProject {
+ protected:
+  void SetUp() override {
+    const Json::Value listed = run("devices --json").json();
+    device_ = listed["devices"][0];
+    if (device_["backend"] != "cuda") GTEST_SKIP() << listed["unavailable"]["cuda"].asString();
+  }
+
+  void tune_small(const std::string& kernel, const Command& choices) const {
+    Command words{"XDG_CACHE_HOME=" TUNEWRIGHT_BUILD_DIR "/tests/bench/cache",
+                  "tune",
+                  spec_file(kernel),
+                  "--db=results.db",
+                  "--workload=n=65536",
+                  "--json"};
+    words.insert(words.end(), choices.begin(), choices.end());
+    const Outcome outcome = run_words(words);
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_THAT(outcome.counts(), ::testing::ElementsAre(::testing::Key("ok")));
+  }
+
+  Json::Value device_;
+};
+
+CachedKernel& kernel_named(TuningCache& cache, const std::string& name) {
+  return *std::ranges::find(cache.kernels, name,
+                            [](const CachedKernel& kernel) { return kernel.definition.name; });
+}
+
+// Adds an entry beside the tuned one, since nothing makes a sweep's winner differ from the default.
+void plant_winner(CachedKernel& kernel, std::int64_t n, const std::vector<Value>& values) {
+  CacheEntry entry = kernel.entries.at(0);
+  entry.workload.back() = {"n", n};
+  entry.parameters.emplace();
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    entry.parameters->emplace_back(kernel.definition.parameters.at(i), values[i]);
+  }
+  kernel.entries.push_back(entry);
+}
+
+std::string label_of(const std::string& match, const CacheEntry& entry) {
+  return "match=" + match + " " + (entry.parameters ? to_text(*entry.parameters) : "baseline");
+}
+
+TEST_F(BenchOnCuda, HasEveryWorkloadOfTheCudaSpecs) {
+  const std::vector<Spec> specs = specs_of(BackendKind::cuda);
+  ASSERT_FALSE(specs.empty());
+  for (const Spec& spec : specs) expect_entries_of(spec, "copy");
+}
+
+TEST_F(BenchOnCuda, RunsEachKernelBesideItsRivals) {
+  for (const Spec& spec : specs_of(BackendKind::cuda)) {
+    std::vector<std::string> expected{"copy", "default", "tuned"};
+    if (spec.baseline) expected.emplace_back("cub");
+    EXPECT_THAT(run_first_workload(spec), IsSupersetOf(expected)) << spec.name;
+  }
+}
+
+TEST_F(BenchOnCuda, NamesTheDeviceDriverAndToolkit) {
+  const Json::Value context = run_bench("bench", "^axpy/f16/n:65536/copy").context;
+  EXPECT_EQ(context["cuda_device"], device_["name"]);
+  EXPECT_EQ(context["cuda_driver"], device_["driver"]);
+  EXPECT_EQ(context["cuda_uuid"], device_["uuid"]);
+  for (const char* key : {"cuda_toolkit", "cccl"}) {
+    EXPECT_THAT(context[key].asString(), ::testing::MatchesRegex("[0-9]+\\.[0-9.]+")) << key;
+  }
+}
+
+TEST_F(BenchOnCuda, GivesNoTimeForAnEntryThatDoesNothing) { expect_idle_entries_to_fail("cuda"); }
+
+TEST_F(BenchOnCuda, RunsTheWinnersThatWereTunedAndExported) {
+  ASSERT_NO_FATAL_FAILURE(
+      tune_small("radix_sort_keys", {"--budget=3", "--workload=T=u32", "--workload=entropy=1.0"}));
+  ASSERT_NO_FATAL_FAILURE(tune_small("axpy", {"--budget=6", "--workload=T=f16"}));
+  ASSERT_EQ(run("export --db results.db -o tuned.twc").status, 0);
+
+  TuningCache cache = decode_cache(read("tuned.twc"));
+  CachedKernel& sort = kernel_named(cache, "radix_sort_keys");
+  CachedKernel& axpy = kernel_named(cache, "axpy");
+  plant_winner(sort, 1 << 20,
+               {256, 16, 0, 8, "early_atomic_or", "warp_scans", 1, "aligned", 256, 8, 2});
+  plant_winner(axpy, 1 << 18, {128, 4, 4, true});
+  replace_file(TUNEWRIGHT_EXPORTED_CACHE, encode_cache(cache));
+
+  const Outcome built =
+      run_program({TUNEWRIGHT_CMAKE, "--build", TUNEWRIGHT_BUILD_DIR, "--target=exported_bench"});
+  ASSERT_EQ(built.status, 0) << built.out << built.err;
+
+  const std::map<std::string, std::string> labels{
+      {"radix_sort_keys/u32/n:65536/entropy:1.0/tuned", label_of("exact", sort.entries[0])},
+      {"radix_sort_keys/u32/n:1048576/entropy:1.0/tuned", label_of("exact", sort.entries[1])},
+      {"radix_sort_keys/u32/n:65536/entropy:1.0/thrust", ""},
+      {"axpy/f16/n:65536/tuned", label_of("exact", axpy.entries[0])},
+      {"axpy/f16/n:262144/tuned", label_of("exact", axpy.entries[1])},
+      {"axpy/f16/n:1048576/tuned", label_of("nearest", axpy.entries[1])}};
+  for (const auto& [name, label] : labels) {
+    const BenchRun run = run_bench("exported_bench", "^" + name);
+    EXPECT_EQ(run.outcome.status, 0) << run.outcome.out;
+    EXPECT_EQ(run.entries.at(name)["label"].asString(), label);
+    EXPECT_THAT(run.context["tuning_cache"].asString(), ::testing::EndsWith("exported.twc"));
+  }
+}
+
+}  // namespace
+}  // namespace tunewright

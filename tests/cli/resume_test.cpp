@@ -162,6 +162,15 @@ TEST_F(Resume, OneCompileServesEverySizeAndNeverOverlapsASample) {
   EXPECT_EQ(read("compiles"), "\n\n");
 }
 
+TEST_F(Resume, ARerunWithNoTimeKeepsTheWinner) {
+  write_source("wait_us(id == 5 ? 0 : 2000);");
+  write_spec("{from: 0, to: 5}");
+  tune();
+  const Outcome hurried = tune("--time-limit 0.001");
+  EXPECT_EQ(hurried.json()["reused"], 6);
+  EXPECT_EQ(hurried.result()["best"]["id"], 5);
+}
+
 TEST_F(Resume, ATimeLimitEndsTheSearchAndStillGivesAnAnswer) {
   write_source("");
   write_spec("{from: 0, to: 999999}");

@@ -43,6 +43,7 @@ class Sweep {
       if (queue_.empty()) break;
       if (const std::optional<Contender> next = take_ready()) measure_other(*next);
     }
+    if (verifiable) collect_stored();
     if (!queue_.empty()) pool_.abandon();
     return std::move(result_);
   }
@@ -107,6 +108,19 @@ class Sweep {
       if (configuration.size() != spec_.parameters.size()) continue;
       const std::optional<Point> point = plan_.space.find(configuration);
       if (point && plan_.space.contains(*point)) stored_.push_back(*point);
+    }
+  }
+
+  // Running out of time must not make a rerun decide on less than the last run knew.
+  void collect_stored() {
+    std::erase_if(stored_, [&](Point point) { return proposed_.contains(point); });
+    enqueue(draw(stored_.size()));
+    for (const Contender& contender : queue_) {
+      const auto is_stored = [&](const Workload& workload) {
+        return log_.database().find_trial(bed_.trial_key(contender, workload)).has_value();
+      };
+      if (is_ready(contender.build) && std::ranges::all_of(workloads_, is_stored))
+        measure_other(contender);
     }
   }
 

@@ -25,9 +25,24 @@ fs::path find_nvcc() {
   throw EnvironmentError("no CUDA compiler: put nvcc on PATH, or set CUDA_HOME");
 }
 
+std::string ask(const Command& command) {
+  constexpr double kPatienceSeconds = 60;
+  return run_command(command, {}, now_seconds() + kPatienceSeconds).log;
+}
+
+// The nvcc on PATH may be a script that starts the real one.
+fs::path toolkit_root(const fs::path& nvcc) {
+  constexpr std::string_view kHere = "_HERE_=";
+  const std::string steps = ask({nvcc, "--dryrun", "-E", "-x", "cu", "/dev/null"});
+  const std::size_t at = steps.find(kHere);
+  if (at == std::string::npos) throw EnvironmentError(nvcc.string() + " does not work: " + steps);
+  const std::size_t begin = at + kHere.size();
+  return fs::canonical(steps.substr(begin, steps.find('\n', begin) - begin)).parent_path();
+}
+
 Toolkit find_toolkit() {
   Toolkit toolkit{find_nvcc()};
-  const fs::path root = fs::canonical(toolkit.nvcc).parent_path().parent_path();
+  const fs::path root = toolkit_root(toolkit.nvcc);
   // NVIDIA's installers and conda keep each platform's files under targets/.
   const fs::path platform = root / "targets" / TUNEWRIGHT_CUDA_PLATFORM;
   const fs::path base = fs::exists(root / "include/cuda.h") ? root : platform;
@@ -39,9 +54,7 @@ Toolkit find_toolkit() {
 }
 
 void check_architecture(const Toolkit& toolkit, const std::string& architecture) {
-  constexpr double kPatienceSeconds = 60;
-  std::string known =
-      run_command({toolkit.nvcc, "--list-gpu-code"}, {}, now_seconds() + kPatienceSeconds).log;
+  std::string known = ask({toolkit.nvcc, "--list-gpu-code"});
   const std::string plain = architecture.substr(0, architecture.find_last_not_of("af") + 1);
   if (("\n" + known).find("\n" + plain + "\n") != std::string::npos) return;
   std::ranges::replace(known, '\n', ' ');

@@ -1,10 +1,12 @@
-# tunewright_add_bench(NAME [CACHE files...] [ONLY kernel[/type]...] [ARCHITECTURES list...])
+# tunewright_add_bench(NAME [CACHE files...] [ONLY kernel[/type]...] [ARCHITECTURES list...]
+#                      [WHOLE_HARNESS])
 #
 # A bench program with the winners of the given tuning caches. With ONLY, it holds just those
 # kernels, or those types of them, and is built only when asked for by name: its caches need not
-# exist before then.
+# exist before then. It then compiles its own share of CUB and Thrust, unless WHOLE_HARNESS says
+# that the harness, which has all of it, is built anyway.
 function(tunewright_add_bench name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "CACHE;ONLY;ARCHITECTURES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "WHOLE_HARNESS" "" "CACHE;ONLY;ARCHITECTURES")
   set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   add_executable(${name} "${here}/tuned/host_context.cpp")
   _tunewright_generate_tunings(${name} "${arg_CACHE}")
@@ -17,10 +19,14 @@ function(tunewright_add_bench name)
     set(selection "${CMAKE_CURRENT_BINARY_DIR}/${name}_tunings/only.h")
     file(CONFIGURE OUTPUT "${selection}" CONTENT "#define TUNEWRIGHT_BENCH_ONLY \"${words}\"\n")
     target_compile_options(${name} PRIVATE "SHELL:-include \"${selection}\"")
-    target_link_libraries(${name} PRIVATE tunewright_bench_main tunewright_bench_core)
     set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
   else()
+    set(arg_WHOLE_HARNESS ON)
+  endif()
+  if(arg_WHOLE_HARNESS)
     target_link_libraries(${name} PRIVATE tunewright_bench_harness)
+  else()
+    target_link_libraries(${name} PRIVATE tunewright_bench_main tunewright_bench_core)
   endif()
 
   if(host IN_LIST families)
@@ -30,7 +36,7 @@ function(tunewright_add_bench name)
   if(TUNEWRIGHT_HAS_CUDA)
     foreach(family IN LISTS families)
       target_sources(${name} PRIVATE "${here}/tuned/${family}.cu")
-      if(arg_ONLY)
+      if(NOT arg_WHOLE_HARNESS)
         target_sources(${name} PRIVATE "${here}/libraries/${family}.cu")
       endif()
     endforeach()

@@ -13,7 +13,8 @@ tunewright_add_test(host_bench_test
 if(TUNEWRIGHT_HAS_CUDA)
   # The test writes the cache, and then builds this.
   set(cache "${CMAKE_CURRENT_BINARY_DIR}/exported.twc")
-  tunewright_add_bench(exported_bench CACHE "${cache}" ONLY radix_sort_keys/u32 axpy/f16)
+  tunewright_add_bench(exported_bench
+    CACHE "${cache}" ONLY radix_sort_keys/u32 axpy/f16 WHOLE_HARNESS)
 
   tunewright_add_test(cuda_bench_test GPU SOURCES cuda_test.cpp LIBRARIES bench_test_support)
   target_compile_definitions(cuda_bench_test PRIVATE

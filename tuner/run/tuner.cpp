@@ -127,15 +127,18 @@ class Tuner {
     return now + kSearchShare * left / static_cast<double>(tasks_.data() + tasks_.size() - &task);
   }
 
-  void report(const Task& task, Progress progress) const {
+  void report(const Task& task, Progress progress) {
     progress.subject = task.target.describe(task.group.key);
+    // The wait for the first batch says nothing of the pace.
+    if (progress.done == 0) task_started_ = now_seconds();
     progress.total = std::max(task.planned, progress.done);
     const double elapsed = now_seconds() - started_;
-    if (log_.new_trials() > 0) {
+    // At this workload's own pace, since a trial of the next size may take a hundred times as long.
+    if (const std::size_t timed = log_.new_trials() - trials_before_task_; timed > 0) {
       const std::size_t trials_left =
           planned_after_ + (progress.total - progress.done) * task.group.workloads.size();
-      progress.seconds_left =
-          elapsed * static_cast<double>(trials_left) / static_cast<double>(log_.new_trials());
+      progress.seconds_left = (now_seconds() - task_started_) * static_cast<double>(trials_left) /
+                              static_cast<double>(timed);
     }
     if (options_.time_limit_seconds) {
       const double allowed = std::max(*options_.time_limit_seconds - elapsed, 0.0);
@@ -147,6 +150,8 @@ class Tuner {
   TuneResult run_task(const Task& task, const KernelDefinition& kernel, Worker& worker) {
     const Target& target = task.target;
     const ProfilerRange range(target.describe(task.group.key));
+    task_started_ = now_seconds();
+    trials_before_task_ = log_.new_trials();
     planned_after_ -= task.planned * task.group.workloads.size();
     const Space space(target.spec, task.group.workloads, target.device.attributes);
     TuneResult result{target.spec.name, {.workload = task.group.key}};
@@ -217,6 +222,8 @@ class Tuner {
   Database database_;
   TrialLog log_;
   CompilePool pool_;
+  double task_started_ = 0;
+  std::size_t trials_before_task_ = 0;
   std::size_t planned_after_ = 0;  // trials, in the tasks after the current one
 };
 

@@ -17,12 +17,9 @@ class BenchOnCuda : public BenchProject {
   }
 
   void tune_small(const std::string& kernel, const Command& choices) const {
-    Command words{"XDG_CACHE_HOME=" TUNEWRIGHT_BUILD_DIR "/tests/bench/cache",
-                  "tune",
-                  spec_file(kernel),
-                  "--db=results.db",
-                  "--workload=n=65536",
-                  "--json"};
+    const std::string compile_cache = "XDG_CACHE_HOME=" TUNEWRIGHT_BUILD_DIR "/tests/bench/cache";
+    Command words{compile_cache,        "tune",  spec_file(kernel), "--db=results.db",
+                  "--workload=n=65536", "--json"};
     words.insert(words.end(), choices.begin(), choices.end());
     const Outcome outcome = run_words(words);
     ASSERT_EQ(outcome.status, 0) << outcome.err;

@@ -42,8 +42,9 @@ int sort_pairs(Call& call) {
   const Key* const keys = call.buffer<Key>(0);
   Key* const order = call.buffer<Key>(3);
   std::iota(order, order + call.n, 0);
-  if (!kStable) std::reverse(order, order + call.n);
-  std::stable_sort(order, order + call.n, [keys](Key a, Key b) { return keys[a] < keys[b]; });
+  std::sort(order, order + call.n, [keys](Key a, Key b) {
+    return keys[a] != keys[b] ? keys[a] < keys[b] : (kStable ? a < b : b < a);
+  });
   std::transform(order, order + call.n, call.buffer<Key>(1), [keys](Key i) { return keys[i]; });
   return 0;
 }

@@ -27,7 +27,13 @@ Operands& Runner::operands_of(const Problem& problem) {
 }
 
 Measurement Runner::run(const Problem& problem, const Contender& contender) {
-  return run(problem, contender, plan_);
+  // Google Benchmark aborts unless an entry's repetitions have the same number of iterations.
+  std::size_t& samples = samples_[problem.name + "/" + contender.name];
+  SamplingPlan plan = plan_;
+  if (samples != 0) plan.timed = {0, samples};
+  const Measurement measurement = run(problem, contender, plan);
+  samples = measurement.samples;
+  return measurement;
 }
 
 Measurement Runner::run(const Problem& problem, const Contender& contender,

@@ -32,6 +32,7 @@ class Runner {
   Sampler sampler_;
   std::optional<Operands> operands_;  // of the latest problem, which the next entry often shares
   std::set<std::string> checked_;
+  std::map<std::string, std::size_t> samples_;  // of each entry's first repetition
   std::map<std::int64_t, double> copy_seconds_;
 };
 

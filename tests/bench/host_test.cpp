@@ -63,6 +63,13 @@ TEST_F(BenchOnHost, TakesNoMoreSamplesThanAskedForInAnyRepetition) {
   EXPECT_EQ(samples, std::vector<int>(6, 3));
 }
 
+TEST_F(BenchOnHost, RepetitionsThatAreLimitedByTimeGiveAggregates) {
+  const BenchRun run = run_bench("bench", "host_axpy/f16/n:65536/",
+                                 {"--benchmark_min_time=0.05", "--benchmark_repetitions=4"});
+  EXPECT_EQ(run.outcome.status, 0) << run.outcome.err;
+  EXPECT_THAT(read("run.json"), HasSubstr("manual_time_median"));
+}
+
 TEST_F(BenchOnHost, RefusesBadFlags) {
   for (const char* flag : {"--benchmark_min_time=soon", "--benchmark_min_time=-1", "--fast",
                            "--benchmark_filter=no_such_kernel"}) {

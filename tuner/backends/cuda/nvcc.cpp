@@ -1,3 +1,5 @@
+#include <set>
+
 #include "tuner/backends/cuda/cubin.h"
 #include "tuner/backends/cuda/toolkit.h"
 #include "tuner/backends/elf.h"
@@ -61,6 +63,12 @@ class Nvcc : public Toolchain {
                                 const std::string& log) const override {
     const ElfFile object(folder / "batch.o");
     const std::optional<Cubin> cubin = find_cubin(folder, log);
+    std::vector<std::vector<std::string>> reached;
+    std::map<std::string, std::size_t> users;
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      reached.push_back(functions_reached(object, entry_symbol(i)));
+      for (const std::string& name : std::set(reached[i].begin(), reached[i].end())) ++users[name];
+    }
     std::vector<Compiled> compiled(entries.size());
     for (std::size_t i = 0; i < entries.size(); ++i) {
       Executable& code = compiled[i].code;
@@ -70,7 +78,14 @@ class Nvcc : public Toolchain {
         if (entries[i].formals[j].constant_symbol.empty()) continue;
         code.constant_symbols.push_back(constant_symbol(i, j));
       }
-      if (cubin) cubin->describe(functions_reached(object, code.symbol), compiled[i]);
+      if (!cubin) continue;
+      cubin->describe(reached[i], compiled[i]);
+      // A large kernel that every variant shares would hide what sets them apart.
+      std::erase_if(reached[i],
+                    [&](const std::string& name) { return users[name] == entries.size(); });
+      Compiled own;
+      cubin->describe(reached[i], own);
+      if (own.resources) compiled[i].resources = own.resources;
     }
     return compiled;
   }

@@ -36,7 +36,7 @@ Json::Value summary_json(const CompileSummary& summary) {
 
 std::string summary_text(const CompileSummary& summary) {
   Table table(
-      {"workload", "status", ">registers", ">spill bytes", ">shared bytes", "configuration"});
+      {"workload", "status", ">registers", ">spill bytes", ">static shared", "configuration"});
   for (const auto& [workload, configuration, build] : summary.variants) {
     const std::optional<Resources>& used = build.compiled.resources;
     const auto cell = [&](int Resources::* amount) {

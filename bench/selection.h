@@ -5,8 +5,8 @@
 #include <string_view>
 #include <type_traits>
 
-#include "tuner/exchange/header_support.h"
 #include "tuner/expression/scalar_type.h"
+#include "tuner/production/header_support.h"
 
 // Words such as "axpy" and "radix_sort_keys/u32", between commas. With none, everything is built.
 #ifndef TUNEWRIGHT_BENCH_ONLY

@@ -1,7 +1,7 @@
 #include "tests/support/scratch.h"
 #include "tuner/backends/npy.h"
 #include "tuner/cache/bytes.h"
-#include "tuner/exchange/collect.h"
+#include "tuner/production/collect.h"
 #include "tuner/run/batch.h"
 #include "tuner/store/database.h"
 

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
-#include "tuner/cli/commands.h"
-#include "tuner/cli/console.h"
-#include "tuner/exchange/collect.h"
+#include "tuner/cli/subcommand.h"
+#include "tuner/production/collect.h"
 #include "tuner/report/table.h"
 #include "tuner/report/units.h"
+#include "tuner/store/records.h"
 #include "tuner/support/json.h"
 
 namespace tunewright {
@@ -44,13 +44,20 @@ std::string cache_text(const TuningCache& cache) {
   return text.empty() ? "The cache has no entries.\n" : text;
 }
 
+struct CacheShowCommand {
+  std::filesystem::path file;
+
+  void declare(Options& options) { options.add("file", file, "A .twc file").required(); }
+
+  ExitStatus run(Console& console) const {
+    const TuningCache cache = read_cache(file);
+    console.print(cache_json(cache), cache_text(cache));
+    return ExitStatus::success;
+  }
+};
+
+const SubcommandGroup kCache("cache", "Read and maintain tuning caches");
+const Subcommand<CacheShowCommand> kCacheShow("cache show", "List a cache's entries");
+
 }  // namespace
-
-ExitStatus run(const CacheShowCommand& command) {
-  const TuningCache cache = read_cache(command.cache);
-  Console console(command.json);
-  console.print(cache_json(cache), cache_text(cache));
-  return ExitStatus::success;
-}
-
 }  // namespace tunewright

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
-#include "tuner/cli/commands.h"
-#include "tuner/cli/console.h"
+#include "tuner/cli/subcommand.h"
+#include "tuner/cli/sweep_options.h"
 #include "tuner/report/table.h"
+#include "tuner/run/compile_only.h"
 #include "tuner/spec/select.h"
 #include "tuner/support/interrupt.h"
 #include "tuner/support/json.h"
@@ -50,24 +51,36 @@ std::string summary_text(const CompileSummary& summary) {
                      summary.toolkit);
 }
 
-}  // namespace
+struct CompileCommand {
+  std::filesystem::path file;
+  std::vector<std::string> workloads;
+  CompileOptions settings;
 
-ExitStatus run(const CompileCommand& command) {
-  Spec spec = read_spec(command.spec);
-  choose_workloads({&spec, 1}, command.workloads);
-  catch_interrupts();
-  Console console(command.json);
-  const CompileSummary summary =
-      compile_variants(std::move(spec), command.options, console.listener());
-
-  const auto compiled = [](const CompiledVariant& variant) { return variant.build.ok(); };
-  if (const auto failed = std::ranges::find_if_not(summary.variants, compiled);
-      failed != summary.variants.end()) {
-    console.listener().warn("the first that does not compile is " + to_text(failed->configuration) +
-                            ": " + failed->build.message);
+  void declare(Options& options) {
+    options.add("spec", file, "A YAML spec").required();
+    options.add("--arch", settings.architecture, "Such as sm_90 [the first device's]");
+    add_sweep_options(options, workloads, settings);
   }
-  console.print(summary_json(summary), summary_text(summary));
-  return std::ranges::any_of(summary.variants, compiled) ? ExitStatus::success : ExitStatus::no;
-}
 
+  ExitStatus run(Console& console) const {
+    Spec spec = read_spec(file);
+    choose_workloads({&spec, 1}, workloads);
+    catch_interrupts();
+    const CompileSummary summary = compile_variants(std::move(spec), settings, console.listener());
+
+    const auto compiled = [](const CompiledVariant& variant) { return variant.build.ok(); };
+    if (const auto failed = std::ranges::find_if_not(summary.variants, compiled);
+        failed != summary.variants.end()) {
+      console.listener().warn("the first that does not compile is " +
+                              to_text(failed->configuration) + ": " + failed->build.message);
+    }
+    console.print(summary_json(summary), summary_text(summary));
+    return std::ranges::any_of(summary.variants, compiled) ? ExitStatus::success : ExitStatus::no;
+  }
+};
+
+const Subcommand<CompileCommand> kCompile(
+    "compile", "Compile with no device; show registers, spills and shared memory");
+
+}  // namespace
 }  // namespace tunewright

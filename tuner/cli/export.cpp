@@ -1,15 +1,30 @@
 #include <fmt/core.h>
 
-#include "tuner/cli/commands.h"
-#include "tuner/cli/console.h"
-#include "tuner/exchange/collect.h"
+#include "tuner/cli/subcommand.h"
 #include "tuner/exchange/csv.h"
-#include "tuner/exchange/header.h"
+#include "tuner/production/collect.h"
+#include "tuner/production/header.h"
 #include "tuner/run/definition.h"
 #include "tuner/support/errors.h"
+#include "tuner/support/files.h"
 
 namespace tunewright {
 namespace {
+
+struct ExportCommand {
+  std::vector<fs::path> databases;
+  std::vector<fs::path> caches;
+  std::vector<fs::path> specs;
+  fs::path output;
+
+  void declare(Options& options) {
+    options.add("--db", databases, "Results databases");
+    options.add("--cache", caches, "Tuning caches, whose winners the databases' replace");
+    options.add("--spec", specs, "Specs to include even if they were never tuned");
+    options.add("-o,--output", output, "Ends in .twc, .hpp or .csv").required();
+  }
+  ExitStatus run(Console& console) const;
+};
 
 TuningCache gather(const ExportCommand& command, const Listener& listener) {
   std::vector<TuningCache> caches(1);
@@ -41,11 +56,9 @@ void check_output(const ExportCommand& command) {
   }
 }
 
-}  // namespace
-
-ExitStatus run(const ExportCommand& command) {
+ExitStatus ExportCommand::run(Console& console) const {
+  const ExportCommand& command = *this;
   check_output(command);
-  Console console(command.json);
   Json::Value json;
   json["output"] = command.output.string();
   std::string report = "Wrote every trial to " + command.output.string() + ".\n";
@@ -74,4 +87,8 @@ ExitStatus run(const ExportCommand& command) {
   return status;
 }
 
+const Subcommand<ExportCommand> kExport("export",
+                                        "Write a tuning cache, a C++ header or a table of trials");
+
+}  // namespace
 }  // namespace tunewright

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
-#include "tuner/cli/commands.h"
-#include "tuner/cli/console.h"
+#include "tuner/cli/subcommand.h"
+#include "tuner/cli/sweep_options.h"
 #include "tuner/report/table.h"
 #include "tuner/report/units.h"
+#include "tuner/run/tuner.h"
 #include "tuner/spec/select.h"
+#include "tuner/support/files.h"
 #include "tuner/support/interrupt.h"
 #include "tuner/support/json.h"
 
@@ -55,22 +57,44 @@ std::string summary_text(const TuneSummary& summary) {
                      summary.reused);
 }
 
+struct TuneCommand {
+  std::vector<fs::path> files;
+  std::vector<std::string> workloads;
+  TuneOptions settings;
+
+  void declare(Options& options) {
+    options.add("specs", files, "YAML specs").required();
+    options.add("--db", settings.database, "The results database").required();
+    options.add_choice(
+        "--strategy", "strategy", kStrategyNames,
+        [this](std::size_t i) { settings.strategy = static_cast<StrategyKind>(i); },
+        "auto, exhaustive or random");
+    add_sweep_options(options, workloads, settings);
+    options
+        .add("--time-limit", settings.time_limit_seconds,
+             "Seconds for the whole command; each default is measured all the same")
+        .within(0.001);
+    options.add("--device", settings.device, "A CUDA device's index or UUID [0]");
+  }
+
+  ExitStatus run(Console& console) const {
+    std::vector<Spec> specs;
+    specs.reserve(files.size());
+    for (const fs::path& file : files) specs.push_back(read_spec(file));
+    choose_workloads(specs, workloads);
+
+    catch_interrupts();
+    const TuneSummary summary = tune(std::move(specs), settings, console.listener());
+    console.print(summary_json(summary), summary_text(summary));
+    const auto has_winner = [](const TuneResult& result) {
+      return result.decision.winner.has_value();
+    };
+    return std::ranges::all_of(summary.results, has_winner) ? ExitStatus::success : ExitStatus::no;
+  }
+};
+
+const Subcommand<TuneCommand> kTune(
+    "tune", "Find a verified winner for each workload; run again, it resumes");
+
 }  // namespace
-
-ExitStatus run(const TuneCommand& command) {
-  std::vector<Spec> specs;
-  specs.reserve(command.specs.size());
-  for (const std::filesystem::path& file : command.specs) specs.push_back(read_spec(file));
-  choose_workloads(specs, command.workloads);
-
-  catch_interrupts();
-  Console console(command.json);
-  const TuneSummary summary = tune(std::move(specs), command.options, console.listener());
-  console.print(summary_json(summary), summary_text(summary));
-  const auto has_winner = [](const TuneResult& result) {
-    return result.decision.winner.has_value();
-  };
-  return std::ranges::all_of(summary.results, has_winner) ? ExitStatus::success : ExitStatus::no;
-}
-
 }  // namespace tunewright

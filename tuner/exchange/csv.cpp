@@ -5,16 +5,10 @@
 #include <set>
 
 #include "tuner/store/database.h"
+#include "tuner/support/csv.h"
 
 namespace tunewright {
 namespace {
-
-// The apostrophe keeps a spreadsheet from running text as a formula.
-std::string text_cell(const std::string& text) {
-  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
-  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
-  return cell.find_first_of("\",\r\n") == std::string::npos ? cell : '"' + cell + '"';
-}
 
 void add_values(std::vector<std::string>& row, const std::set<std::string>& columns,
                 const NamedValues& values) {
@@ -45,14 +39,14 @@ std::string trials_as_csv(const std::vector<std::filesystem::path>& databases) {
   std::string csv = fmt::format("{},baseline,status,time_ms,samples,cache,throttled,message\n",
                                 fmt::join(header, ","));
   for (const auto& [trial, device] : trials) {
-    std::vector<std::string> row{text_cell(trial.kernel), text_cell(device)};
+    std::vector<std::string> row{csv_text_cell(trial.kernel), csv_text_cell(device)};
     add_values(row, axes, trial.workload);
     add_values(row, parameters, trial.configuration.value_or(NamedValues()));
     csv += fmt::format("{},{},{},{},{},{},{},{}\n", fmt::join(row, ","), !trial.configuration,
                        name_of(trial.status),
                        trial.time_ms ? fmt::format("{:.6g}", *trial.time_ms) : "",
                        trial.samples_ms.size(), trial.cold_cache ? "cold" : "warm", trial.throttled,
-                       text_cell(trial.message));
+                       csv_text_cell(trial.message));
   }
   return csv;
 }

@@ -3,10 +3,13 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
+#include <zlib.h>
 
+#include <array>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <memory>
 #include <sstream>
 
 #include "tuner/support/errors.h"
@@ -37,6 +40,22 @@ std::string read_file(const fs::path& path) {
   std::ostringstream content;
   content << file.rdbuf();
   return std::move(content).str();
+}
+
+std::string read_gzipped_or_plain(const fs::path& path) {
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(::gzopen(path.c_str(), "rbe"), ::gzclose);
+  if (!file) {
+    throw InputError(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
+  }
+  std::string content;
+  std::array<char, 1 << 16> chunk{};
+  for (int count = 0; (count = ::gzread(file.get(), chunk.data(), chunk.size())) > 0;) {
+    content.append(chunk.data(), count);
+  }
+  int code = Z_OK;
+  const char* cause = ::gzerror(file.get(), &code);
+  if (code != Z_OK) throw InputError(std::string("cannot read ") + cause);
+  return content;
 }
 
 void replace_file(const fs::path& path, std::string_view content) {

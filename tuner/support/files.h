@@ -42,6 +42,7 @@ class TemporaryFolder {
 
 // Throws InputError.
 std::string read_file(const fs::path& path);
+std::string read_gzipped_or_plain(const fs::path& path);
 
 // Readers see the old content or the new, never a part. Throws EnvironmentError.
 void replace_file(const fs::path& path, std::string_view content);

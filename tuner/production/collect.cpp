@@ -1,4 +1,4 @@
-#include "tuner/exchange/collect.h"
+#include "tuner/production/collect.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "tuner/exchange/header.h"
+#include "tuner/production/header.h"
 
 #include <fmt/format.h>
 
@@ -7,8 +7,8 @@
 #include <set>
 #include <sstream>
 
-#include "tuner/exchange/cpp_text.h"
 #include "tuner/expression/scalar_type.h"
+#include "tuner/production/cpp_text.h"
 #include "tuner/support/errors.h"
 
 extern "C" const char tunewright_device_model[];

@@ -1,4 +1,4 @@
-#include "tuner/exchange/cpp_text.h"
+#include "tuner/production/cpp_text.h"
 
 #include <fmt/format.h>
 

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS ../expression/*.cpp)
+add_library(tunewright_expression STATIC ${sources})
+target_link_libraries(tunewright_expression PUBLIC tunewright_options)
+add_library(tunewright_cache STATIC bytes.cpp twc_format.cpp)
+target_link_libraries(tunewright_cache PUBLIC tunewright_expression)

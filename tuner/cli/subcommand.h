@@ -1,0 +1,47 @@
+// A subcommand is a struct of its options, with `declare(Options&)` and `run(Console&)`, in a file
+// of its own that enters it here.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "tuner/cli/console.h"
+#include "tuner/cli/options.h"
+
+namespace tunewright {
+
+enum class ExitStatus { success = 0, no = 1, bad_input = 2, environment = 3 };
+
+struct SubcommandEntry {
+  std::string summary;
+  std::function<void(Options&)> declare;
+  std::function<ExitStatus(Console&)> run;  // empty for a group
+};
+
+// By their words: "tune", "cache", "cache show".
+inline std::map<std::string, SubcommandEntry>& subcommands() {
+  static std::map<std::string, SubcommandEntry> entries;
+  return entries;
+}
+
+template <class Command>
+struct Subcommand {
+  Subcommand(const std::string& name, const std::string& summary) {
+    const auto command = std::make_shared<Command>();
+    subcommands()[name] = {summary, [command](Options& options) { command->declare(options); },
+                           [command](Console& console) { return command->run(console); }};
+  }
+};
+
+struct SubcommandGroup {
+  SubcommandGroup(const std::string& name, const std::string& summary) {
+    subcommands()[name] = {summary};
+  }
+};
+
+ExitStatus run_command_line(std::vector<std::string> words);
+
+}  // namespace tunewright

@@ -1,0 +1,4 @@
+tunewright_add_part(production USES run)
+tunewright_embed(tunewright_production tunewright_device_model cache/device_model.h)
+tunewright_embed(tunewright_production tunewright_this_device cache/this_device.h)
+tunewright_embed(tunewright_production tunewright_header_support production/header_support.h)

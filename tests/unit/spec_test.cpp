@@ -2,8 +2,8 @@
 #include "tuner/backends/bind.h"
 #include "tuner/backends/entry.h"
 #include "tuner/run/target.h"
-#include "tuner/search/strategy.h"
 #include "tuner/space/awkward.h"
+#include "tuner/space/space.h"
 #include "tuner/spec/select.h"
 
 namespace tunewright {
@@ -197,21 +197,10 @@ TEST_F(SpecTest, ChosenWorkloadsReplaceAnAxis) {
               HasSubstr("did you mean 'n'?"));
 }
 
-TEST_F(SpecTest, RandomSearchDependsOnTheSeedAloneAndNeedsNoList) {
+TEST_F(SpecTest, CountsLongRangesWithoutListingThem) {
   const Spec spec =
-      read_changed("parameters:", "parameters:\n  a: {from: 1, to: 1e5}\n  b: {from: 1, to: 1e5}");
-  const Space space(spec, {spec.workloads[0]}, {});
-  const auto path = [&](std::uint64_t seed) {
-    const auto strategy = make_strategy(StrategyKind::automatic, space, {.budget = 3}, seed);
-    return std::vector{*strategy->ask(), *strategy->ask(), *strategy->ask()};
-  };
-  EXPECT_EQ(
-      count_valid_anywhere(
-          read_changed("[1, 2, 4]", "[1, 2, 4]\n  a: {from: 1, to: 1e5}\n  b: {from: 1, to: 1e5}"),
-          {}),
-      100'000'000'000);
-  EXPECT_EQ(path(1), path(1));
-  EXPECT_NE(path(1), path(2));
+      read_changed("[1, 2, 4]", "[1, 2, 4]\n  a: {from: 1, to: 1e5}\n  b: {from: 1, to: 1e5}");
+  EXPECT_EQ(count_valid_anywhere(spec, {}).valid, 100'000'000'000);
 }
 
 Value evaluate_text(const std::string& text) { return Expression(text, {}).evaluate({}); }

@@ -20,11 +20,12 @@ struct SpaceCommand {
     const NamedValues device = attributes_if_present(spec, console.listener());
     check_spec(spec, device, console.listener());
     const std::uint64_t cartesian = Space(spec, {}, device).cartesian_size();
-    const std::uint64_t valid = count_valid_anywhere(spec, device);
+    const auto [valid, estimated] = count_valid_anywhere(spec, device);
     Json::Value json;
     json["kernel"] = spec.name;
     json["cartesian"] = cartesian;
     json["valid"] = valid;
+    json["estimated"] = estimated;
     json["workloads"] = spec.workloads.size();
     console.print(json,
                   fmt::format("{}: {} valid configurations of {} combinations; workloads: {}\n",

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -13,9 +14,18 @@ namespace tunewright {
 // A configuration's position in the cross product of the parameters. The last varies fastest.
 using Point = std::uint64_t;
 
+class Component;
+struct Diagram;
+
+struct SpaceSize {
+  std::uint64_t valid = 0;
+  bool estimated = false;  // by sampling, since counting would take long
+};
+
 // The configurations of a spec that satisfy its constraints on every one of some workloads.
 // A constraint that cannot be evaluated is an error only where no other rules the point out, so
 // `b != 0` guards `a % b == 0` in whatever order they stand.
+// A space and its copies share what they have worked out, so they belong to one thread.
 class Space {
  public:
   // With an empty `device`, constraints and defaults that read one are skipped.
@@ -31,24 +41,36 @@ class Space {
   // Visits valid points from `first` upwards, until `visit` returns false.
   void for_each(const std::function<bool(Point)>& visit, Point first = 0) const;
 
-  // How many are valid and in none of `others`, counting no further than `limit`.
-  std::uint64_t count(std::uint64_t limit = UINT64_MAX, std::span<const Space> others = {}) const;
+  // How many are valid, counting no further than `limit`. An estimate where counting takes long.
+  std::uint64_t count(std::uint64_t limit = UINT64_MAX) const;
+
+  // All valid points in ascending order. Nothing if there are more, or finding them takes long.
+  std::optional<std::vector<Point>> list(std::size_t limit) const;
+
+  // A valid point that depends only on the arguments; nothing if none is found. It is uniform where
+  // the space can be counted, and else close to that. Spaces of one spec mostly draw the same
+  // points as far as they overlap, so their workloads share compiles.
+  std::optional<Point> sample(std::uint64_t seed, std::uint64_t draw) const;
 
   // The spec's default; parameters that it leaves out take their first valid values. Nothing if the
   // space is empty. Throws InputError where a stated default lies outside the space.
   std::optional<Point> default_point() const;
 
  private:
-  class Walk;
-  using Pins = std::vector<std::optional<std::size_t>>;
+  class AscendingWalk;
+  class Union;
+  friend SpaceSize count_valid_anywhere(const Spec& spec, const NamedValues& device);
 
-  Pins default_pins() const;
+  std::vector<Component>& components() const;
+  std::vector<const Diagram*> diagrams(std::uint64_t limit) const;
+  void report_errors(std::span<const Diagram* const> diagrams) const;
+  std::optional<std::size_t> default_position(const Parameter& parameter) const;
 
   const Spec* spec_;
   bool has_device_;
   std::vector<Bindings> contexts_;  // one for each workload
-  // By the number of leading parameters that must be bound to evaluate them.
-  std::vector<std::vector<const Expression*>> constraints_;
+  std::vector<const Expression*> constraints_;
+  mutable std::shared_ptr<std::vector<Component>> components_;  // made when first needed
   std::vector<std::uint64_t> strides_;
   std::uint64_t cartesian_size_ = 1;
 };
@@ -63,6 +85,6 @@ struct WorkloadGroup {
 std::vector<WorkloadGroup> group_workloads(const Spec& spec, const NamedValues& device);
 
 // The number of configurations that are valid for at least one workload.
-std::uint64_t count_valid_anywhere(const Spec& spec, const NamedValues& device);
+SpaceSize count_valid_anywhere(const Spec& spec, const NamedValues& device);
 
 }  // namespace tunewright

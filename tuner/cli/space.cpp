@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "tuner/cli/subcommand.h"
+#include "tuner/exchange/t1.h"
 #include "tuner/run/compile_only.h"
 #include "tuner/run/target.h"
 
@@ -13,12 +14,19 @@ namespace {
 struct SpaceCommand {
   std::filesystem::path file;
 
-  void declare(Options& options) { options.add("spec", file, "A YAML spec").required(); }
+  void declare(Options& options) {
+    options.add("spec", file, "A YAML spec or a T1 input").required();
+  }
 
   ExitStatus run(Console& console) const {
-    const Spec spec = read_spec(file);
+    const bool is_t1 = is_t1_file(file);
+    const Spec spec = is_t1 ? read_t1_space(file) : read_spec(file);
     const NamedValues device = attributes_if_present(spec, console.listener());
-    check_spec(spec, device, console.listener());
+    if (is_t1) {
+      for (const std::string& warning : spec.warnings) console.listener().warn(warning);
+    } else {
+      check_spec(spec, device, console.listener());
+    }
     const std::uint64_t cartesian = Space(spec, {}, device).cartesian_size();
     const auto [valid, estimated] = count_valid_anywhere(spec, device);
     Json::Value json;
@@ -27,14 +35,20 @@ struct SpaceCommand {
     json["valid"] = valid;
     json["estimated"] = estimated;
     json["workloads"] = spec.workloads.size();
-    console.print(json,
-                  fmt::format("{}: {} valid configurations of {} combinations; workloads: {}\n",
-                              spec.name, valid, cartesian, spec.workloads.size()));
+    const std::string count =
+        estimated ? fmt::format("about {:.2g}", static_cast<double>(valid)) : std::to_string(valid);
+    console.print(
+        json,
+        fmt::format("{}: {} valid configurations of {} combinations{}; workloads: {}\n", spec.name,
+                    count, cartesian,
+                    estimated ? " (estimated by sampling, since counting would take long)" : "",
+                    spec.workloads.size()));
     return valid > 0 ? ExitStatus::success : ExitStatus::no;
   }
 };
 
-const Subcommand<SpaceCommand> kSpace("space", "Check a spec and count its configurations");
+const Subcommand<SpaceCommand> kSpace("space",
+                                      "Check a spec or a T1 input, and count its configurations");
 
 }  // namespace
 }  // namespace tunewright

@@ -14,7 +14,8 @@ void add_values(std::vector<std::string>& row, const std::set<std::string>& colu
                 const NamedValues& values) {
   for (const std::string& column : columns) {
     const Value* value = find_value(values, column);
-    row.push_back(value == nullptr ? "" : to_text(*value));
+    const std::string text = value == nullptr ? "" : to_text(*value);
+    row.push_back(value != nullptr && is_name(*value) ? csv_text_cell(text) : text);
   }
 }
 
@@ -34,8 +35,9 @@ std::string trials_as_csv(const std::vector<std::filesystem::path>& databases) {
   }
 
   std::vector<std::string> header{"kernel", "device"};
-  for (const std::string& axis : axes) header.push_back("workload." + axis);
-  for (const std::string& parameter : parameters) header.push_back("parameter." + parameter);
+  for (const std::string& axis : axes) header.push_back(csv_text_cell("workload." + axis));
+  for (const std::string& parameter : parameters)
+    header.push_back(csv_text_cell("parameter." + parameter));
   std::string csv = fmt::format("{},baseline,status,time_ms,samples,cache,throttled,message\n",
                                 fmt::join(header, ","));
   for (const auto& [trial, device] : trials) {

@@ -1,28 +1,47 @@
 #include "tuner/exchange/recorded_sweep.h"
 
-#include "tuner/spec/scope.h"
+#include <fmt/core.h>
+
+#include "tuner/exchange/json_file.h"
+#include "tuner/exchange/sweep_builder.h"
 #include "tuner/support/csv.h"
+#include "tuner/support/errors.h"
+#include "tuner/support/files.h"
 
 namespace tunewright {
 
-RecordedSweep read_recorded_sweep(const std::filesystem::path& file) {
-  const CsvFile csv(file);
-  const std::size_t status = csv.column("status"), time = csv.column("time_ms");
-  RecordedSweep sweep{{csv.header().data(), csv.header().data() + status}};
-  for (const CsvFile::Row& line : csv.rows()) {
-    RecordedSweep::Row& row = sweep.rows.emplace_back();
-    for (std::size_t i = 0; i < status; ++i) {
-      row.configuration.push_back(read_constant(line.cells[i], file.string()));
-    }
-    if (line.cells[status] == "ok") {
-      row.time_ms = csv.number(line, time);
-      if (row.time_ms <= 0) csv.fail(line, "'time_ms' must be positive");
-    } else {
-      row.status =
-          line.cells[status] == "compile_failed" ? Status::compile_failed : Status::launch_failed;
-    }
+RecordedFile read_recorded_file(const std::filesystem::path& file) {
+  std::string text = read_gzipped_or_plain(file);
+  const std::size_t first = text.find_first_not_of(" \t\r\n\xef\xbb\xbf");
+  SweepBuilder builder;
+  if (first == std::string::npos || (text[first] != '{' && text[first] != '[')) {
+    read_csv_sweeps(CsvFile(file, text), builder);
+    return std::move(builder).finish(file, "csv");
   }
-  return sweep;
+  const JsonFile json(file, std::move(text), {"results", "cache"});
+  if (json.list_name() == "results") {
+    read_t4_results(json, builder);
+    return std::move(builder).finish(file, "t4");
+  }
+  if (json.list_name() == "cache") {
+    read_kernel_tuner_cache(json, builder);
+    return std::move(builder).finish(file, "kernel_tuner");
+  }
+  throw InputError(file.string() +
+                   (member(json.root(), "ConfigurationSpace").isNull()
+                        ? " has neither the 'results' of T4 nor the 'cache' of Kernel Tuner"
+                        : " is a T1 input and holds no results; `tunewright import FILE -o "
+                          "spec.yaml` makes a spec of it"));
+}
+
+RecordedSweep read_recorded_sweep(const std::filesystem::path& file) {
+  std::vector<RecordedSweep> sweeps = read_recorded_file(file).sweeps;
+  std::erase_if(sweeps, [](const RecordedSweep& sweep) { return sweep.parameters.empty(); });
+  if (sweeps.size() == 1) return std::move(sweeps[0]);
+  throw InputError(
+      fmt::format("{} holds {} sweeps, but one is needed: the trials of one kernel with the same "
+                  "parameters, on one device and one workload",
+                  file.string(), sweeps.size()));
 }
 
 }  // namespace tunewright

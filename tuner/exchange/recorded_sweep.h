@@ -16,13 +16,32 @@ struct RecordedSweep {
     std::vector<Value> configuration;  // in the order of `parameters`
     Status status = Status::ok;
     std::optional<double> time_ms;  // positive; present if and only if ok
+    std::vector<double> samples_ms;
+    std::string message;
+    bool cold_cache = false;
+    bool throttled = false;
   };
 
-  std::vector<std::string> parameters;
-  std::vector<Row> rows;  // in the file's order
+  std::vector<std::string> parameters;  // none: the trials of a baseline
+  std::vector<Row> rows;                // in the file's order; a configuration may have several
+
+  // Each is empty where the file does not say.
+  std::string kernel;
+  std::string device;
+  NamedValues workload;
 };
 
-// Throws InputError, naming the file.
+struct RecordedFile {
+  std::string format;                 // csv, t4 or kernel_tuner
+  std::vector<RecordedSweep> sweeps;  // one for each kernel, device and workload
+  std::vector<std::string> warnings;  // about what was left out
+};
+
+// T4 results, a Kernel Tuner cache or CSV, as the content shows; any of them may be gzipped.
+// Both throw InputError, naming the file.
+RecordedFile read_recorded_file(const std::filesystem::path& file);
+
+// For a file that holds exactly one sweep, apart from baselines.
 RecordedSweep read_recorded_sweep(const std::filesystem::path& file);
 
 }  // namespace tunewright

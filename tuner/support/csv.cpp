@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 
@@ -12,6 +13,8 @@
 
 namespace tunewright {
 namespace {
+
+constexpr std::string_view kFormulaStarts = "=+-@\t\r";
 
 struct RowCollector {
   static void add_cell(void* text, std::size_t size, void* self) {
@@ -31,8 +34,9 @@ struct RowCollector {
 
 }  // namespace
 
-CsvFile::CsvFile(std::filesystem::path file) : file_(std::move(file)) {
-  const std::string content = read_gzipped_or_plain(file_);
+CsvFile::CsvFile(const std::filesystem::path& file) : CsvFile(file, read_gzipped_or_plain(file)) {}
+
+CsvFile::CsvFile(std::filesystem::path file, std::string_view content) : file_(std::move(file)) {
   std::string_view rest = content;
   if (rest.starts_with("\xef\xbb\xbf")) rest.remove_prefix(3);
   RowCollector collector;
@@ -52,6 +56,10 @@ CsvFile::CsvFile(std::filesystem::path file) : file_(std::move(file)) {
   if (collector.rows.empty()) throw InputError(file_.string() + " is empty");
   rows_ = std::move(collector.rows);
   header_ = std::move(rows_[0].cells);
+  for (const std::string& name : header_) {
+    if (name.empty() || std::ranges::count(header_, name) == 1) continue;
+    fail(rows_[0], "two columns are named '" + name + "'");
+  }
   rows_.erase(rows_.begin());
   for (const Row& row : rows_) {
     if (row.cells.size() == header_.size()) continue;
@@ -60,9 +68,20 @@ CsvFile::CsvFile(std::filesystem::path file) : file_(std::move(file)) {
   }
 }
 
+std::optional<std::size_t> CsvFile::find_column(std::string_view name) const {
+  const auto lower = [](unsigned char c) { return std::tolower(c); };
+  auto found = std::ranges::find(header_, name);
+  if (found == header_.end()) {
+    found = std::ranges::find_if(header_, [&](const std::string& other) {
+      return std::ranges::equal(other, name, {}, lower, lower);
+    });
+  }
+  if (found == header_.end()) return std::nullopt;
+  return found - header_.begin();
+}
+
 std::size_t CsvFile::column(std::string_view name) const {
-  const auto found = std::ranges::find(header_, name);
-  if (found != header_.end()) return found - header_.begin();
+  if (const std::optional<std::size_t> found = find_column(name)) return *found;
   throw InputError(fmt::format("{} has no column '{}'; between commas, its first row has '{}'",
                                file_.string(), name, fmt::join(header_, "', '")));
 }
@@ -82,9 +101,13 @@ void CsvFile::fail(const Row& row, const std::string& cause) const {
 }
 
 std::string csv_text_cell(const std::string& text) {
-  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
+  std::string cell = text.find_first_of(kFormulaStarts) == 0 ? "'" : "";
   for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
   return cell.find_first_of("\",\r\n") == std::string::npos ? cell : '"' + cell + '"';
+}
+
+std::string text_of_csv_cell(const std::string& cell) {
+  return cell.starts_with('\'') && cell.find_first_of(kFormulaStarts) == 1 ? cell.substr(1) : cell;
 }
 
 }  // namespace tunewright

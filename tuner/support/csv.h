@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,11 +17,17 @@ class CsvFile {
     std::vector<std::string> cells;  // one for each column
   };
 
-  explicit CsvFile(std::filesystem::path file);
+  explicit CsvFile(const std::filesystem::path& file);
+  CsvFile(std::filesystem::path file, std::string_view content);
 
+  const std::filesystem::path& file() const { return file_; }
   const std::vector<std::string>& header() const { return header_; }
   const std::vector<Row>& rows() const { return rows_; }
+
+  // These ignore case, unless a column has exactly this name.
+  std::optional<std::size_t> find_column(std::string_view name) const;
   std::size_t column(std::string_view name) const;
+
   double number(const Row& row, std::size_t column) const;
 
   [[noreturn]] void fail(const Row& row, const std::string& cause) const;
@@ -33,5 +40,8 @@ class CsvFile {
 
 // Quoted where it must be, and never a formula to a spreadsheet.
 std::string csv_text_cell(const std::string& text);
+
+// The text that such a cell was made of.
+std::string text_of_csv_cell(const std::string& cell);
 
 }  // namespace tunewright

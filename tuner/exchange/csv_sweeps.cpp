@@ -1,0 +1,146 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <set>
+
+#include "tuner/exchange/sweep_builder.h"
+#include "tuner/support/csv.h"
+
+namespace tunewright {
+namespace {
+
+// Reads a plain table, whose other columns are parameters, or one that `export` wrote, which marks
+// them with a prefix.
+class CsvSweepReader {
+ public:
+  CsvSweepReader(const CsvFile& csv, SweepBuilder& builder)
+      : csv_(csv), builder_(builder), time_(csv.column("time_ms")) {
+    std::vector<Column> unmarked;
+    for (std::size_t i = 0; i < csv.header().size(); ++i) {
+      const std::string &name = csv.header()[i], lower = lower_case(name);
+      if (name.starts_with("parameter.")) {
+        parameters_.push_back({name.substr(name.find('.') + 1), i});
+      } else if (name.starts_with("workload.")) {
+        axes_.push_back({name.substr(name.find('.') + 1), i});
+      } else if (!name.empty() && !lower.ends_with("_ms") && lower != "status" &&
+                 lower != "kernel" && lower != "device") {
+        unmarked.push_back({name, i});
+      }
+    }
+    marked_ = !parameters_.empty();
+    if (!marked_) parameters_ = without_results(std::move(unmarked));
+    if (parameters_.empty()) csv.fail({1}, "no column holds a parameter");
+  }
+
+  void read(const CsvFile::Row& line) {
+    RecordedSweep::Row row{.status = status_of(line)};
+    if (row.status == Status::ok) {
+      row.time_ms = csv_.number(line, time_);
+      if (row.time_ms <= 0) csv_.fail(line, "'time_ms' must be positive");
+    }
+    if (marked_) {
+      row.message = text_of(line, "message");
+      row.cold_cache = text_of(line, "cache") == "cold";
+      row.throttled = lower_case(text_of(line, "throttled")) == "true";
+    }
+    builder_.add({text_of(line, "kernel"), text_of(line, "device"), values_of(line, axes_)},
+                 values_of(line, parameters_), std::move(row));
+  }
+
+ private:
+  struct Column {
+    std::string name;
+    std::size_t index;
+  };
+
+  std::size_t distinct_rows(const std::vector<Column>& columns) const {
+    std::set<std::vector<std::string_view>> rows;
+    for (const CsvFile::Row& line : csv_.rows()) {
+      std::vector<std::string_view> cells;
+      cells.reserve(columns.size());
+      for (const Column& column : columns) cells.emplace_back(line.cells[column.index]);
+      rows.insert(std::move(cells));
+    }
+    return rows.size();
+  }
+
+  // A rate or a note has gaps, or fractions that seldom repeat.
+  bool looks_like_result(const Column& column) const {
+    const auto has_cell = [&](auto test) {
+      return std::ranges::any_of(csv_.rows(),
+                                 [&](const auto& r) { return test(r.cells[column.index]); });
+    };
+    const auto is_fraction = [](const std::string& cell) {
+      const Value value = recorded_value(cell);
+      return !is_name(value) && to_double(value) != std::floor(to_double(value));
+    };
+    return has_cell(std::mem_fn(&std::string::empty)) ||
+           (has_cell(is_fraction) &&
+            distinct_rows({column}) > std::max<std::size_t>(csv_.rows().size() * 3 / 4, 1));
+  }
+
+  // As a parameter, a result would give a strategy the answer.
+  std::vector<Column> without_results(std::vector<Column> columns) {
+    for (std::size_t i = columns.size(); i-- > 0 && columns.size() > 1;) {
+      if (!looks_like_result(columns[i])) continue;
+      std::vector<Column> others = columns;
+      std::erase_if(others, [&](const Column& c) { return c.index == columns[i].index; });
+      if (distinct_rows(others) < csv_.rows().size()) continue;
+      builder_.warn(fmt::format(
+          "{}: the column '{}' looks like a result or a note, and is left out; if it is a "
+          "parameter, put 'parameter.' before the name of each parameter",
+          csv_.file().string(), columns[i].name));
+      columns = std::move(others);
+    }
+    return columns;
+  }
+
+  std::string text_of(const CsvFile::Row& line, std::string_view name) const {
+    const std::optional<std::size_t> column = csv_.find_column(name);
+    return column ? text_of_csv_cell(line.cells[*column]) : "";
+  }
+
+  Status status_of(const CsvFile::Row& line) const {
+    if (!csv_.find_column("status"))
+      return line.cells[time_].empty() ? Status::launch_failed : Status::ok;
+    const std::string word = text_of(line, "status");
+    if (const std::optional<Status> status = status_from_word(word)) return *status;
+    csv_.fail(line, fmt::format("unknown status '{}'; the choices are {} and runtime_failed", word,
+                                fmt::join(kStatusNames, ", ")));
+  }
+
+  NamedValues values_of(const CsvFile::Row& line, const std::vector<Column>& columns) const {
+    NamedValues values;
+    for (const auto& [name, index] : columns) {
+      const std::string& cell = line.cells[index];
+      if (cell.empty() && marked_) continue;  // another kernel's column
+      if (cell.empty()) csv_.fail(line, "'" + name + "' has no value");
+      Value value = recorded_value(text_of_csv_cell(cell));
+      if (is_name(value) &&
+          cell.find_first_not_of("0123456789 ,.'\u00a0\u202f") == std::string::npos) {
+        csv_.fail(line, fmt::format("write '{}' of '{}' as a plain number, such as 1024 or 0.5",
+                                    cell, name));
+      }
+      values.emplace_back(name, std::move(value));
+    }
+    return values;
+  }
+
+  const CsvFile& csv_;
+  SweepBuilder& builder_;
+  std::size_t time_;
+  bool marked_ = false;
+  std::vector<Column> parameters_;
+  std::vector<Column> axes_;
+};
+
+}  // namespace
+
+void read_csv_sweeps(const CsvFile& csv, SweepBuilder& builder) {
+  CsvSweepReader reader(csv, builder);
+  for (const CsvFile::Row& line : csv.rows()) reader.read(line);
+}
+
+}  // namespace tunewright

@@ -1,0 +1,50 @@
+#include "tuner/exchange/json_file.h"
+#include "tuner/exchange/sweep_builder.h"
+#include "tuner/support/errors.h"
+
+namespace tunewright {
+namespace {
+
+NamedValues problem_size_as_workload(const Json::Value& size) {
+  if (size.isNumeric()) return {{kProblemSizeAxes[0], recorded_json_value(size)}};
+  NamedValues workload;
+  for (Json::ArrayIndex i = 0; size.isArray() && i < size.size() && i < kProblemSizeAxes.size();
+       ++i) {
+    workload.emplace_back(kProblemSizeAxes[i], recorded_json_value(size[i]));
+  }
+  return workload;
+}
+
+// A failure's name stands under `__error__`, or before version 1.5 in place of the objective.
+std::string outcome_of_entry(const Json::Value& entry, const std::string& objective) {
+  for (const std::string& key : {std::string("__error__"), objective, std::string("time")}) {
+    if (entry[key].isString()) return entry[key].asString();
+  }
+  return "ok";
+}
+
+}  // namespace
+
+void read_kernel_tuner_cache(const JsonFile& json, SweepBuilder& builder) {
+  const Json::Value& root = json.root();
+  const SweepSubject subject{text_member(root, "kernel_name"), text_member(root, "device_name"),
+                             problem_size_as_workload(member(root, "problem_size"))};
+  const Json::Value& names = member(root, "tune_params_keys");
+  const std::string objective = text_member(root, "objective");
+  builder.warn(json.for_each_entry([&](const Json::Value& entry) {
+    if (names.empty()) throw InputError("the cache lists no parameters under 'tune_params_keys'");
+    NamedValues configuration;
+    for (const Json::Value& name : names) {
+      if (!name.isString()) throw InputError("'tune_params_keys' must be a list of names");
+      if (!entry.isObject() || !entry.isMember(name.asString())) {
+        throw InputError("this entry lacks the parameter '" + name.asString() + "'");
+      }
+      configuration.emplace_back(name.asString(), recorded_json_value(entry[name.asString()]));
+    }
+    RecordedSweep::Row row{.samples_ms = recorded_samples(entry["times"])};
+    if (entry["time"].isNumeric()) row.time_ms = entry["time"].asDouble();
+    add_json_entry(builder, subject, configuration, outcome_of_entry(entry, objective), row);
+  }));
+}
+
+}  // namespace tunewright

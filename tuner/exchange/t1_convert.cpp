@@ -1,0 +1,225 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "tuner/exchange/json_file.h"
+#include "tuner/exchange/sweep_builder.h"
+#include "tuner/exchange/t1_draft.h"
+#include "tuner/space/space.h"
+#include "tuner/spec/scope.h"
+#include "tuner/support/errors.h"
+#include "tuner/support/files.h"
+
+namespace tunewright {
+namespace {
+
+class T1Converter {
+ public:
+  T1Converter(const fs::path& file, fs::path folder)
+      : json_(file, read_gzipped_or_plain(file)),
+        kernel_(member(json_.root(), "KernelSpecification")),
+        spec_(read_t1_space(file, json_)),
+        folder_(std::move(folder)) {
+    draft_.scope = spec_;
+    draft_.notes = spec_.warnings;
+    for (const Parameter& p : spec_.parameters) draft_.names.lists[p.name] = p.values;
+  }
+
+  ConvertedSpec convert() && {
+    write_code();
+    write_flags();
+    write_parameters();
+    write_default();
+    if (!spec_.constraints.empty()) draft_.yaml += "constraints:\n";
+    for (const Expression& constraint : spec_.constraints) {
+      draft_.yaml += "  - " + yaml_text(constraint.text()) + "\n";
+    }
+    if (!member(kernel_, "ProblemSize").empty()) write_kernel_tuner_parts();
+    write_t1_launch(kernel_, draft_);
+    write_t1_arguments(kernel_, draft_);
+    write_budget();
+    draft_.yaml = comments("TODO: ", draft_.to_do) + comments("Note: ", draft_.notes) + draft_.yaml;
+    return std::move(static_cast<ConvertedSpec&>(draft_));
+  }
+
+ private:
+  static std::string comments(const std::string& label, const std::vector<std::string>& texts) {
+    std::string lines;
+    for (std::string text : texts) {
+      std::ranges::replace_if(text, [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
+      lines += fmt::format("# {}{}\n", label, text);
+    }
+    return lines;
+  }
+
+  // Kernel Tuner also looks one folder up.
+  fs::path locate(const std::string& path) const {
+    const fs::path home = fs::absolute(spec_.file).parent_path();
+    const bool is_above = !fs::exists(home / path) && fs::exists(home.parent_path() / path);
+    return (is_above ? home.parent_path() : home) / path;
+  }
+
+  void write_code() {
+    const std::string language = text_member(kernel_, "Language");
+    std::string backend = lower_case(language);
+    if (std::ranges::count(kBackendNames, backend) == 0) {
+      backend =
+          draft_.gap("port the kernel: there is no back end for the language '" + language + "'");
+    }
+    const fs::path source = locate(text_member(kernel_, "KernelFile"));
+    const std::string relative = fs::proximate(source, folder_);
+    if (!fs::is_regular_file(source)) draft_.gap("give the source: there is no file " + relative);
+    const std::string name =
+        is_identifier(spec_.name, true)
+            ? spec_.name
+            : draft_.gap("name the kernel; template arguments go under `template`");
+    draft_.yaml +=
+        fmt::format("name: {}\nbackend: {}\nsource: {}\nkernel: {}\n", yaml_text(spec_.name),
+                    backend, yaml_text(relative), yaml_text(name));
+  }
+
+  void write_flags() {
+    const std::set<std::string> old_standards{"c++98", "c++03", "c++11", "c++14"};
+    std::vector<std::string> flags, folders;
+    for (const Json::Value& option : member(kernel_, "CompilerOptions")) {
+      const std::string flag = to_text(recorded_json_value(option));
+      if (old_standards.contains(flag.substr(flag.find('=') + 1))) {
+        draft_.notes.push_back(flag + " is left out, since kernels are compiled as C++17 or later");
+      } else if (const std::size_t path = flag.find_first_not_of(' ', 2);
+                 flag.starts_with("-I") && path != std::string::npos) {
+        folders.push_back(fs::proximate(locate(flag.substr(path)), folder_));
+      } else {
+        flags.push_back(flag);
+      }
+    }
+    if (!flags.empty()) draft_.yaml += "flags: " + yaml_list(flags) + "\n";
+    if (!folders.empty()) draft_.yaml += "include_dirs: " + yaml_list(folders) + "\n";
+  }
+
+  static std::optional<std::string> as_range(const std::vector<Value>& values) {
+    constexpr std::size_t kShortestRange = 8;
+    const auto is_integer = [](const Value& v) { return std::holds_alternative<std::int64_t>(v); };
+    if (values.size() < kShortestRange || !std::ranges::all_of(values, is_integer)) return {};
+    const auto gap = [&](std::size_t i) {
+      return apply_binary(Operator::subtract, values[i], values[i - 1]);
+    };
+    for (std::size_t i = 2; i < values.size(); ++i) {
+      if (gap(i) != gap(1)) return {};
+    }
+    return fmt::format("{{from: {}, to: {}, step: {}}}", to_text(values[0]), to_text(values.back()),
+                       to_text(gap(1)));
+  }
+
+  void write_parameters() {
+    draft_.yaml += "parameters:\n";
+    for (const Parameter& parameter : spec_.parameters) {
+      std::vector<std::string> items;
+      for (const Value& value : parameter.values) {
+        items.push_back(to_text(value));
+        if (!is_name(value) || is_identifier(items.back(), true)) continue;
+        items.back() = draft_.gap(fmt::format("give '{}' a C++ name in place of the value '{}'",
+                                              parameter.name, items.back()));
+      }
+      draft_.yaml += fmt::format("  {}: {}\n", yaml_text(parameter.name),
+                                 as_range(parameter.values).value_or(yaml_list(items)));
+    }
+  }
+
+  // Published files have defaults that are no values, or that break the conditions.
+  void write_default() {
+    const Json::Value& items = json_.root()["ConfigurationSpace"]["TuningParameters"];
+    std::string lines;
+    for (Json::ArrayIndex i = 0; i < items.size(); ++i) {
+      const Json::Value& stated = items[i]["Default"];
+      if (stated.isNull()) continue;
+      const Value value =
+          recorded_json_value(stated.isArray() && stated.size() == 1 ? stated[0] : stated);
+      Parameter& parameter = spec_.parameters[i];
+      parameter.default_value = Expression(value);
+      if (const char* fault = fault_of_default(parameter, value)) {
+        parameter.default_value.reset();
+        draft_.notes.push_back(fmt::format("the default {}={} {}, and is left out", parameter.name,
+                                           to_text(value), fault));
+      } else {
+        lines += fmt::format("  {}: {}\n", yaml_text(parameter.name), yaml_text(to_text(value)));
+      }
+    }
+    if (!lines.empty()) draft_.yaml += "default:\n" + lines;
+  }
+
+  const char* fault_of_default(const Parameter& parameter, const Value& value) const {
+    const auto is_value = [&](const Value& own) { return compare(Operator::equal, own, value); };
+    if (std::ranges::none_of(parameter.values, is_value)) return "is not among its values";
+    try {
+      Space(spec_, spec_.workloads, {}).default_point();
+      return nullptr;
+    } catch (const InputError&) {
+      return "breaks a condition";
+    }
+  }
+
+  // Its kernels have their sizes built in, and often test for its macro.
+  void write_kernel_tuner_parts() {
+    const Json::Value& sizes = kernel_["ProblemSize"];
+    std::vector<std::string> axes, macros;
+    for (Json::ArrayIndex i = 0; i < std::min<std::size_t>(sizes.isArray() ? sizes.size() : 1, 3);
+         ++i) {
+      const Json::Value& size = sizes.isArray() ? sizes[i] : sizes;
+      std::string text = draft_.expression(size, "the ProblemSize");
+      if (size.isNumeric()) {
+        axes.push_back(fmt::format("{}: [{}]", kProblemSizeAxes[i], text));
+        text = kProblemSizeAxes[i];
+        draft_.scope.parameters.push_back({text});
+      }
+      draft_.names.subscripts["ProblemSize"].push_back(size.isNumeric() ? text : "(" + text + ")");
+    }
+    for (const Parameter& parameter : spec_.parameters) {
+      macros.push_back(yaml_text(parameter.name));
+      if (!parameter.name.starts_with("loop_unroll_factor")) continue;
+      draft_.notes.push_back("'" + parameter.name + "' is a macro here, where Kernel Tuner makes " +
+                             "it a constant and drops `#pragma unroll` for 0");
+    }
+    draft_.yaml += fmt::format("defines: [{}, {{kernel_tuner: 1}}]\n", fmt::join(macros, ", "));
+    if (axes.empty()) return;
+    draft_.yaml += fmt::format(
+        "workloads: {{{}}}\nverify: {{workloads: []}}  # remove if the kernel serves other sizes "
+        "too\n",
+        fmt::join(axes, ", "));
+  }
+
+  void write_budget() {
+    std::optional<double> trials;
+    for (const Json::Value& budget : member(json_.root(), "Budget")) {
+      if (!member(budget, "BudgetValue").isNumeric()) continue;
+      double value = budget["BudgetValue"].asDouble();
+      if (budget["Type"] == "TuningDuration") {
+        draft_.notes.push_back(
+            fmt::format("for the T1 file's duration, tune with --time-limit {}", value));
+        continue;
+      }
+      if (budget["Type"] == "ConfigurationFraction") {
+        value *= static_cast<double>(count_valid_anywhere(spec_, {}).valid);
+      }
+      trials = std::min(trials.value_or(value), value);
+    }
+    if (trials)
+      draft_.yaml +=
+          fmt::format("search: {{budget: {:.0f}}}\n", std::max(std::round(*trials), 1.0));
+  }
+
+  JsonFile json_;
+  const Json::Value& kernel_;
+  Spec spec_;
+  fs::path folder_;
+  T1Draft draft_;
+};
+
+}  // namespace
+
+ConvertedSpec convert_t1(const fs::path& file, const fs::path& folder) {
+  return T1Converter(file, folder).convert();
+}
+
+}  // namespace tunewright

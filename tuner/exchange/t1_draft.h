@@ -1,0 +1,29 @@
+#pragma once
+
+#include <json/value.h>
+
+#include "tuner/exchange/python_source.h"
+#include "tuner/exchange/t1.h"
+
+namespace tunewright {
+
+// A spec that is being written from a T1 file.
+struct T1Draft : ConvertedSpec {
+  // Notes what is missing, and gives the word that marks its place.
+  std::string gap(const std::string& task);
+
+  // A T1 number or Python expression in our language, or a gap. `what` names it for the user.
+  std::string expression(const Json::Value& source, const std::string& what);
+
+  Spec scope;  // the parameters, followed by the axes as if they were parameters too
+  PythonNames names;
+};
+
+// Quoted unless YAML reads it as this text anywhere.
+std::string yaml_text(const std::string& text);
+std::string yaml_list(const std::vector<std::string>& items);
+
+void write_t1_launch(const Json::Value& kernel, T1Draft& draft);
+void write_t1_arguments(const Json::Value& kernel, T1Draft& draft);
+
+}  // namespace tunewright

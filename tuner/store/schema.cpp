@@ -52,7 +52,59 @@ CREATE TABLE decisions (
   run INTEGER NOT NULL REFERENCES runs,
   key TEXT NOT NULL UNIQUE,
   decided TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ')),
-  result TEXT NOT NULL          -- JSON, as `tune --json` prints it
+  result TEXT NOT NULL          -- JSON,  as `tune --json` prints it
+);
+)",
+                                 R"(
+CREATE TABLE history_runs (
+  id INTEGER PRIMARY KEY,
+  key TEXT NOT NULL UNIQUE,
+  date TEXT NOT NULL,           -- ISO 8601, in UTC; with `id`, the order of the runs
+  git_commit TEXT NOT NULL,
+  context TEXT NOT NULL         -- JSON, as in the run's file
+);
+CREATE TABLE history_setups (
+  run INTEGER NOT NULL REFERENCES history_runs,
+  device TEXT NOT NULL,
+  toolkit TEXT NOT NULL,
+  driver TEXT NOT NULL,
+  cache TEXT NOT NULL,
+  PRIMARY KEY (run, device)
+) WITHOUT ROWID;
+CREATE TABLE history_benchmarks (
+  id INTEGER PRIMARY KEY,
+  device TEXT NOT NULL,
+  name TEXT NOT NULL,
+  renamed_to INTEGER REFERENCES history_benchmarks,
+  UNIQUE (device, name)
+);
+CREATE TABLE history_metrics (
+  id INTEGER PRIMARY KEY,
+  name TEXT NOT NULL UNIQUE
+);
+-- In this order, a new run is appended and one metric is read without the others.
+CREATE TABLE history_values (
+  metric INTEGER NOT NULL REFERENCES history_metrics,
+  run INTEGER NOT NULL REFERENCES history_runs,
+  benchmark INTEGER NOT NULL REFERENCES history_benchmarks,
+  value REAL NOT NULL,          -- the median of the repetitions; times are in nanoseconds
+  PRIMARY KEY (metric, run, benchmark)
+) WITHOUT ROWID;
+CREATE TABLE history_gaps (
+  run INTEGER NOT NULL REFERENCES history_runs,
+  benchmark INTEGER NOT NULL REFERENCES history_benchmarks,
+  status TEXT NOT NULL,         -- failed or skipped
+  message TEXT NOT NULL,
+  PRIMARY KEY (run, benchmark)
+) WITHOUT ROWID;
+CREATE TABLE history_acceptances (
+  id INTEGER PRIMARY KEY,
+  accepted TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
+  benchmark INTEGER NOT NULL REFERENCES history_benchmarks,
+  metric TEXT,                  -- NULL, like `level`, where its absence is accepted
+  run INTEGER NOT NULL REFERENCES history_runs,
+  level REAL,
+  note TEXT NOT NULL
 );
 )"};
 

@@ -4,8 +4,10 @@
 #include <json/writer.h>
 
 #include <memory>
+#include <sstream>
 
 #include "tuner/support/errors.h"
+#include "tuner/support/files.h"
 
 namespace tunewright {
 namespace {
@@ -33,6 +35,27 @@ Json::Value parse_json(std::string_view text) {
     throw InputError("malformed JSON: " + errors);
   }
   return json;
+}
+
+Json::Value read_foreign_json(const std::filesystem::path& file) {
+  const std::string text = read_gzipped_or_plain(file);
+  Json::CharReaderBuilder builder;
+  builder["allowSpecialFloats"] = true;
+  builder["failIfExtra"] = true;
+  const std::unique_ptr<Json::CharReader> reader(builder.newCharReader());
+  Json::Value json;
+  std::string errors;
+  try {
+    if (reader->parse(text.data(), text.data() + text.size(), &json, &errors)) return json;
+  } catch (const Json::Exception& error) {
+    errors = error.what();
+  }
+  // The first error is "* Line 3, Column 7\n  What is wrong\n".
+  std::istringstream lines(errors);
+  std::string place, cause;
+  std::getline(lines.ignore(errors.starts_with("* ") ? 2 : 0), place);
+  std::getline(lines >> std::ws, cause);
+  throw InputError(file.string() + " is cut off, or is not JSON in UTF-8. " + place + ": " + cause);
 }
 
 Json::Value to_json(const Value& value) {

@@ -2,6 +2,7 @@
 
 #include <json/value.h>
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,6 +18,10 @@ std::string indented_json(const Json::Value& json);
 
 // Throws InputError.
 Json::Value parse_json(std::string_view text);
+
+// Another program's file, which may be gzipped and hold a bare NaN or Infinity. Throws an
+// InputError that names it.
+Json::Value read_foreign_json(const std::filesystem::path& file);
 
 Json::Value to_json(const Value& value);
 Json::Value to_json(const NamedValues& values);

@@ -1,0 +1,94 @@
+# Each run takes the history from the last one's artifact, and leaves it in its own.
+# The runner needs the labels below, a driver, and what `scripts/setup --minimal` installs.
+name: Nightly
+
+on:
+  schedule:
+    - cron: "17 2 * * *"
+  workflow_dispatch:
+    inputs:
+      accept:
+        description: Benchmarks whose change or absence to accept; * stands for any text
+      note:
+        description: Why
+
+permissions:
+  actions: read
+  contents: read
+
+# Two runs at once would each leave a history without the other.
+concurrency: nightly
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  bench:
+    if: github.ref_name == github.event.repository.default_branch || github.event_name == 'schedule'
+    runs-on: [self-hosted, linux, gpu]
+    timeout-minutes: 300
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          clean: false  # keeps the build
+      - run: rm -rf build/nightly && scripts/setup --minimal
+
+      # If this cannot be found out, the job ends here rather than start a new history.
+      - name: Find the last history
+        id: last
+        uses: actions/github-script@v7
+        with:
+          result-encoding: string
+          script: |
+            const artifacts = await github.paginate(github.rest.actions.listArtifactsForRepo,
+              {...context.repo, name: "history", per_page: 100});
+            const isOurs = ({expired, workflow_run: run}) => !expired &&
+              run.head_repository_id === run.repository_id &&
+              `refs/heads/${run.head_branch}` === context.ref;
+            const [last] = artifacts.filter(isOurs).sort((a, b) => b.created_at.localeCompare(a.created_at));
+            if (!last) core.warning("There is no history yet, so this run starts one.");
+            return last ? String(last.workflow_run.id) : "";
+
+      - uses: actions/download-artifact@v4
+        if: steps.last.outputs.result != ''
+        with:
+          name: history
+          path: build/nightly
+          run-id: ${{ steps.last.outputs.result }}
+          github-token: ${{ github.token }}
+
+      - name: Accept
+        if: inputs.accept != ''
+        env:
+          BENCHMARKS: ${{ inputs.accept }}
+          NOTE: ${{ inputs.note }}
+        run: |
+          cmake --preset release && cmake --build --preset release --target tunewright
+          build/release/bin/tunewright track accept --db build/nightly/history.db \
+            --note "$NOTE" -- "$BENCHMARKS"
+
+      - run: scripts/nightly
+
+      - name: Write the summary
+        if: ${{ !cancelled() && hashFiles('build/nightly/summary.md') != '' }}
+        run: cat build/nightly/summary.md >>"$GITHUB_STEP_SUMMARY"
+
+      - name: Keep the history
+        uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() && hashFiles('build/nightly/summary.md') != '' }}
+        with:
+          name: history
+          path: build/nightly/history.db
+          retention-days: 90
+          overwrite: true
+
+      - name: Keep the report
+        uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: report
+          path: |
+            build/nightly/report.html
+            build/nightly/run.json
+          overwrite: true

@@ -1,0 +1,57 @@
+#include <fmt/format.h>
+
+#include "tuner/cli/track_options.h"
+#include "tuner/exchange/benchmarks/read_run.h"
+
+namespace tunewright {
+namespace {
+
+// What else than the code may explain a difference.
+std::vector<std::string> differences_in_setup(const BenchmarkRun& before,
+                                              const BenchmarkRun& after) {
+  std::vector<std::string> notes;
+  if (before.machine != after.machine) {
+    notes.push_back(fmt::format("The machines differ: {} -> {}.", before.machine, after.machine));
+  }
+  for (const auto& [device, setup] : after.devices) {
+    if (!before.devices.contains(device)) {
+      if (!device.empty()) notes.push_back("The old run did not use " + device + ".");
+    } else if (const std::string changes = describe_setup_changes(before.devices.at(device), setup);
+               !changes.empty()) {
+      notes.push_back("Also changed: " + changes + ".");
+    }
+  }
+  return notes;
+}
+
+struct CompareCommand {
+  fs::path old_file;
+  fs::path new_file;
+  double threshold_percent = track::kDefaultThresholdPercent;
+  SummaryOptions output;
+
+  void declare(Options& options) {
+    options.add("old", old_file, "The JSON of Google Benchmark or NVBench").required();
+    options.add("new", new_file, "The same, of the run to judge").required();
+    add_threshold_option(options, threshold_percent);
+    output.declare(options);
+  }
+
+  ExitStatus run(Console& console) const {
+    const BenchmarkRun before = read_benchmark_run(old_file), after = read_benchmark_run(new_file);
+    const track::RunComparison comparison = track::compare_runs(before, after, threshold_percent);
+    Summary summary = summarise_comparison(comparison, threshold_percent);
+    summary.json["warnings"] = Json::arrayValue;
+    for (const std::string& note : differences_in_setup(before, after)) {
+      summary.document.notes.push_back(note);
+      summary.json["warnings"].append(note);
+    }
+    output.print(console, summary, {old_file, new_file});
+    return comparison.passed() ? ExitStatus::success : ExitStatus::no;
+  }
+};
+
+const Subcommand<CompareCommand> kCompare("compare", "Compare two benchmark runs");
+
+}  // namespace
+}  // namespace tunewright

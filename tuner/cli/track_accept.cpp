@@ -1,0 +1,133 @@
+#include <fmt/core.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+
+#include "tuner/cli/track_options.h"
+#include "tuner/expression/suggest.h"
+
+namespace tunewright {
+namespace {
+
+bool name_matches(const std::string& pattern, const std::string& name) {
+  return pattern == name || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+}
+
+struct TrackAcceptCommand {
+  std::vector<std::string> patterns;
+  HistoryOptions source;
+  std::string note;
+  std::string device = "*";
+  std::optional<std::string> new_name;
+
+  void declare(Options& options) {
+    options.add("benchmarks", patterns, "Names, in which * stands for any text").required();
+    source.declare(options);
+    options.add("--note", note, "Why this is in order").required();
+    options.add("--device", device, "Only on this device, in whose name * stands for any text");
+    options.add("--renamed-to", new_name, "The name under which the benchmark's history goes on");
+  }
+
+  bool selects(const History::Benchmark& benchmark) const {
+    return name_matches(device, benchmark.device) &&
+           std::ranges::any_of(patterns,
+                               [&](const auto& one) { return name_matches(one, benchmark.name); });
+  }
+
+  // A slip of the hand must not pass for an acceptance.
+  void check_names(const History& history) const {
+    std::vector<std::string> names, devices;
+    for (const History::Benchmark& benchmark : history.benchmarks) {
+      if (devices.empty() || devices.back() != benchmark.device)
+        devices.push_back(benchmark.device);
+      if (name_matches(device, benchmark.device)) names.push_back(benchmark.name);
+    }
+    if (names.empty()) throw InputError(unknown_name("device", device, devices));
+    for (const std::string& pattern : patterns) {
+      if (std::ranges::none_of(names,
+                               [&](const auto& name) { return name_matches(pattern, name); })) {
+        throw InputError(
+            fmt::format("no benchmark is called '{}'; end it in * to match by its start", pattern));
+      }
+    }
+  }
+
+  static void list(Json::Value& accepted, const History::Benchmark& benchmark,
+                   const std::string& what) {
+    Json::Value& item = accepted.append({});
+    item["name"] = benchmark.name;
+    item["device"] = benchmark.device;
+    item["what"] = what;
+  }
+
+  void rename(const History& history, HistoryWriter& writer, Json::Value& accepted) const {
+    for (const History::Benchmark& from : history.benchmarks) {
+      if (!selects(from)) continue;
+      if (patterns != std::vector{from.name} || from.name == new_name) {
+        throw InputError("--renamed-to takes one old name, in full, and another new one");
+      }
+      for (const History::Benchmark& to : history.benchmarks) {
+        if (to.device != from.device || to.name != new_name) continue;
+        writer.rename(from, to);
+        const std::size_t run =
+            to.series.empty() ? history.runs.size() - 1 : to.series.at(kRealTime).runs.front();
+        writer.accept(history, to, {std::nullopt, run, 0, "was " + from.name + ": " + note});
+        list(accepted, from, "renamed");
+      }
+    }
+    if (accepted.empty())
+      throw InputError("no run on its device has a benchmark '" + *new_name + "'");
+  }
+
+  void accept(const History& history, HistoryWriter& writer, Json::Value& accepted) const {
+    const track::Check check = track::check_history(history, source.metrics());
+    for (const track::JudgedSeries& judged : check.series) {
+      if (!selects(*judged.benchmark) || judged.findings.empty()) continue;
+      const auto& [status, found] = judged.findings.back();
+      if (status == track::Finding::Status::improvement) continue;
+      // Smaller changes may have followed it.
+      const bool followed = !judged.changes.empty() && judged.changes.back().index > found.index;
+      const track::Change& last = followed ? judged.changes.back() : found;
+      writer.accept(history, *judged.benchmark,
+                    {judged.metric.name, judged.series->runs[last.latest], last.after, note});
+      list(accepted, *judged.benchmark, judged.metric.name);
+    }
+    for (const track::Absence& absence : check.absences) {
+      if (!selects(*absence.benchmark)) continue;
+      writer.accept(history, *absence.benchmark, {std::nullopt, absence.run, 0, note});
+      list(accepted, *absence.benchmark, absence.failed ? "failed" : "missing");
+    }
+  }
+
+  ExitStatus run(Console& console) const {
+    if (note.empty()) throw InputError("--note must say why");
+    const History history = source.read_some();
+    check_names(history);
+    HistoryWriter writer(source.database, false);
+    Json::Value json;
+    Json::Value& accepted = json["accepted"] = Json::arrayValue;
+    if (new_name) {
+      rename(history, writer, accepted);
+    } else {
+      accept(history, writer, accepted);
+    }
+    writer.commit();
+
+    Document document{accepted.empty()
+                          ? "There is nothing to accept: `track check` lists none of these."
+                          : fmt::format("Accepted: {}.", accepted.size()),
+                      {{"Accepted", {"benchmark", "device", "what"}}}};
+    for (const Json::Value& item : accepted) {
+      document.sections[0].rows.push_back(
+          {item["name"].asString(), item["device"].asString(), item["what"].asString()});
+    }
+    console.print(json, document.text());
+    return accepted.empty() ? ExitStatus::no : ExitStatus::success;
+  }
+};
+
+const Subcommand<TrackAcceptCommand> kTrackAccept(
+    "track accept", "Accept a regression, or that a benchmark is gone or renamed");
+
+}  // namespace
+}  // namespace tunewright

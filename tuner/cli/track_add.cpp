@@ -1,0 +1,124 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tuner/cli/track_options.h"
+#include "tuner/exchange/benchmarks/read_run.h"
+#include "tuner/support/hash.h"
+
+namespace tunewright {
+namespace {
+
+struct TrackAddCommand {
+  std::vector<fs::path> files;
+  fs::path database;
+  std::optional<std::string> commit;
+  std::optional<std::string> date;
+  std::string machine;
+  std::optional<std::string> toolkit;
+  std::optional<std::string> driver;
+  std::vector<fs::path> caches;
+
+  void declare(Options& options) {
+    options.add("runs", files, "The JSON of Google Benchmark or NVBench").required();
+    options.add("--db", database, "The results database, which is made if need be").required();
+    options.add("--commit", commit, "The commit that ran; else the context's `commit`");
+    options.add("--date", date,
+                "The run's place in the history, in ISO 8601; else the file's date, or now");
+    options.add("--machine", machine, "A name that keeps this machine's series apart");
+    options.add("--toolkit", toolkit, "The toolkit, in place of what the file says");
+    options.add("--driver", driver, "The driver, in place of what the file says");
+    options.add("--cache", caches, "A tuning cache that was built in; may be repeated")
+        .one_at_a_time();
+  }
+
+  std::string full_name(const std::string& device, const BenchmarkRun& run) const {
+    if (device.empty()) return machine.empty() ? run.machine : machine;
+    return machine.empty() ? device : machine + ": " + device;
+  }
+
+  // A cache keeps its name when it is tuned again, so it is known by its content.
+  std::string cache_digest() const {
+    Hasher hasher;
+    for (const fs::path& cache : caches) hasher.add(read_file(cache));
+    return hasher.finish().substr(0, 10);
+  }
+
+  BenchmarkRun read(const fs::path& file) const {
+    BenchmarkRun run = read_benchmark_run(file);
+    run.commit = commit.value_or(run.commit);
+    run.date = date.value_or(run.date);
+    std::map<std::string, DeviceSetup> devices;
+    for (const auto& [device, setup] : run.devices) {
+      devices[full_name(device, run)] = {toolkit.value_or(setup.toolkit),
+                                         driver.value_or(setup.driver),
+                                         caches.empty() ? setup.cache : cache_digest()};
+    }
+    run.devices = devices;
+    for (BenchmarkResult& result : run.results) result.device = full_name(result.device, run);
+    return run;
+  }
+
+  // Of what was measured, where and when, however the file is laid out. `stated_date` is empty if
+  // the run's date is only that of its arrival.
+  static std::string key_of(const BenchmarkRun& run, const std::string& stated_date) {
+    std::vector<std::string> parts;
+    for (const BenchmarkResult& result : run.results) {
+      const double time = result.metrics.empty() ? 0 : result.metrics.at(kRealTime);
+      parts.push_back(fmt::format("{}\n{}\n{}", result.device, result.name, time));
+    }
+    std::ranges::sort(parts);
+    return Hasher().add(stated_date).add_all(parts).finish();
+  }
+
+  Json::Value add(HistoryWriter& writer, const fs::path& file, BenchmarkRun run,
+                  Console& console) const {
+    const std::optional<std::string> utc = writer.utc_date(run.date);
+    if (!utc) {
+      throw InputError(
+          fmt::format("{}: cannot tell when '{}' is; give --date as in 2026-03-01T02:00:00Z",
+                      file.string(), run.date));
+    }
+    const std::string key = key_of(run, run.date.empty() ? "" : *utc);
+    run.date = *utc;
+    const std::optional<std::string> known = writer.find_run(key);
+    if (!known) writer.add_run(key, run);
+    if (known && known != run.commit && !run.commit.empty()) {
+      console.listener().warn(
+          fmt::format("{} was added with the commit '{}', which it keeps", file.string(), *known));
+    }
+    Json::Value json;
+    json["file"] = file.string();
+    json["added"] = !known;
+    json["date"] = run.date;
+    json["commit"] = known.value_or(run.commit);
+    json["benchmarks"] = run.results.size();
+    for (const auto& device : run.devices) json["devices"].append(device.first);
+    return json;
+  }
+
+  ExitStatus run(Console& console) const {
+    if (files.size() > 1 && date) throw InputError("--date is for one run; add each with its own");
+    std::optional<HistoryWriter> writer;
+    Json::Value json;
+    std::string text;
+    for (const fs::path& file : files) {
+      BenchmarkRun run = read(file);
+      if (!writer) writer.emplace(database, true);  // a bad file leaves no database behind
+      const Json::Value& added = json["runs"].append(add(*writer, file, std::move(run), console));
+      text += added["added"].asBool()
+                  ? fmt::format("Added {}: {} at {}.\n", file.string(),
+                                counted(added["benchmarks"].asUInt(), "benchmark"),
+                                added["date"].asString())
+                  : file.string() + " is in the history already.\n";
+    }
+    writer->commit();
+    console.print(json, text);
+    return ExitStatus::success;
+  }
+};
+
+const Subcommand<TrackAddCommand> kTrackAdd("track add", "Add benchmark runs to the history");
+
+}  // namespace
+}  // namespace tunewright

@@ -1,0 +1,28 @@
+#include "tuner/cli/track_options.h"
+
+namespace tunewright {
+namespace {
+
+struct TrackCheckCommand {
+  HistoryOptions source;
+  SummaryOptions output;
+
+  void declare(Options& options) {
+    source.declare(options);
+    output.declare(options);
+  }
+
+  ExitStatus run(Console& console) const {
+    const History history = source.read_some();
+    const track::Check check = track::check_history(history, source.metrics());
+    output.print(console, summarise_check(history, check), {source.database});
+    return check.passed() ? ExitStatus::success : ExitStatus::no;
+  }
+};
+
+const SubcommandGroup kTrack("track", "Keep and judge the history of benchmark runs");
+const Subcommand<TrackCheckCommand> kTrackCheck(
+    "track check", "Look for regressions, and for missing and failed benchmarks");
+
+}  // namespace
+}  // namespace tunewright

@@ -1,0 +1,26 @@
+#include "tuner/exchange/benchmarks/read_run.h"
+
+#include "tuner/support/errors.h"
+#include "tuner/support/json.h"
+
+namespace tunewright {
+
+BenchmarkRun read_benchmark_run(const std::filesystem::path& file) {
+  const Json::Value json = read_foreign_json(file);
+  if (!json.isObject() || !json["benchmarks"].isArray()) {
+    throw InputError(file.string() +
+                     " has no list 'benchmarks', so neither Google Benchmark nor NVBench wrote it");
+  }
+  try {
+    const Json::Value& first = json["benchmarks"][0];
+    BenchmarkRun run = first.isMember("states") ? nvbench_run(json) : google_benchmark_run(json);
+    if (run.results.empty()) throw InputError("it holds no benchmarks");
+    return run;
+  } catch (const InputError& error) {
+    throw InputError(file.string() + ": " + error.what());
+  } catch (const Json::Exception& error) {
+    throw InputError(file.string() + ": a field has the wrong type: " + error.what());
+  }
+}
+
+}  // namespace tunewright

@@ -1,0 +1,17 @@
+# The report's page, and the charting library that it carries so as to work offline.
+
+find_path(TUNEWRIGHT_DYGRAPHS dygraph.min.js
+  PATHS ${CMAKE_PREFIX_PATH} ${CMAKE_SYSTEM_PREFIX_PATH} PATH_SUFFIXES share/javascript/dygraphs
+  DOC "The folder of dygraph.min.js and dygraph.css, version 2.1 or later")
+if(NOT TUNEWRIGHT_DYGRAPHS)
+  message(FATAL_ERROR "The report needs dygraphs. Run scripts/setup --minimal, install "
+    "libjs-dygraphs, or set TUNEWRIGHT_DYGRAPHS to a folder with dygraph.min.js and dygraph.css.")
+endif()
+
+tunewright_add_part(report USES track)
+tunewright_embed(tunewright_report tunewright_dygraphs_script "${TUNEWRIGHT_DYGRAPHS}/dygraph.min.js")
+tunewright_embed(tunewright_report tunewright_dygraphs_style "${TUNEWRIGHT_DYGRAPHS}/dygraph.css")
+foreach(file markup.html style.css elements.js charts.js tracking.js sweep.js tuning.js main.js)
+  cmake_path(GET file STEM name)
+  tunewright_embed(tunewright_report tunewright_page_${name} report/page/${file})
+endforeach()

@@ -1,0 +1,21 @@
+// The HTML report: one file, which draws itself from the data that it holds.
+#pragma once
+
+#include <json/value.h>
+
+#include <string>
+
+#include "tuner/store/database.h"
+#include "tuner/track/check.h"
+
+namespace tunewright {
+
+// Each is null if there is nothing to show.
+Json::Value tracking_page_data(const History& history, const track::Check& check);
+Json::Value tuning_page_data(const std::vector<Database::TrialOnDevice>& trials,
+                             const std::vector<Database::DatedDecision>& decisions);
+
+// `data` holds `title`, `tracking` and `tuning`.
+std::string render_page(const Json::Value& data);
+
+}  // namespace tunewright

@@ -1,0 +1,83 @@
+// The history of benchmark runs in a results database.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+
+#include "tuner/store/benchmark_run.h"
+#include "tuner/store/sqlite.h"
+
+namespace tunewright {
+
+// Below, a `run` is a position in History::runs.
+struct History {
+  struct Run {
+    std::int64_t id = 0;
+    std::string date;  // ISO 8601, in UTC
+    std::int64_t seconds = 0;
+    std::string commit;
+    std::map<std::string, DeviceSetup> devices;
+  };
+
+  struct Series {
+    std::vector<std::uint32_t> runs;  // ascending
+    std::vector<double> values;
+  };
+
+  // A run in which a benchmark failed or was skipped.
+  struct Gap {
+    std::size_t run = 0;
+    bool failed = false;
+    std::string message;
+  };
+
+  // Of a metric's level from a run on or, with no metric, of the benchmark's absence.
+  struct Acceptance {
+    std::optional<std::string> metric;
+    std::size_t run = 0;
+    double level = 0;
+    std::string note;
+  };
+
+  struct Benchmark {
+    std::int64_t id = 0;
+    std::string device;
+    std::string name;
+    std::map<std::string, Series> series;  // by metric
+    std::optional<Gap> last_gap;
+    std::vector<Acceptance> acceptances;  // the oldest first
+  };
+
+  std::vector<Run> runs;              // by date
+  std::vector<Benchmark> benchmarks;  // by device and name
+};
+
+// Nothing is written until commit(), and then all of it is.
+class HistoryWriter {
+ public:
+  HistoryWriter(const std::filesystem::path& file, bool may_create);
+
+  // In UTC, or nothing if `text` is not ISO 8601. An empty text stands for now.
+  std::optional<std::string> utc_date(const std::string& text);
+
+  // The commit that a run was added with.
+  std::optional<std::string> find_run(const std::string& key);
+  // The run's date must be from utc_date().
+  void add_run(const std::string& key, const BenchmarkRun& run);
+
+  void accept(const History& history, const History::Benchmark& benchmark,
+              const History::Acceptance& acceptance);
+  // Makes the past of one benchmark that of another.
+  void rename(const History::Benchmark& from, const History::Benchmark& to);
+
+  void commit() { sqlite_.execute("COMMIT"); }
+
+ private:
+  Sqlite sqlite_;
+};
+
+// With the series of `metrics` and of real time. Throws InputError for a metric that no run has.
+History read_history(const std::filesystem::path& file, std::vector<std::string> metrics);
+
+}  // namespace tunewright

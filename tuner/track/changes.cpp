@@ -1,0 +1,168 @@
+#include "tuner/track/changes.h"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "tuner/track/drift.h"
+#include "tuner/track/noise.h"
+#include "tuner/track/step.h"
+
+namespace tunewright::track {
+namespace {
+
+// A step is reported at odds of twenty to one.
+constexpr double kLeastEvidence = 3;
+// Runs further from a step than this say little about it.
+constexpr std::size_t kReach = 150;
+
+// A logarithm that also takes the zeros and negative values of counters.
+class LogScale {
+ public:
+  explicit LogScale(std::span<const double> values) {
+    for (const double value : values) {
+      if (value != 0) unit_ = std::min(unit_, std::abs(value) / 1000);
+    }
+  }
+
+  double to_log(double value) const { return std::asinh(std::clamp(value / unit_, -1e300, 1e300)); }
+  double from_log(double value) const { return std::sinh(value) * unit_; }
+
+ private:
+  double unit_ = 1;
+};
+
+// A coarse clock gives a few values again and again, and chance then lines them up like levels.
+// Each is spread over the tick that it stands for, the same way every time.
+std::vector<double> without_ticks(std::vector<double> values) {
+  std::vector<double> moves;
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    if (values[i] != values[i - 1]) moves.push_back(std::abs(values[i] - values[i - 1]));
+  }
+  const double moving = static_cast<double>(moves.size()) / static_cast<double>(values.size() - 1);
+  if (moves.size() < 4 || moving < 0.1 || moving > 0.85) return values;
+  std::ranges::sort(moves);
+  const double tick = moves[moves.size() / 4];
+  std::mt19937 random;
+  for (double& value : values) value += tick * (std::ldexp(random(), -32) - 0.5);
+  return values;
+}
+
+// Steps that are each judged between their neighbours.
+class Staircase {
+ public:
+  Staircase(std::span<const double> values, double least_shift)
+      : values_(values), least_shift_(least_shift) {
+    for (const std::size_t index : propose_steps(values)) steps_.push_back({.index = index});
+    for (std::size_t i = 0; i < steps_.size(); ++i) weigh(i);
+  }
+
+  // The weakest goes first, which gives its neighbours more runs to rest on.
+  void drop_weak_steps() {
+    while (!steps_.empty()) {
+      std::size_t i = 0;
+      for (std::size_t other = 1; other < steps_.size(); ++other) {
+        if (standing(other) < standing(i)) i = other;
+      }
+      if (standing(i) >= std::pair(true, kLeastEvidence)) return;
+      steps_.erase(steps_.begin() + static_cast<std::ptrdiff_t>(i));
+      if (i > 0) weigh(i - 1);
+      if (i < steps_.size()) weigh(i);
+    }
+  }
+
+  // Noise that lingers from run to run looks like steps, and shows only once steps are taken out.
+  void discount_lingering_noise() {
+    for (std::size_t count = 0; !steps_.empty() && count != steps_.size(); drop_weak_steps()) {
+      count = steps_.size();
+      tempering_ = std::max(tempering_, redundancy(residuals(), count));
+      for (std::size_t i = 0; i < count; ++i) weigh(i);
+    }
+  }
+
+  std::vector<Change> changes(std::span<const double> values) const {
+    std::vector<Change> changes;
+    for (std::size_t i = 0; i < steps_.size(); ++i) {
+      const Step& step = steps_[i];
+      const double before = i > 0 ? changes.back().after : level_of(values.first(step.index));
+      changes.push_back({.index = step.index,
+                         .earliest = step.earliest,
+                         .latest = step.latest,
+                         .before = before,
+                         .after = level_of(values.subspan(step.index, end_of(i) - step.index)),
+                         .evidence = step.evidence});
+    }
+    return changes;
+  }
+
+ private:
+  std::size_t begin_of(std::size_t i) const { return i > 0 ? steps_[i - 1].index : 0; }
+  std::size_t end_of(std::size_t i) const {
+    return i + 1 < steps_.size() ? steps_[i + 1].index : values_.size();
+  }
+
+  // Whether it is large enough and borders on no mere burst, and then its evidence.
+  std::pair<bool, double> standing(std::size_t i) const {
+    const Step& step = steps_[i];
+    const bool lasting = step.index - begin_of(i) >= kLastingRuns &&
+                         (i + 1 == steps_.size() || end_of(i) - step.index >= kLastingRuns);
+    return {lasting && step.ranks_agree && std::abs(step.shift) >= least_shift_, step.evidence};
+  }
+
+  std::vector<double> residuals() const {
+    std::vector<double> left(values_.begin(), values_.end());
+    for (std::size_t i = 0, begin = 0; i <= steps_.size(); ++i) {
+      const std::size_t end = i < steps_.size() ? steps_[i].index : left.size();
+      const std::span level = std::span(left).subspan(begin, end - begin);
+      const double middle = level_of(level);
+      for (double& value : level) value -= middle;
+      begin = end;
+    }
+    return left;
+  }
+
+  void weigh(std::size_t i) {
+    Step& step = steps_[i];
+    const std::size_t begin = std::max(begin_of(i), step.index - std::min(step.index, kReach));
+    const std::size_t end = std::min(end_of(i), step.index + kReach);
+    step = weigh_step(values_.subspan(begin, end - begin), step.index - begin, tempering_);
+    for (std::size_t* place : {&step.index, &step.earliest, &step.latest}) *place += begin;
+    // A drift may be too slow to show within reach.
+    if (std::abs(step.shift) < least_shift_ && step.evidence >= kLeastEvidence &&
+        end - begin < end_of(i) - begin_of(i)) {
+      step.shift = level_of(values_.subspan(step.index, end_of(i) - step.index)) -
+                   level_of(values_.subspan(begin_of(i), step.index - begin_of(i)));
+    }
+  }
+
+  std::span<const double> values_;
+  double least_shift_;
+  double tempering_ = 1;
+  std::vector<Step> steps_;
+};
+
+}  // namespace
+
+std::vector<Change> detect_changes(std::span<const double> values, double least_percent) {
+  if (values.size() < 2 * kShortestLevel) return {};
+  const LogScale scale(values);
+  std::vector<double> logs(values.begin(), values.end());
+  for (double& value : logs) value = scale.to_log(value);
+
+  const std::vector<double> smooth = without_ticks(logs);
+  Staircase staircase(smooth, std::log1p(least_percent / 100));
+  staircase.drop_weak_steps();
+  staircase.discount_lingering_noise();
+  std::vector<Change> changes = join_drifts(smooth, staircase.changes(logs));
+  for (Change& change : changes) {
+    change.before = scale.from_log(change.before);
+    change.after = scale.from_log(change.after);
+  }
+  return changes;
+}
+
+double percent_change(double before, double after) {
+  return after == before ? 0 : 100 * (after - before) / std::abs(before);
+}
+
+}  // namespace tunewright::track

@@ -1,0 +1,50 @@
+// Two runs of a benchmark program, side by side.
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tuner/store/benchmark_run.h"
+
+namespace tunewright::track {
+
+enum class Verdict { slower, faster, unclear, same };
+
+inline constexpr std::array<std::string_view, 4> kVerdictNames{"slower", "faster", "unclear",
+                                                               "same"};
+
+struct Comparison {
+  std::string name;
+  double old_ns = 0;
+  double new_ns = 0;
+  double percent = 0;
+  double low_percent = 0;  // the interval of `percent`, at 99%
+  double high_percent = 0;
+  bool noise_assumed = false;  // neither run has repetitions
+  Verdict verdict = Verdict::unclear;
+};
+
+struct Uncompared {
+  std::string name;
+  std::string message;
+};
+
+struct RunComparison {
+  std::vector<Comparison> benchmarks;
+  std::vector<Uncompared> missing;  // measured in the old run, and absent or skipped in the new
+  std::vector<Uncompared> failed;   // in the new run
+  std::vector<Uncompared> added;    // measured in the new run only
+  std::vector<Uncompared> skipped;  // measured in neither
+
+  std::size_t count(Verdict verdict) const;
+  bool passed() const;
+};
+
+Comparison compare_results(const BenchmarkResult& before, const BenchmarkResult& after,
+                           double threshold_percent);
+RunComparison compare_runs(const BenchmarkRun& before, const BenchmarkRun& after,
+                           double threshold_percent);
+
+}  // namespace tunewright::track

@@ -1,0 +1,31 @@
+// What one series' changes mean tonight.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "tuner/track/changes.h"
+#include "tuner/track/metric.h"
+
+namespace tunewright::track {
+
+struct Finding {
+  enum class Status { regression, suspected, improvement };
+
+  Status status = Status::regression;
+  Change change;
+};
+
+// The level that the values had from `index` on was found in order.
+struct AcceptedLevel {
+  std::size_t index = 0;
+  double level = 0;
+};
+
+// A loss is a regression if it has `needed_evidence` and has lasted, and suspected until then.
+std::vector<Finding> find_news(std::span<const double> values, std::span<const Change> changes,
+                               const Metric& metric, std::optional<AcceptedLevel> accepted,
+                               double needed_evidence);
+
+}  // namespace tunewright::track

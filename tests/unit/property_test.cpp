@@ -128,9 +128,10 @@ Spec random_spec(unsigned seed, const Scratch& scratch) {
                            "min(a, b, 3)", "log2(a)", "(d == f16)"});
   std::string yaml = "{name: s, backend: host, source: f.cpp, function: f, arguments: [],\n";
   yaml += "workloads: {n: [2, 3]}, parameters: {";
-  for (const char* name : {"a", "b", "c", "d"}) {
-    const std::size_t kinds = random.below(4) == 0 ? kValueLists.size() : 6;
-    yaml += fmt::format("{}: {}, ", name, kValueLists[random.below(kinds)]);
+  const std::size_t unusual = random.below(4);  // more than one would slow brute force
+  for (std::size_t i = 0; i < 4; ++i) {
+    const std::size_t list = i == unusual ? 4 + random.below(6) : random.below(4);
+    yaml += fmt::format("{}: {}, ", "abcd"[i], kValueLists[list]);
   }
   yaml += "}, constraints: [";
   for (std::size_t i = random.below(4); i > 0; --i) {
@@ -151,10 +152,11 @@ std::optional<std::vector<Configuration>> brute_force(const Spec& spec, const Wo
     all = longer;
   }
   for (const Configuration& configuration : all) {
+    const Bindings bindings = spec.bind(configuration, workload, {});
     bool ruled_out = false, undecidable = false;
     for (const Expression& constraint : spec.constraints) {
       try {
-        ruled_out |= !constraint.holds(spec.bind(configuration, workload, {}));
+        ruled_out = ruled_out || !is_true(evaluate(constraint.root(), bindings));
       } catch (const ExpressionError&) {
         undecidable = true;
       }
@@ -268,6 +270,15 @@ TEST_F(HugeSpace, FindsItsDefaultWhateverTheOrderOfTheParameters) {
   EXPECT_EQ(space.count(), 2);
 }
 
+TEST_F(HugeSpace, PrunesProductsByTheirKnownFactors) {
+  for (const char* constraint : {"-a * b * c * d == -84", "84 % (a * b * c * d) == 0", "84 != a * b * c * d"}) {
+    const Space space = space_with(constraint);
+    std::uint64_t valid = 0;
+    for (Point digits = 0; digits < 10'000; ++digits) valid += space.contains(digits * 100'000'000) ? 1 : 0;
+    EXPECT_EQ(space.count(), valid * 100'000'000) << constraint;
+  }
+}
+
 TEST_F(HugeSpace, KnowsWhenItIsEmpty) {
   const Space space = space_with("a * b * c * d * e * f * g * h * i * j * k * l == 11 * 4096");
   EXPECT_EQ(space.count(), 0);
@@ -293,13 +304,16 @@ TEST_F(HugeSpace, IsEstimatedAndStillSampledWhereItCannotBeCounted) {
   const Space space(spec, {spec.workloads[0]}, {});
   EXPECT_EQ(space.list(1'000'000), std::nullopt);
   EXPECT_NEAR(static_cast<double>(space.count()), 1e8, 4e7);
+  const std::optional<Point> early = space.sample(1, 300);
   std::set<Value> leading;
-  for (int draw = 0; draw < 50; ++draw) {
+  for (int draw = 0; draw < 4000; ++draw) {
     const Point point = space.sample(1, draw).value();
     EXPECT_TRUE(space.contains(point));
     leading.insert(space.configuration(point)[0]);
   }
   EXPECT_GE(leading.size(), 8);
+  EXPECT_EQ(space.sample(1, 300), early);
+  if (repetitions(0, 1) == 0) return;
   const SpaceSize size = count_valid_anywhere(spec, {});
   EXPECT_TRUE(size.estimated);
   EXPECT_NEAR(static_cast<double>(size.valid), 2e8, 4e7);

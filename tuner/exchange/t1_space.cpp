@@ -68,7 +68,9 @@ void add_condition(const Json::Value& item, const std::string& origin, Spec& spe
 }  // namespace
 
 bool is_t1_file(const std::filesystem::path& file) {
-  return read_gzipped_or_plain(file).find("\"ConfigurationSpace\"") != std::string::npos;
+  // A pipe can be read only once.
+  return fs::is_regular_file(file) &&
+         read_gzipped_or_plain(file).find("\"ConfigurationSpace\"") != std::string::npos;
 }
 
 Expression t1_expression(const std::string& text, const Spec& spec, const std::string& origin) {

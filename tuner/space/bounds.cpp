@@ -21,6 +21,12 @@ Bounds truth(bool surely, bool possibly) {
 
 bool spans_zero(const Bounds& bounds) { return bounds.low <= 0 && bounds.high >= 0; }
 
+double factor_of(const Bounds& bounds) { return bounds.is_single() ? std::abs(bounds.low) : bounds.factor; }
+
+bool never_divides(const Bounds& divisor, const Bounds& dividend) {
+  return divisor.factor > 1 && dividend.is_single() && std::fmod(dividend.low, divisor.factor) != 0;
+}
+
 Value value_at(const Bounds& bounds, double end) {
   return bounds.kind == kInteger ? Value(static_cast<std::int64_t>(end)) : Value(end);
 }
@@ -49,6 +55,12 @@ Bounds evaluated_at_corners(const Bounds& x, const Bounds& y, Compute compute) {
   }
 }
 
+Bounds bound_product(Bounds::Kind kind, const Bounds& left, const Bounds& right) {
+  Bounds product = at_corners(kind, left, right, std::multiplies());
+  if (product.kind == kInteger && !product.is_single()) product.factor = factor_of(left) * factor_of(right);
+  return product;
+}
+
 Bounds bound_remainder(const Bounds& left, const Bounds& right) {
   if (left.low >= 0 && left.high < right.low) return left;
   if (left.low >= 0 && right.is_single() && left.high - left.low < right.low) {
@@ -59,7 +71,7 @@ Bounds bound_remainder(const Bounds& left, const Bounds& right) {
     const double low = remainder(left.low), high = low + (left.high - left.low);
     if (high < right.low) return {kInteger, low, high};
   }
-  return {kInteger, 0, right.high - 1};
+  return {kInteger, never_divides(right, left) ? 1.0 : 0.0, right.high - 1};
 }
 
 // For operands that are not negative.
@@ -105,7 +117,7 @@ Bounds bound_binary(Operator op, const Bounds& left, const Bounds& right) {
   switch (op) {
     case Operator::add: return between(kind, left.low + right.low, left.high + right.high);
     case Operator::subtract: return between(kind, left.low - right.high, left.high - right.low);
-    case Operator::multiply: return at_corners(kind, left, right, std::multiplies());
+    case Operator::multiply: return bound_product(kind, left, right);
     case Operator::divide:
       if (spans_zero(right)) return {};
       return at_corners(Bounds::Kind::number, left, right, std::divides());
@@ -133,7 +145,7 @@ Bounds bound_comparison(Operator op, const Bounds& left, const Bounds& right) {
   if (left.kind == Bounds::Kind::unknown || right.kind == Bounds::Kind::unknown) return {};
   if (op == Operator::equal || op == Operator::not_equal) {
     const bool meet =
-        left.is_numeric() == right.is_numeric() && left.low <= right.high && right.low <= left.high;
+        left.is_numeric() == right.is_numeric() && left.low <= right.high && right.low <= left.high && !never_divides(left, right) && !never_divides(right, left);
     const bool same = meet && left.is_single() && right.is_single();
     return op == Operator::equal ? truth(same, meet) : truth(!meet, !same);
   }

@@ -21,6 +21,7 @@ struct Bounds {
   Kind kind = Kind::unknown;
   double low = 0;
   double high = 0;
+  double factor = 1;  // of every value, as far as known: `a * b` is a multiple of a settled `a`
 
   bool is_numeric() const { return kind <= Kind::number; }
   bool is_single() const { return kind != Kind::unknown && low == high; }

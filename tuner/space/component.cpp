@@ -1,7 +1,6 @@
 #include "tuner/space/component.h"
 
 #include <algorithm>
-#include <limits>
 
 namespace tunewright {
 
@@ -17,7 +16,15 @@ Diagram Component::walk_box(const Box& box, WalkLimits limits) {
 Diagram Component::walk_whole(WalkLimits limits) { return walk_box(whole_, limits); }
 
 std::optional<std::uint64_t> Component::find(const Box& box) {
-  return walk_box(box, {.found = 1}).first;
+  if (!last_found_ || !lies_in(box, *last_found_)) last_found_ = walk_box(box, {.found = 1}).first;
+  return last_found_;
+}
+
+bool Component::lies_in(const Box& box, std::uint64_t offset) const {
+  return std::ranges::all_of(levels_, [&](const Level& level) {
+    const std::uint64_t position = offset / level.stride % whole_[level.parameter].size();
+    return box[level.parameter].first <= position && position <= box[level.parameter].last;
+  });
 }
 
 const Diagram& Component::diagram(std::uint64_t limit) {
@@ -29,12 +36,12 @@ const Diagram& Component::diagram(std::uint64_t limit) {
   return *diagram_;
 }
 
-std::optional<std::uint64_t> Component::draw(std::uint64_t stream) {
-  if (const auto offset = draw_by_rejection(scramble(stream, 0))) return offset;
+std::optional<std::uint64_t> Component::draw(std::uint64_t stream, std::uint64_t number) {
+  if (const auto offset = draw_by_rejection(scramble(stream, number, 0))) return offset;
   const Diagram& all = diagram();
-  if (!all.complete) return draw_by_probes(scramble(stream, 1));
+  if (!all.complete) return draw_by_probes(stream, number);
   if (all.found == 0) return std::nullopt;
-  return all.draw(scramble(stream, 2));
+  return all.draw(scramble(stream, number, 1));
 }
 
 // Needs no diagram, and spaces that overlap take the same offset as often as can be.
@@ -54,23 +61,26 @@ std::optional<std::uint64_t> Component::draw_by_rejection(std::uint64_t stream) 
   return std::nullopt;
 }
 
-// A probe favours sparse regions. Choosing among several by their weights undoes most of that.
-std::optional<std::uint64_t> Component::draw_by_probes(std::uint64_t stream) {
-  constexpr std::uint64_t kEnoughHits = 32, kEnoughSteps = 20'000, kMostSteps = 10 * kQuickSteps;
-  std::optional<std::uint64_t> chosen;
-  double earliest = std::numeric_limits<double>::infinity();
-  Effort effort;
-  for (std::uint64_t i = 0, hits = 0;
-       hits < kEnoughHits && effort.steps < (chosen ? kEnoughSteps : kMostSteps); ++i) {
-    const auto [weight, offset] = probe(scramble(stream, i), effort);
+// A hit may cost many steps, so neighbouring draws choose from one pool, to which each adds a little.
+// A probe favours sparse regions, and choosing by weight undoes that.
+std::optional<std::uint64_t> Component::draw_by_probes(std::uint64_t stream, std::uint64_t number) {
+  constexpr std::uint64_t kDrawsPerPool = 8192, kFirstSteps = 20'000, kStepsPerDraw = 200;
+  const std::uint64_t pool_stream = scramble(stream, number / kDrawsPerPool, 2);
+  if (!pool_ || pool_->stream != pool_stream) pool_ = Pool{pool_stream};
+  auto& [unused, probes, effort, hits] = *pool_;
+  const std::uint64_t steps = kFirstSteps + number % kDrawsPerPool * kStepsPerDraw;
+  while (effort.steps < (hits.empty() ? 10 * kQuickSteps : steps)) {
+    const std::uint64_t before = hits.empty() ? 0 : effort.steps;
+    const auto [weight, offset] = probe(scramble(pool_stream, probes++), effort);
     if (weight == 0) continue;
-    ++hits;
-    if (const double time = race_time(scramble(stream, i, 1), weight); time < earliest) {
-      earliest = time;
-      chosen = offset;
-    }
+    hits.push_back({before, weight + (hits.empty() ? 0 : hits.back().weight_so_far), offset});
   }
-  return chosen;
+  if (hits.empty()) return std::nullopt;
+  // Later draws may have made the pool larger than this one would have.
+  const auto end = std::ranges::lower_bound(hits, steps, {}, &Pool::Hit::steps_before);
+  const double share = static_cast<double>(scramble(stream, number, 3) >> 11) * 0x1p-53;
+  return std::ranges::lower_bound(hits.begin(), end, share * std::prev(end)->weight_so_far, {},
+                                  &Pool::Hit::weight_so_far)->offset;
 }
 
 double Component::estimate_count(std::uint64_t steps) {

@@ -27,7 +27,7 @@ class Component {
 
   Diagram walk_whole(WalkLimits limits);
 
-  std::optional<std::uint64_t> draw(std::uint64_t stream);
+  std::optional<std::uint64_t> draw(std::uint64_t stream, std::uint64_t number);
   double estimate_count(std::uint64_t steps);
 
  private:
@@ -40,16 +40,32 @@ class Component {
     std::uint64_t tail = 1;  // the combinations at the end of a probe that are walked in full
   };
 
+  // What a sequence of probes has found.
+  struct Pool {
+    struct Hit {
+      std::uint64_t steps_before;
+      double weight_so_far;
+      std::uint64_t offset;
+    };
+    std::uint64_t stream = 0;
+    std::uint64_t probes = 0;
+    Effort effort;
+    std::vector<Hit> hits;
+  };
+
+  bool lies_in(const Box& box, std::uint64_t offset) const;
   Diagram walk_box(const Box& box, WalkLimits limits);
   Probe probe(std::uint64_t stream, Effort& effort);
   std::optional<std::uint64_t> draw_by_rejection(std::uint64_t stream);
-  std::optional<std::uint64_t> draw_by_probes(std::uint64_t stream);
+  std::optional<std::uint64_t> draw_by_probes(std::uint64_t stream, std::uint64_t number);
 
   std::vector<Level> levels_;
   Circuit circuit_;
   Box whole_;
   std::optional<Diagram> diagram_;
   std::uint64_t diagram_limit_ = 0;
+  std::optional<std::uint64_t> last_found_;
+  std::optional<Pool> pool_;
 };
 
 Box whole_box(const Spec& spec);

@@ -110,6 +110,12 @@ class Walker {
   std::unordered_map<Circuit::Digest, Diagram::StateIndex, LowWord> known_;
 };
 
+// Of options with these weights, the one with the earliest time is a draw in proportion to weight.
+// Draws that give an option the same `bits` mostly agree, even where the weights differ.
+double race_time(std::uint64_t bits, double weight) {
+  return -std::log((static_cast<double>(bits >> 12) + 0.5) * 0x1p-52) / weight;
+}
+
 void add_offsets(const Diagram& diagram, Diagram::StateIndex state, std::size_t depth,
                  std::uint64_t offset, std::vector<std::uint64_t>& offsets) {
   if (state == Diagram::kEnd) offsets.push_back(offset);
@@ -125,10 +131,6 @@ void add_offsets(const Diagram& diagram, Diagram::StateIndex state, std::size_t 
 std::uint64_t scramble(std::uint64_t stream, std::uint64_t a, std::uint64_t b) {
   const std::array words{stream, a, b};
   return XXH3_64bits(words.data(), sizeof words);
-}
-
-double race_time(std::uint64_t bits, double weight) {
-  return -std::log((static_cast<double>(bits >> 12) + 0.5) * 0x1p-52) / weight;
 }
 
 std::vector<std::uint64_t> Diagram::offsets() const {

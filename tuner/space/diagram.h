@@ -18,10 +18,6 @@ struct Level {
 // A number that depends on nothing but the arguments.
 std::uint64_t scramble(std::uint64_t stream, std::uint64_t a, std::uint64_t b = 0);
 
-// Of options with these weights, the one with the earliest time is a draw in proportion to weight.
-// Draws that give an option the same `bits` mostly agree, even where the weights differ.
-double race_time(std::uint64_t bits, double weight);
-
 // The valid combinations of some parameters, as paths through one layer of states for each.
 // Combinations that leave the constraints the same work to do share a state, so a few thousand
 // states may hold 10^12 paths. A combination's offset is its share of a point.

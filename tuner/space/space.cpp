@@ -103,7 +103,7 @@ std::optional<std::vector<Point>> Space::list(std::size_t limit) const {
 std::optional<Point> Space::sample(std::uint64_t seed, std::uint64_t draw) const {
   Point point = 0;
   for (std::size_t i = 0; i < components().size(); ++i) {
-    const std::optional<std::uint64_t> offset = components()[i].draw(scramble(seed, draw, i));
+    const std::optional<std::uint64_t> offset = components()[i].draw(scramble(seed, i), draw);
     if (!offset) return std::nullopt;
     point += *offset;
   }

@@ -31,14 +31,15 @@ std::string format_commits(const Json::Value& finding) {
   return short_commit(finding["from_commit"]) + ".." + short_commit(finding["to_commit"]);
 }
 
-// The largest first.
+// The newest first, so that old ones do not bury it, and then the largest.
 Json::Value findings_to_json(const History& history, const track::Check& check,
                              Finding::Status status) {
-  std::multimap<double, Json::Value, std::greater<>> findings;
+  std::multimap<std::pair<std::size_t, double>, Json::Value, std::greater<>> findings;
   for (const track::JudgedSeries& judged : check.series) {
     for (const auto& [found, change] : judged.findings) {
       if (found != status) continue;
-      findings.emplace(std::abs(track::percent_change(change.before, change.after)),
+      findings.emplace(std::pair(judged.series->runs[change.index],
+                                 std::abs(track::percent_change(change.before, change.after))),
                        change_to_json(change, history, judged));
     }
   }

@@ -5,9 +5,9 @@
 #include "tuner/support/json.h"
 
 extern "C" const char tunewright_page_markup[], tunewright_page_style[], tunewright_page_elements[],
-    tunewright_page_charts[], tunewright_page_tracking[], tunewright_page_sweep[],
-    tunewright_page_tuning[], tunewright_page_main[], tunewright_dygraphs_script[],
-    tunewright_dygraphs_style[];
+    tunewright_page_charts[], tunewright_page_history[], tunewright_page_tracking[],
+    tunewright_page_sweep[], tunewright_page_tuning[], tunewright_page_main[],
+    tunewright_dygraphs_script[], tunewright_dygraphs_style[];
 
 namespace tunewright {
 namespace {
@@ -29,8 +29,8 @@ std::string embeddable_json(const Json::Value& data) {
 
 std::string render_page(const Json::Value& data) {
   const std::string script = std::string(tunewright_page_elements) + tunewright_page_charts +
-                             tunewright_page_tracking + tunewright_page_sweep +
-                             tunewright_page_tuning + tunewright_page_main;
+                             tunewright_page_history + tunewright_page_tracking +
+                             tunewright_page_sweep + tunewright_page_tuning + tunewright_page_main;
   return fmt::format(
       fmt::runtime(+tunewright_page_markup), fmt::arg("version", TUNEWRIGHT_VERSION),
       fmt::arg("dygraphs_style", +tunewright_dygraphs_style),

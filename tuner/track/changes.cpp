@@ -6,6 +6,7 @@
 
 #include "tuner/track/drift.h"
 #include "tuner/track/noise.h"
+#include "tuner/track/ranks.h"
 #include "tuner/track/step.h"
 
 namespace tunewright::track {
@@ -13,8 +14,9 @@ namespace {
 
 // A step is reported at odds of twenty to one.
 constexpr double kLeastEvidence = 3;
-// Runs further from a step than this say little about it.
-constexpr std::size_t kReach = 150;
+// Runs further from a step than this seldom matter to it.
+constexpr std::size_t kReach = 100;
+constexpr double kPlainRankScore = 4;
 
 // A logarithm that also takes the zeros and negative values of counters.
 class LogScale {
@@ -64,7 +66,7 @@ class Staircase {
       for (std::size_t other = 1; other < steps_.size(); ++other) {
         if (standing(other) < standing(i)) i = other;
       }
-      if (standing(i) >= std::pair(true, kLeastEvidence)) return;
+      if (stands(i)) return;
       steps_.erase(steps_.begin() + static_cast<std::ptrdiff_t>(i));
       if (i > 0) weigh(i - 1);
       if (i < steps_.size()) weigh(i);
@@ -73,10 +75,12 @@ class Staircase {
 
   // Noise that lingers from run to run looks like steps, and shows only once steps are taken out.
   void discount_lingering_noise() {
-    for (std::size_t count = 0; !steps_.empty() && count != steps_.size(); drop_weak_steps()) {
-      count = steps_.size();
-      tempering_ = std::max(tempering_, redundancy(residuals(), count));
-      for (std::size_t i = 0; i < count; ++i) weigh(i);
+    while (!steps_.empty()) {
+      const double found = redundancy(residuals(), steps_.size());
+      if (found < 1.05 * tempering_) return;
+      tempering_ = found;
+      for (std::size_t i = 0; i < steps_.size(); ++i) weigh(i);
+      drop_weak_steps();
     }
   }
 
@@ -109,6 +113,8 @@ class Staircase {
     return {lasting && step.ranks_agree && std::abs(step.shift) >= least_shift_, step.evidence};
   }
 
+  bool stands(std::size_t i) const { return standing(i) >= std::pair(true, kLeastEvidence); }
+
   std::vector<double> residuals() const {
     std::vector<double> left(values_.begin(), values_.end());
     for (std::size_t i = 0, begin = 0; i <= steps_.size(); ++i) {
@@ -121,17 +127,21 @@ class Staircase {
     return left;
   }
 
-  void weigh(std::size_t i) {
-    Step& step = steps_[i];
-    const std::size_t begin = std::max(begin_of(i), step.index - std::min(step.index, kReach));
-    const std::size_t end = std::min(end_of(i), step.index + kReach);
-    step = weigh_step(values_.subspan(begin, end - begin), step.index - begin, tempering_);
+  Step weigh_within(std::size_t begin, std::size_t end, std::size_t guess) const {
+    Step step = weigh_step(values_.subspan(begin, end - begin), guess - begin, tempering_);
     for (std::size_t* place : {&step.index, &step.earliest, &step.latest}) *place += begin;
+    return step;
+  }
+
+  void weigh(std::size_t i) {
+    const std::size_t begin = begin_of(i), end = end_of(i), guess = steps_[i].index;
+    const std::size_t near_begin = guess - std::min(guess - begin, kReach);
+    const std::size_t near_end = std::min(end, guess + kReach);
+    steps_[i] = weigh_within(near_begin, near_end, guess);
     // A drift may be too slow to show within reach.
-    if (std::abs(step.shift) < least_shift_ && step.evidence >= kLeastEvidence &&
-        end - begin < end_of(i) - begin_of(i)) {
-      step.shift = level_of(values_.subspan(step.index, end_of(i) - step.index)) -
-                   level_of(values_.subspan(begin_of(i), step.index - begin_of(i)));
+    if (near_end - near_begin < end - begin && !stands(i) &&
+        rank_scores(values_.subspan(begin, end - begin))[guess - begin] > kPlainRankScore) {
+      steps_[i] = weigh_within(begin, end, guess);
     }
   }
 

@@ -7,7 +7,7 @@
 #include <ranges>
 #include <thread>
 
-#include "tuner/track/step.h"
+#include "tuner/track/ranks.h"
 
 namespace tunewright::track {
 namespace {

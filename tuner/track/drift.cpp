@@ -6,7 +6,7 @@
 
 #include "tuner/judge/statistics.h"
 #include "tuner/track/noise.h"
-#include "tuner/track/step.h"
+#include "tuner/track/ranks.h"
 
 namespace tunewright::track {
 namespace {
@@ -19,9 +19,8 @@ constexpr double kPriceOfStep = 5;
 
 // Whether most of the step is made from one run to the next, and plainly so.
 bool is_abrupt(std::span<const double> values, const Change& step, double deviation) {
-  const std::size_t reach = std::min({std::size_t{5}, step.index, values.size() - step.index});
-  const double jump =
-      median(values.subspan(step.index, reach)) - median(values.subspan(step.index - reach, reach));
+  const double jump = median(values.subspan(step.index, kShortestLevel)) -
+                      median(values.subspan(step.index - kShortestLevel, kShortestLevel));
   return std::abs(jump) > 3 * deviation && jump / (step.after - step.before) > 0.75;
 }
 

@@ -17,12 +17,6 @@ constexpr double kSpikeShare = 0.01;
 constexpr double kLeastScale = 5e-4;
 constexpr int kMostRounds = 12;
 
-double closeness(const Noise::Mode& mode, double value) {
-  const double distance = value - mode.centre;
-  const double width = kFreedom * mode.scale * mode.scale;
-  return width / (width + distance * distance);
-}
-
 std::vector<double> without_shift(std::span<const double> values, std::size_t split, double shift) {
   std::vector<double> level(values.begin(), values.end());
   for (std::size_t i = split; i < level.size(); ++i) level[i] -= shift;
@@ -64,26 +58,44 @@ struct Pull {
   double weight = 0;
   double sum = 0;  // of distances from the centre
   double squares = 0;
+
+  void add(double share, double closeness, double distance) {
+    const double pull = share * closeness * ((kFreedom + 1) / kFreedom);
+    count += share;
+    weight += pull;
+    sum += pull * distance;
+    squares += pull * distance * distance;
+  }
 };
 using Pulls = std::array<Pull, 2>;
 
+// A mode with what every value needs of it worked out once.
+struct Bell {
+  explicit Bell(const Noise::Mode& mode)
+      : centre(mode.centre),
+        width(kFreedom * mode.scale * mode.scale),
+        peak((1 - kSpikeShare) * mode.weight * kPeakDensity / mode.scale) {}
+
+  double closeness(double value) const {
+    return width / (width + (value - centre) * (value - centre));
+  }
+  double density(double near) const { return peak * near * near * near; }
+
+  double centre, width, peak;
+};
+
 Pulls pulls_on(const Noise& noise, std::span<const double> values, double shift) {
-  Pulls pulls;
+  const Bell first(noise.modes[0]), second(noise.modes[1]);
+  Pull on_first, on_second;
   for (const double shifted : values) {
     const double value = shifted - shift;
-    const std::array parts{noise.modes[0].density(value), noise.modes[1].density(value)};
-    const double per_density = 1 / (parts[0] + parts[1] + noise.spike_density(value));
-    for (std::size_t m = 0; m < 2; ++m) {
-      const double share = parts[m] * per_density;
-      const double weight = share * closeness(noise.modes[m], value) * (kFreedom + 1) / kFreedom;
-      const double distance = value - noise.modes[m].centre;
-      pulls[m].count += share;
-      pulls[m].weight += weight;
-      pulls[m].sum += weight * distance;
-      pulls[m].squares += weight * distance * distance;
-    }
+    const double near_first = first.closeness(value), near_second = second.closeness(value);
+    const double of_first = first.density(near_first), of_second = second.density(near_second);
+    const double per_density = 1 / (of_first + of_second + noise.spike_density(value));
+    on_first.add(of_first * per_density, near_first, value - first.centre);
+    on_second.add(of_second * per_density, near_second, value - second.centre);
   }
-  return pulls;
+  return {on_first, on_second};
 }
 
 // One round of expectation and maximisation. Returns the largest move, in units of scale.
@@ -142,8 +154,8 @@ NoiseFit refine(NoiseFit fit, std::span<const double> values, std::size_t split,
 }  // namespace
 
 double Noise::Mode::density(double value) const {
-  const double near = closeness(*this, value);
-  return (1 - kSpikeShare) * weight * kPeakDensity / scale * near * near * near;
+  const Bell bell(*this);
+  return bell.density(bell.closeness(value));
 }
 
 double Noise::spike_density(double value) const {

@@ -39,12 +39,14 @@ matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
   for (const [box, {describe}] of [...charts]) drawChart(box, describe);
 });
 
+const valueAxis = (label) => ({axisLabelWidth: 52, pixelsPerLabel: 26, axisLabelFormatter: label});
+
 // Ticks at round whole numbers, about `spacing` pixels apart.
 function wholeTicker(spacing, label) {
   return (least, most, pixels) => {
     const wanted = Math.max(1, (most - least) * spacing / pixels);
     const power = 10 ** Math.floor(Math.log10(wanted));
-    const stride = [1, 2, 5, 10].map((factor) => factor * power).find((one) => one >= wanted);
+    const stride = [1, 2, 3, 4, 5, 10].map((factor) => factor * power).find((one) => one >= wanted);
     const ticks = [];
     for (let v = Math.ceil(least / stride) * stride; v <= most; v += stride) {
       ticks.push({v, label: label(v)});

@@ -30,7 +30,7 @@ function progressCard({times, parameters, best}) {
   };
   const tellBest = () => tell(times.indexOf(best) + 1);
   tellBest();
-  const ceiling = Math.max(times.find(Boolean), Math.min(3 * best, Math.max(...rows.map((row) => row[1]))));
+  const ceiling = times.reduce((most, time) => (time > most && time < 3 * best ? time : most), best);
   const box = chart("div.chart.tall", () => [rows, {
     labels: ["trial", "time", "best"],
     series: {
@@ -40,7 +40,7 @@ function progressCard({times, parameters, best}) {
     valueRange: [best * 0.99, ceiling * 1.01],
     axes: {
       x: {drawGrid: false, ticker: wholeTicker(60, String)},
-      y: {axisLabelWidth: 56, axisLabelFormatter: formatMilliseconds},
+      y: valueAxis((ms) => formatNanoseconds(ms * 1e6, 4)),
     },
     highlightCallback: (event, trial) => tell(trial),
     unhighlightCallback: tellBest,

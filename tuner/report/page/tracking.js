@@ -9,8 +9,8 @@ const formatLevel = (series, value, digits) =>
 const seriesName = (series) =>
   (series.metric === "real_time" ? series.name : `${series.name} (${series.metric})`);
 const sizeOf = (change) => Math.abs(change.percent ?? Number.MAX_VALUE);
-const byUrgency = (a, b) =>
-  STATUS_ORDER.indexOf(a.status) - STATUS_ORDER.indexOf(b.status) || sizeOf(b) - sizeOf(a);
+const byUrgency = (a, b) => STATUS_ORDER.indexOf(a.status) - STATUS_ORDER.indexOf(b.status) ||
+  b.date.localeCompare(a.date) || sizeOf(b) - sizeOf(a);
 
 function commitRange(change) {
   if (!change.from_commit && !change.to_commit) return "";
@@ -59,7 +59,7 @@ function absencesCard(title, status, absences) {
 }
 
 function newsSection(tracking, showSeries) {
-  const cards = el("div");
+  const cards = el("div.grid.fit");
   const more = paged(cards, findingGroups(tracking), 6,
     (findings) => findingsCard(findings, tracking.devices, showSeries));
   return el("section", {id: "changes"},
@@ -69,80 +69,6 @@ function newsSection(tracking, showSeries) {
     absencesCard("Failed in the last run", "failed", tracking.failed),
     absencesCard("Missing from the last run", "missing", tracking.missing),
     cards, more);
-}
-
-// The lasting changes, and the findings that are not among them.
-function marksOf(series) {
-  const isNew = (finding) => !series.changes.some((change) => change.latest === finding.latest);
-  return [...series.changes, ...series.findings.filter(isNew)];
-}
-
-function drawMarks(context, area, graph, series, runs) {
-  const top = area.y, bottom = area.y + area.h;
-  context.save();
-  context.beginPath();
-  context.rect(area.x, top, area.w, area.h);
-  context.clip();
-  runs.forEach((run, index) => {
-    const x = graph.toDomXCoord(index - 0.5);
-    if (run.setup) strokeLine(context, [[x, top], [x, bottom]], colour("mark"), 1.5, [4, 3]);
-  });
-
-  const levels = series.changes.flatMap((change) => (change.kind === "step"
-    ? [[change.index - 0.5, change.before], [change.index - 0.5, change.after]]
-    : [[change.earliest - 1, change.before], [change.latest, change.after]]));
-  if (levels.length) {
-    const ends = [[0, levels[0][1]], ...levels, [runs.length - 1, levels.at(-1)[1]]];
-    strokeLine(context, ends.map(([x, y]) => graph.toDomCoords(x, y)), colour("muted"), 1);
-  }
-
-  // The newest is labelled first, and an older one only where there is room.
-  let free = area.x + area.w;
-  context.font = `600 11px ${getComputedStyle(document.body).fontFamily}`;
-  for (const change of marksOf(series).reverse()) {
-    const left = graph.toDomXCoord(change.earliest - 1), right = graph.toDomXCoord(change.latest);
-    context.fillStyle = colour(change.status === "suspected" ? "warn" : change.worse ? "bad" : "good");
-    context.globalAlpha = 0.18;
-    context.fillRect(left - 1, top, right - left + 2, area.h);
-    context.globalAlpha = 1;
-    const label = `${formatPercent(change.percent)} ${shortCommit(change.to_commit).slice(0, 12)}`;
-    const width = context.measureText(label).width;
-    const x = left - width - 5 >= area.x ? left - width - 5 : left + 5;
-    if (x + width > free || right < area.x) continue;
-    context.fillText(label, x, change.after > change.before === x < left ? top + 12 : bottom - 5);
-    free = x - 8;
-  }
-  context.restore();
-}
-
-function historyChart(series, runs, readout) {
-  const values = series.values.split(",").map((text) => (text ? text * series.unit : null));
-  const tell = (index) => {
-    const {date, commit, setup} = runs[index];
-    readout.textContent = [formatLevel(series, values[index], 4), date.slice(0, 16).replace("T", " "),
-      shortCommit(commit), setup].filter(Boolean).join(" · ");
-  };
-  tell(values.length - 1);
-  const oneDay = runs[0].date.slice(0, 10) === runs.at(-1).date.slice(0, 10);
-  const when = (index) => runs[index]?.date.slice(...(oneDay ? [11, 16] : [0, 10])) ?? "";
-  const levels = marksOf(series).flatMap((change) => [change.before, change.after]);
-  const box = chart("div.chart", () => [runs.map((run, index) => [index, values[index] ?? null]), {
-    labels: ["run", "value"],
-    colors: [colour("accent")],
-    strokeWidth: runs.length > 200 ? 0.6 : 1.2,
-    drawPoints: runs.length <= 200,
-    pointSize: runs.length > 60 ? 1.5 : 2.5,
-    valueRange: rangeWithoutSpikes(values, [...levels, values.at(-1)]),
-    axes: {
-      x: {drawGrid: false, axisLabelWidth: 76, ticker: wholeTicker(90, when)},
-      y: {axisLabelWidth: 56, axisLabelFormatter: (value) => formatLevel(series, value, 4)},
-    },
-    underlayCallback: (context, area, graph) => drawMarks(context, area, graph, series, runs),
-    highlightCallback: (event, index) => values[index] != null && tell(index),
-    unhighlightCallback: () => tell(values.length - 1),
-  }]);
-  box.setAttribute("aria-label", `The history of ${seriesName(series)}`);
-  return box;
 }
 
 function seriesCard(series, {name, runs}) {

@@ -1,0 +1,171 @@
+#include "tuner/track/compare.h"
+
+#include "tests/tracking/nights.h"
+
+namespace tunewright {
+namespace {
+
+class Compare : public Project {
+ protected:
+  Outcome compare(const std::string& before, const std::string& after,
+                  const std::string& more = "--json") const {
+    write("old.json", before);
+    write("new.json", after);
+    return run("compare old.json new.json " + more);
+  }
+};
+
+// Five repetitions of each, `spread` apart.
+std::string repeated(const std::map<std::string, double>& times, double spread = 0.002,
+                     const std::string& unit = "ns") {
+  std::vector<Json::Value> rows;
+  for (const int offset : {1, -2, 0, 2, -1}) {
+    for (const auto& [name, time] : times)
+      rows.push_back(row_of(name, time * (1 + spread * offset), unit));
+  }
+  return run_file(rows);
+}
+
+TEST_F(Compare, GivesAVerdictAndAnIntervalForEachBenchmark) {
+  const Outcome outcome = compare(repeated({{"a", 100}, {"b", 100}, {"c", 100}}),
+                                  repeated({{"a", 120}, {"b", 80}, {"c", 102}}));
+  EXPECT_EQ(outcome.status, 1);
+  const Json::Value benchmarks = outcome.json()["benchmarks"];
+  EXPECT_THAT(fields_of(benchmarks, "verdict"), ElementsAre("slower", "faster", "same"));
+  EXPECT_EQ(benchmarks[0]["new_ns"].asDouble(), 120);
+  EXPECT_NEAR(benchmarks[0]["low_percent"].asDouble(), 18.5, 1);
+  EXPECT_NEAR(benchmarks[0]["high_percent"].asDouble(), 21.5, 1);
+  EXPECT_EQ(run("compare old.json new.json --threshold 25").status, 0);
+}
+
+TEST_F(Compare, CallsADifferenceWithinTheNoiseUnclear) {
+  const Outcome outcome = compare(repeated({{"a", 100}}, 0.1), repeated({{"a", 112}}, 0.1));
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(fields_of(outcome.json()["benchmarks"], "verdict"), ElementsAre("unclear"));
+}
+
+TEST_F(Compare, WithoutRepetitionsTrustsOnlyALargeDifference) {
+  const Outcome outcome = compare(run_file({row_of("a", 100), row_of("b", 100)}),
+                                  run_file({row_of("a", 110), row_of("b", 150)}));
+  EXPECT_THAT(fields_of(outcome.json()["benchmarks"], "verdict"), ElementsAre("unclear", "slower"));
+  EXPECT_EQ(outcome.json()["benchmarks"][0]["noise_assumed"], true);
+}
+
+TEST(Comparison, SeldomFlagsIdenticalCode) {
+  std::mt19937 random;
+  std::student_t_distribution<double> noise(4);
+  for (const std::size_t count : {2, 3, 5, 9, 20}) {
+    const auto measure = [&] {
+      BenchmarkResult result;
+      while (result.times_ns.size() < count)
+        result.times_ns.push_back(std::exp(0.1 * noise(random)));
+      std::ranges::sort(result.times_ns);
+      result.metrics[kRealTime] =
+          (result.times_ns[(count - 1) / 2] + result.times_ns[count / 2]) / 2;
+      return result;
+    };
+    int flagged = 0;
+    for (int i = 0; i < 2000; ++i) {
+      const track::Verdict verdict = track::compare_results(measure(), measure(), 5).verdict;
+      flagged += verdict == track::Verdict::slower || verdict == track::Verdict::faster ? 1 : 0;
+    }
+    EXPECT_LE(flagged, 30) << count << " repetitions";
+  }
+}
+
+TEST_F(Compare, NormalisesTimeUnits) {
+  const Json::Value json =
+      compare(repeated({{"a", 2500}}), repeated({{"a", 0.0025}}, 0.002, "ms")).json();
+  EXPECT_DOUBLE_EQ(json["benchmarks"][0]["new_ns"].asDouble(), 2500);
+  EXPECT_EQ(json["benchmarks"][0]["verdict"], "same");
+}
+
+TEST_F(Compare, ReadsPastAggregatesComplexityRowsAndNan) {
+  const std::string file = R"({"benchmarks": [
+    {"name": "old", "real_time": 3, "error": NaN}, {"name": "old", "real_time": 9, "gain": -Infinity},
+    {"name": "old", "real_time": 4}, {"name": "old_mean", "real_time": 5.3},
+    {"name": "old_stddev", "real_time": 3.2}, {"name": "old_RMS", "rms": 0.5},
+    {"name": "row_mean", "run_name": "row_mean", "run_type": "iteration", "real_time": 7},
+    {"name": "few_mean", "run_name": "few", "aggregate_name": "mean", "real_time": 3, "time_unit": "us"},
+    {"name": "few_median", "run_name": "few", "aggregate_name": "median", "real_time": 2, "time_unit": "us"},
+    {"name": "few_cv", "run_name": "few", "aggregate_name": "cv", "real_time": NaN, "time_unit": "us"},
+    {"name": "fit_BigO", "run_name": "fit", "aggregate_name": "BigO", "big_o": "N"}]})";
+  const Outcome outcome = compare(file, "\xef\xbb\xbf" + file);
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(fields_of(outcome.json()["benchmarks"]), ElementsAre("old", "row_mean", "few"));
+  EXPECT_THAT(fields_of(outcome.json()["benchmarks"], "old_ns"),
+              ElementsAre("4.0", "7.0", "2000.0"));
+}
+
+TEST_F(Compare, ReadsNvbench) {
+  const auto file = [](const std::string& seconds, const std::string& reason) {
+    return R"({"devices": [{"id": 0, "name": "Card"}], "benchmarks": [{"name": "scan", "states": [
+      {"name": "T=I8", "device": 0, "summaries": null, "is_skipped": true, "skip_reason": ")" +
+           reason + R"("},
+      {"name": "T=F32", "device": 0, "summaries": [
+        {"tag": "nv/cold/sample_size", "data": [{"name": "value", "value": "500"}]},
+        {"tag": "nv/cold/time/gpu/stdev/relative", "data": [{"name": "value", "value": "0.01"}]},
+        {"tag": "nv/cold/time/gpu/mean", "data": [{"name": "value", "value": ")" +
+           seconds + R"("}]}]}]}]})";
+  };
+  const Json::Value json =
+      compare(file("0.002", "too narrow"), file("0.0022", "too narrow")).json();
+  EXPECT_EQ(json["benchmarks"][0]["name"], "scan/T=F32");
+  EXPECT_DOUBLE_EQ(json["benchmarks"][0]["old_ns"].asDouble(), 2e6);
+  EXPECT_EQ(json["benchmarks"][0]["verdict"], "slower");
+  EXPECT_THAT(fields_of(json["skipped"], "message"), ElementsAre("too narrow"));
+  const Outcome threw =
+      compare(file("0.002", "too narrow"), file("0.002", "Unexpected error: no memory"));
+  EXPECT_THAT(fields_of(threw.json()["failed"]), ElementsAre("scan/T=I8"));
+}
+
+TEST_F(Compare, ListsMissingAndFailedBenchmarksAndFails) {
+  const std::string before = repeated({{"kept", 1}, {"gone", 1}, {"broken", 1}, {"skipped", 1}});
+  const Outcome outcome =
+      compare(before, run_file({row_of("kept", 1), row_of("fresh", 1), row_of("broken", 1),
+                                failed_row("broken", "wrong output"),
+                                failed_row("skipped", "skipped: too large")}));
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(fields_of(outcome.json()["missing"]), ElementsAre("skipped", "gone"));
+  EXPECT_THAT(fields_of(outcome.json()["failed"], "message"), ElementsAre("wrong output"));
+  EXPECT_THAT(fields_of(outcome.json()["added"]), ElementsAre("fresh"));
+
+  const std::string nothing = run_file({failed_row("a", "skipped: no device")});
+  EXPECT_EQ(compare(nothing, nothing).status, 1);
+}
+
+TEST_F(Compare, NamesAFileThatItCannotRead) {
+  const std::string good = repeated({{"a", 1}});
+  for (const auto& [content, cause] :
+       std::map<std::string, std::string>{{good.substr(0, good.size() / 2), "cut off"},
+                                          {"", "cut off"},
+                                          {good + good, "Extra"},
+                                          {std::string(5000, '['), "not JSON"},
+                                          {"[1]", "no list 'benchmarks'"},
+                                          {run_file({}), "no benchmarks"},
+                                          {R"({"benchmarks": [3]})", "wrong type"},
+                                          {R"({"benchmarks": [{"name": "a"}]})", "real_time"},
+                                          {run_file({row_of("a", 1, "min")}), "time_unit 'min'"}}) {
+    const Outcome outcome = compare(good, content);
+    EXPECT_EQ(outcome.status, 2) << cause;
+    EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("new.json"), HasSubstr(cause)));
+  }
+  EXPECT_EQ(compare(good, good, "--csv new.json").status, 2);
+  EXPECT_EQ(read("new.json"), good);
+}
+
+TEST_F(Compare, KeepsNamesAsTextInMarkdownAndCsv) {
+  compare(repeated({{kAwkwardName, 100}}), repeated({{kAwkwardName, 50}}),
+          "--markdown out.md --csv out.csv");
+  EXPECT_THAT(
+      read("out.md"),
+      HasSubstr(
+          R"(| =1+1 &lt;/script&gt;&lt;img src=x&gt; "a", 'b'); \| c\* \[d\](e) | 100 ns | 50.0 ns | -50.0% |)"));
+  EXPECT_THAT(
+      read("out.csv"),
+      HasSubstr(
+          R"csv("'=1+1 </script><img src=x> ""a"", 'b'); | c* [d](e)",faster,100,50,-50,)csv"));
+}
+
+}  // namespace
+}  // namespace tunewright

@@ -1,0 +1,158 @@
+#include <functional>
+
+#include "tests/tracking/nights.h"
+#include "tuner/track/findings.h"
+
+namespace tunewright::track {
+namespace {
+
+using NoiseSource = std::function<double(std::mt19937&)>;
+
+double normal_noise(std::mt19937& random) {
+  return std::normal_distribution<double>(0, 0.01)(random);
+}
+
+const std::map<std::string, NoiseSource> kNoises{
+    {"normal", normal_noise},
+    {"heavy tails",
+     [](auto& random) { return 0.007 * std::student_t_distribution<double>(2)(random); }},
+    {"spikes", [](auto& random) { return normal_noise(random) + (random() % 12 == 0 ? 0.5 : 0); }},
+    {"two levels",
+     [](auto& random) { return normal_noise(random) / 2 + (random() % 3 == 0 ? 0.06 : 0); }},
+    {"coarse clock", [](auto& random) { return 0.02 * std::round(normal_noise(random) * 60); }}};
+
+// Each level is a number of runs and their value.
+std::vector<double> series_of(const std::vector<std::pair<int, double>>& levels, unsigned seed = 0,
+                              const NoiseSource& noise = normal_noise) {
+  std::mt19937 random(seed);
+  std::vector<double> values;
+  for (const auto& [count, level] : levels) {
+    for (int i = 0; i < count; ++i) values.push_back(level * std::exp(noise(random)));
+  }
+  return values;
+}
+
+std::vector<Finding> news_of(const std::vector<double>& values,
+                             std::optional<AcceptedLevel> accepted = {}) {
+  return find_news(values, detect_changes(values), {"time"}, accepted, 3);
+}
+
+TEST(Detection, FindsStepsAndLittleElseInEveryKindOfNoise) {
+  const int count = repetitions(100, 2000);
+  for (const auto& [kind, noise] : kNoises) {
+    int found = 0, bounded = 0, others = 0;
+    for (int seed = 0; seed < count; ++seed) {
+      others += static_cast<int>(detect_changes(series_of({{100, 5}}, seed, noise)).size());
+      for (const Change& change : detect_changes(series_of({{60, 5}, {40, 5.5}}, seed, noise))) {
+        (change.index >= 57 && change.index <= 63 ? found : others) += 1;
+        bounded += change.earliest <= 60 && 60 <= change.latest ? 1 : 0;
+      }
+    }
+    EXPECT_GE(found, count * 95 / 100) << kind;
+    EXPECT_GE(bounded, count * 92 / 100) << kind;
+    EXPECT_LE(others, count * 5 / 100) << kind;
+  }
+}
+
+TEST(Detection, TakesNeitherASpikeNorABurstForAChange) {
+  EXPECT_THAT(news_of(series_of({{30, 100}, {1, 300}})), IsEmpty());
+  EXPECT_THAT(detect_changes(series_of({{30, 100}, {1, 300}, {5, 100}})), IsEmpty());
+  EXPECT_THAT(detect_changes(series_of({{30, 100}, {4, 300}, {30, 100}})), IsEmpty());
+}
+
+TEST(Detection, FindsAStepNearAnotherAndOneThatIsUndone) {
+  std::vector<std::size_t> places;
+  for (const Change& change :
+       detect_changes(series_of({{200, 100}, {8, 130}, {12, 110}, {200, 100}}))) {
+    places.push_back(change.index);
+  }
+  EXPECT_THAT(places, ElementsAre(200, 208, 220));
+}
+
+TEST(Detection, TakesCountersThatAreConstantOrZero) {
+  const auto exact = [](auto& /*random*/) { return 0.0; };
+  EXPECT_THAT(detect_changes(series_of({{50, 0}}, 0, exact)), IsEmpty());
+  const std::vector<Finding> findings = news_of(series_of({{20, 0}, {5, 4}}, 0, exact));
+  ASSERT_EQ(findings.size(), 1);
+  EXPECT_EQ(findings[0].status, Finding::Status::regression);
+  EXPECT_EQ(findings[0].change.index, 20);
+  EXPECT_NEAR(findings[0].change.after, 4, 1e-9);
+}
+
+TEST(Detection, FindsADriftThatNoStepShowsAgainstTheLastAcceptedLevel) {
+  std::vector<double> values = series_of({{240, 100}});
+  for (int i = 40; i < 240; ++i) values[i] *= std::pow(1.001, i - 40);
+  const auto until = [&](int end) { return std::vector(values.begin(), values.begin() + end); };
+  EXPECT_THAT(news_of(until(70)), IsEmpty());
+  const std::vector<Finding> first = news_of(until(130));
+  ASSERT_EQ(first.size(), 1);
+  EXPECT_EQ(first[0].status, Finding::Status::regression);
+  EXPECT_EQ(first[0].change.kind, Change::Kind::drift);
+  EXPECT_NEAR(first[0].change.before, 100, 1);
+
+  const AcceptedLevel accepted{first[0].change.latest, first[0].change.after};
+  EXPECT_THAT(news_of(until(150), accepted), IsEmpty());
+  const std::vector<Finding> second = news_of(until(220), accepted);
+  ASSERT_EQ(second.size(), 1);
+  EXPECT_NEAR(second[0].change.before, 109, 1.5);
+  EXPECT_NEAR(second[0].change.after, 119.5, 1.5);
+}
+
+TEST(Detection, AddsUpSmallStepsAndVerySlowDrift) {
+  EXPECT_THAT(news_of(series_of({{30, 100}, {30, 103.5}})), IsEmpty());
+  EXPECT_EQ(news_of(series_of({{30, 100}, {30, 103.5}, {30, 107}})).size(), 1);
+  std::vector<double> values = series_of({{2000, 100}});
+  for (int i = 0; i < 2000; ++i) values[i] *= std::pow(1.00005, i);
+  EXPECT_EQ(news_of(values).size(), 1);
+}
+
+TEST(Detection, HoldsASeriesToAGainOnlyOnceThatIsEstablished) {
+  EXPECT_EQ(news_of(series_of({{20, 100}, {6, 80}})).at(0).status, Finding::Status::improvement);
+  EXPECT_THAT(news_of(series_of({{20, 100}, {6, 80}, {20, 100}})), IsEmpty());
+  EXPECT_EQ(news_of(series_of({{20, 100}, {20, 80}, {6, 95}})).at(0).status,
+            Finding::Status::regression);
+  EXPECT_THAT(news_of(series_of({{20, 100}, {20, 130}, {20, 100}})), IsEmpty());
+}
+
+TEST(Detection, WaitsLongerForASmallLossThanForALargeOne) {
+  const auto status_after = [](int runs, double level) {
+    return news_of(series_of({{30, 100}, {runs, level}})).at(0).status;
+  };
+  EXPECT_EQ(status_after(2, 130), Finding::Status::suspected);
+  EXPECT_EQ(status_after(3, 130), Finding::Status::regression);
+  EXPECT_EQ(status_after(4, 108), Finding::Status::suspected);
+  EXPECT_EQ(status_after(5, 108), Finding::Status::regression);
+}
+
+using Detect = Project;
+
+TEST_F(Detect, ReadsRowsInAnyOrderAndReportsTheirOwnIndices) {
+  std::string csv = "value,series,index\r\n,=a|b,1\r\n";
+  const std::vector<double> values = series_of({{20, 100}, {20, 120}, {3, 200}});
+  for (int i = 42; i >= 0; --i)
+    csv += fmt::format("{},=a|b,{}\r\n7,flat,{}\r\n", values[i], 10 * i, i);
+  write("series.csv", csv);
+  const Json::Value json = run("track detect series.csv --json --csv out.csv").json();
+  EXPECT_THAT(fields_of(json["changes"], "series"), ElementsAre("=a|b"));
+  EXPECT_EQ(json["changes"][0]["index"], 200);
+  EXPECT_EQ(json["changes"][0]["direction"], "worse");
+  EXPECT_THAT(fields_of(json["recent"], "index"), ElementsAre("400"));
+  EXPECT_THAT(read("out.csv"), HasSubstr("\n'=a|b,200,200,200,step,"));
+  EXPECT_EQ(run("track detect series.csv --json --better higher").json()["changes"][0]["direction"],
+            "better");
+}
+
+TEST_F(Detect, NamesTheLineOfABadRow) {
+  for (const auto& [row, cause] : std::map<std::string, std::string>{{"a,0,2", "twice"},
+                                                                     {"a,1.5,2", "whole number"},
+                                                                     {"a,1,fast", "'fast'"},
+                                                                     {",1,2", "empty"}}) {
+    write("series.csv", "series,index,value\na,0,1\n" + row);
+    const Outcome outcome = run("track detect series.csv");
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("series.csv:3"), HasSubstr(cause)));
+  }
+}
+
+}  // namespace
+}  // namespace tunewright::track

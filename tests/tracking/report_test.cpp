@@ -1,0 +1,146 @@
+#include "tests/tracking/nights.h"
+#include "tuner/report/influence.h"
+#include "tuner/store/database.h"
+
+namespace tunewright {
+namespace {
+
+TEST(Influence, IsLargeOnlyForTheParameterThatSetsTheTime) {
+  std::mt19937 random;
+  std::vector<std::size_t> telling, idle;
+  std::vector<double> times;
+  for (int i = 0; i < 200; ++i) {
+    telling.push_back(i % 2);
+    idle.push_back(random() % 50);
+    times.push_back(i % 2 == 0 ? 1 : 3);
+  }
+  EXPECT_NEAR(influence_of(telling, times).share, 1, 1e-9);
+  EXPECT_EQ(influence_of(telling, times).worst_cost, 3);
+  EXPECT_LT(influence_of(idle, times).share, 0.1);
+}
+
+constexpr auto texts = vector_from_json<std::string>;
+
+class Report : public Nights {
+ protected:
+  void SetUp() override {
+    if (!find_program("chromium")) GTEST_SKIP() << "there is no chromium";
+  }
+
+  // As another tuner's would be imported: with no decision.
+  void add_trials() const {
+    Database database(path("history.db"), Database::Mode::create);
+    const std::int64_t run = database.add_run({{kAwkwardName}, {{"cuda", kAwkwardName}}});
+    for (const std::int64_t block : {64, 128, 256}) {
+      for (const std::int64_t items : {1, 2, 4}) {
+        Trial trial{.key = fmt::format("{} {}", block, items),
+                    .kernel = kAwkwardName,
+                    .workload = {{"n", std::int64_t{1000}}},
+                    .configuration = NamedValues{{"block", block}, {kAwkwardName, items}}};
+        if (items == 4) {
+          trial.status = Status::compile_failed;
+          trial.message = fmt::format("In f<{0}>:\nf.cu: error: {0} is {1}", block, kAwkwardName);
+        } else {
+          trial.time_ms = 256.0 / static_cast<double>(block) * (items == 1 ? 1.25 : 1);
+        }
+        database.put_trial(run, trial);
+      }
+    }
+  }
+
+  // Opens the report, runs `actions` on it, and returns what probe.js then sees.
+  Json::Value open(const std::string& actions, const Command& flags = {}) const {
+    const Outcome written = run("report --db history.db -o report.html");
+    EXPECT_EQ(written.status, 0) << written.err;
+    std::string page = read("report.html");
+    page.insert(page.find("<title>"),
+                fmt::format("<script>{}\nprobe(async () => {{ {} }});</script>",
+                            read_file(TUNEWRIGHT_SOURCE_DIR "/tests/tracking/probe.js"), actions));
+    Command browser{"HOME=" + path().string(),
+                    "chromium",
+                    "--headless",
+                    "--no-sandbox",
+                    "--disable-gpu",
+                    "--disable-background-networking",
+                    "--host-resolver-rules=MAP * ~NOTFOUND",
+                    "--virtual-time-budget=5000",
+                    "--dump-dom",
+                    "file://" + write("probed.html", page).string()};
+    browser.insert(browser.end(), flags.begin(), flags.end());
+    const std::string dom = run_program(browser).out;
+    const std::string begin = "<script type=\"text/plain\">";
+    const Json::Value seen = parse_json(dom.substr(dom.find(begin) + begin.size()));
+    EXPECT_THAT(texts(seen["errors"]), IsEmpty());
+    EXPECT_EQ(seen["foreign_elements"], 0);
+    EXPECT_EQ(seen["blank_charts"], 0);
+    EXPECT_EQ(seen["overflows"], false);
+    return seen;
+  }
+};
+
+TEST_F(Report, TellsWhatChangedFirstAndKeepsNamesAsText) {
+  context_["cuda_device"] = kAwkwardName;
+  add_level(12, 100, kAwkwardName);
+  context_["cuda_driver"] = kAwkwardName;
+  add_level(6, 130, kAwkwardName);
+  add_trials();
+  const Json::Value seen =
+      open("", {"--window-size=1200,900", "--blink-settings=preferredColorScheme=1"});
+  EXPECT_THAT(texts(seen["sections"]), ElementsAre("What changed", "History", "Tuning"));
+  EXPECT_THAT(texts(seen["plotted"]), ElementsAre(kAwkwardName, "copy"));
+  EXPECT_EQ(seen["dark"], false);
+  EXPECT_EQ(seen["charts"], 3);
+  const std::string text = seen["text"].asString();
+  for (const std::string& part : std::vector<std::string>{
+           "1 regression", "In c11..c12", "driver unknown -> " + kAwkwardName,
+           "(fastest trial, not confirmed)", "3 compile_failed f.cu: error: 64 is " + kAwkwardName,
+           "In f<64>:", "after 8 of 9 trials"}) {
+    EXPECT_THAT(text, HasSubstr(part));
+  }
+  EXPECT_THAT(texts(seen["heat_map"]), ElementsAre("5.00×", "4.00×", "failed", "2.50×", "2.00×",
+                                                   "failed", "1.25×", "1.00×", "failed"));
+}
+
+TEST_F(Report, OfAHistoryAloneFitsAPhoneInTheDarkAndFilters) {
+  const std::string long_name(150, 'x');
+  add_level(12, 100, long_name);
+  add_level(6, 130, long_name);
+  accept("x*");
+  const Json::Value seen =
+      open("type('input[type=search]', 'XX');",
+           {"--window-size=400,800", "--blink-settings=preferredColorScheme=0"});
+  EXPECT_THAT(texts(seen["sections"]), ElementsAre("What changed", "History"));
+  EXPECT_THAT(texts(seen["plotted"]), ElementsAre(long_name));
+  EXPECT_EQ(seen["dark"], true);
+  EXPECT_THAT(seen["text"].asString(), HasSubstr("Accepted from 2026-01-13: intended"));
+}
+
+TEST_F(Report, OfTuningAloneShowsEachKernelsWinners) {
+  write("history.db", read_file(TUNEWRIGHT_SOURCE_DIR "/results/intel-xeon-2.00ghz/results.db"));
+  std::string speedup;
+  for (const auto& row : Database(path("history.db"), Database::Mode::existing).all_decisions()) {
+    if (row.definition.name != "host_sort") continue;
+    speedup =
+        fmt::format("{:.2f}×", *row.decision.winner->default_ms / row.decision.winner->best_ms);
+  }
+  const Json::Value seen = open("type('#tuning select', 'host_sort');", {"--window-size=400,800"});
+  EXPECT_THAT(texts(seen["sections"]), ElementsAre("Tuning"));
+  EXPECT_THAT(seen["text"].asString(), testing::AllOf(HasSubstr(speedup), HasSubstr("bits="),
+                                                      Not(HasSubstr("not confirmed"))));
+  EXPECT_EQ(seen["charts"], 1);
+}
+
+using ReportCommand = Nights;
+
+TEST_F(ReportCommand, NeverWritesOverItsDatabaseNorAnEmptyPage) {
+  {
+    const Database empty(path("history.db"), Database::Mode::create);
+  }
+  EXPECT_THAT(run("report --db history.db").err, HasSubstr("neither trials nor benchmark runs"));
+  add_level(1, 100);
+  EXPECT_EQ(run("report --db history.db -o ./history.db").status, 2);
+  EXPECT_EQ(check().status, 0);
+}
+
+}  // namespace
+}  // namespace tunewright

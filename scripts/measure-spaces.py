@@ -45,7 +45,8 @@ HUGE_SPACES = {
     "one sum of all": (TWELVE, 10, [" + ".join(reversed(TWELVE)) + " == 117"]),
     "distant pairs": (TWELVE, 10, [f"({x} + {y}) % 21 == 19" for x, y in zip(TWELVE, TWELVE[6:])]),
     "a product of long ranges": ("abcd", 1000, ["a * b * c * d == 720720"]),
-    "no structure": (TWELVE, 10, [f"({MIXED}) * 7919 % 10007 == 1"]),
+    "a hash, 1 in 1,000": (TWELVE, 10, [f"({MIXED}) * 7919 % 1009 == 1"]),
+    "a hash, 1 in 100,000": (TWELVE, 10, [f"({MIXED}) * 7919 % 100003 == 1"]),
 }
 
 

@@ -100,8 +100,10 @@ TEST_F(Import, AMistakeGetsItsLineAndCause) {
 }
 
 TEST_F(Import, AResultColumnIsNotTakenForAParameter) {
-  EXPECT_THAT(rows_of("x,time_ms,gflops\n1,2,0.5\n2,4,0.25\n"), ElementsAre("x=1 2", "x=2 4"));
-  EXPECT_THAT(read_recorded_file(path("sweep")).warnings, ElementsAre(HasSubstr("'gflops'")));
+  EXPECT_THAT(rows_of("x,time_ms,gflops,note\n1.0,2,0.5,ask again\n2.0,4,0.25,fine\n"),
+              ElementsAre("x=1 2", "x=2 4"));
+  EXPECT_THAT(read_recorded_file(path("sweep")).warnings,
+              ElementsAre(HasSubstr("'note'"), HasSubstr("'gflops'")));
   EXPECT_THAT(rows_of("x,time_ms,r\n1,2,0.5\n1,4,0.25\n"),
               ElementsAre("x=1 r=0.5 2", "x=1 r=0.25 4"));
 }

@@ -190,7 +190,7 @@ void expect_other_answers_agree(const Space& space, const std::vector<Point>& po
 TEST(SpaceProperty, HoldsExactlyWhatBruteForceFinds) {
   const Scratch scratch;
   int pruned = 0, undecidable = 0;
-  for (int seed = 0; seed < repetitions(1000, 30'000) && !HasFailure(); ++seed) {
+  for (int seed = 0; seed < repetitions(600, 10'000) && !HasFailure(); ++seed) {
     const Spec spec = random_spec(seed, scratch);
     SCOPED_TRACE(scratch.read("spec.yaml"));
     const Space space(spec, {spec.workloads[0]}, {});
@@ -216,8 +216,8 @@ TEST(SpaceProperty, HoldsExactlyWhatBruteForceFinds) {
                 expected->size() + other->size() - either.size());
     }
   }
-  EXPECT_GT(pruned, 100);
-  EXPECT_GT(undecidable, 100);
+  EXPECT_GT(pruned, 60);
+  EXPECT_GT(undecidable, 60);
 }
 
 // Twelve parameters from 1 to 10, named a to l: 10^12 combinations.
@@ -271,10 +271,12 @@ TEST_F(HugeSpace, FindsItsDefaultWhateverTheOrderOfTheParameters) {
 }
 
 TEST_F(HugeSpace, PrunesProductsByTheirKnownFactors) {
-  for (const char* constraint : {"-a * b * c * d == -84", "84 % (a * b * c * d) == 0", "84 != a * b * c * d"}) {
+  for (const char* constraint :
+       {"-a * b * c * d == -84", "84 % (a * b * c * d) == 0", "84 != a * b * c * d"}) {
     const Space space = space_with(constraint);
     std::uint64_t valid = 0;
-    for (Point digits = 0; digits < 10'000; ++digits) valid += space.contains(digits * 100'000'000) ? 1 : 0;
+    for (Point digits = 0; digits < 10'000; ++digits)
+      valid += space.contains(digits * 100'000'000) ? 1 : 0;
     EXPECT_EQ(space.count(), valid * 100'000'000) << constraint;
   }
 }

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <set>
 
 #include "tuner/exchange/sweep_builder.h"
+#include "tuner/spec/scope.h"
 #include "tuner/support/csv.h"
 
 namespace tunewright {
@@ -30,6 +30,7 @@ class CsvSweepReader {
       }
     }
     marked_ = !parameters_.empty();
+    if (marked_) builder.trust_types();
     if (!marked_) parameters_ = without_results(std::move(unmarked));
     if (parameters_.empty()) csv.fail({1}, "no column holds a parameter");
   }
@@ -66,7 +67,7 @@ class CsvSweepReader {
     return rows.size();
   }
 
-  // A rate or a note has gaps, or fractions that seldom repeat.
+  // A rate or a note has gaps, prose, or fractions that seldom repeat.
   bool looks_like_result(const Column& column) const {
     const auto has_cell = [&](auto test) {
       return std::ranges::any_of(csv_.rows(),
@@ -76,7 +77,11 @@ class CsvSweepReader {
       const Value value = recorded_value(cell);
       return !is_name(value) && to_double(value) != std::floor(to_double(value));
     };
-    return has_cell(std::mem_fn(&std::string::empty)) ||
+    const auto is_note = [](const std::string& cell) {
+      return is_name(recorded_value(cell)) && !is_identifier(cell, true) &&
+             cell.find_first_of("0123456789") != 0;
+    };
+    return has_cell(is_note) ||
            (has_cell(is_fraction) &&
             distinct_rows({column}) > std::max<std::size_t>(csv_.rows().size() * 3 / 4, 1));
   }

@@ -42,6 +42,7 @@ JsonFile::JsonFile(const std::filesystem::path& file, std::string text,
   builder["collectComments"] = false;
   reader_.reset(builder.newCharReader());
 
+  if (text_.starts_with("\xef\xbb\xbf")) text_.erase(0, 3);  // the parser's offsets leave it out
   find_list(list_names);
   std::string frame = text_.substr(0, cuts_.empty() ? text_.size() : cuts_[0] + 1), errors;
   if (!cuts_.empty()) {

@@ -3,51 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <span>
 
+#include "tuner/exchange/token_spans.h"
 #include "tuner/expression/expression.h"
-#include "tuner/expression/lexer.h"
 
 namespace tunewright {
 namespace {
 
-using Tokens = std::span<const Token>;
 using List = std::vector<Value>;
-
-int depth_change(const Token& token) {
-  if (token.text == "(" || token.text == "[") return 1;
-  return token.text == ")" || token.text == "]" ? -1 : 0;
-}
-
-// The position of the first of `words` outside all brackets, or the size.
-std::size_t find_outside(Tokens tokens, std::initializer_list<std::string_view> words) {
-  int depth = 0;
-  for (std::size_t i = 0; i < tokens.size(); ++i) {
-    if (depth == 0 && std::ranges::count(words, tokens[i].text) != 0) return i;
-    depth += depth_change(tokens[i]);
-  }
-  return tokens.size();
-}
-
-std::vector<Tokens> split_outside(Tokens tokens, std::string_view separator) {
-  std::vector<Tokens> parts;
-  while (!tokens.empty()) {
-    const std::size_t end = find_outside(tokens, {separator});
-    parts.push_back(tokens.first(end));
-    tokens = tokens.subspan(std::min(end + 1, tokens.size()));
-  }
-  return parts;
-}
-
-// What stands between the bracket at the front and its partner.
-Tokens bracketed(Tokens tokens) {
-  const std::string_view closer = tokens[0].text == "(" ? ")" : "]";
-  const std::size_t length = find_outside(tokens.subspan(1), {")", "]"});
-  if (length + 1 == tokens.size() || tokens[length + 1].text != closer) {
-    fail_at(tokens[0].offset, "this bracket is never closed");
-  }
-  return tokens.subspan(1, length);
-}
 
 std::string_view without_module(std::string_view name) {
   for (const std::string_view module : {"math.", "numpy.", "np."}) {
@@ -67,15 +30,7 @@ bool is_less(const Value& a, const Value& b) { return compare(Operator::less, a,
 class PythonReader {
  public:
   PythonReader(const std::string& text, const PythonNames& names)
-      : tokens_(tokenize(text)), names_(names) {
-    constexpr int kDeepestNesting = 100;
-    tokens_.pop_back();
-    int depth = 0;
-    for (const Token& token : tokens_) {
-      depth += depth_change(token);
-      if (depth > kDeepestNesting) fail_at(token.offset, "the brackets are nested too deeply");
-    }
-  }
+      : tokens_(tokenize_nested(text)), names_(names) {}
 
   Tokens all() const { return tokens_; }
 

@@ -14,7 +14,9 @@ RecordedFile read_recorded_file(const std::filesystem::path& file) {
   std::string text = read_gzipped_or_plain(file);
   const std::size_t first = text.find_first_not_of(" \t\r\n\xef\xbb\xbf");
   SweepBuilder builder;
-  if (first == std::string::npos || (text[first] != '{' && text[first] != '[')) {
+  const bool is_json = first != std::string::npos &&
+                       (text[first] == '{' || text[first] == '[' || file.extension() == ".json");
+  if (!is_json) {
     read_csv_sweeps(CsvFile(file, text), builder);
     return std::move(builder).finish(file, "csv");
   }

@@ -19,6 +19,21 @@ bool spells(std::string_view text, Number& number) {
   return error == std::errc() && end == text.data() + text.size();
 }
 
+// Spreadsheets and data frames write 16 as 16.0.
+void restore_integers(RecordedSweep& sweep) {
+  for (std::size_t i = 0; i < sweep.parameters.size(); ++i) {
+    const auto is_whole = [&](const RecordedSweep::Row& row) {
+      const auto* real = std::get_if<double>(&row.configuration[i]);
+      return real == nullptr || (*real == std::floor(*real) && std::abs(*real) < 0x1p53);
+    };
+    if (!std::ranges::all_of(sweep.rows, is_whole)) continue;
+    for (RecordedSweep::Row& row : sweep.rows) {
+      Value& value = row.configuration[i];
+      if (std::holds_alternative<double>(value)) value = to_integer(value);
+    }
+  }
+}
+
 }  // namespace
 
 void SweepBuilder::add(const SweepSubject& subject, const NamedValues& configuration,
@@ -50,6 +65,7 @@ RecordedFile SweepBuilder::finish(const std::filesystem::path& file, std::string
     for (const std::string& warning : file_.warnings) message += "; " + warning;
     throw InputError(message);
   }
+  if (!types_are_exact_) std::ranges::for_each(file_.sweeps, restore_integers);
   file_.format = std::move(format);
   return std::move(file_);
 }
@@ -113,8 +129,9 @@ Value recorded_json_value(const Json::Value& json) {
 std::vector<double> recorded_samples(const Json::Value& list, double scale) {
   std::vector<double> samples;
   for (const Json::Value& item : list) {
-    if (!item.isNumeric() || !std::isfinite(item.asDouble()) || item.asDouble() <= 0) return {};
-    samples.push_back(item.asDouble() * scale);
+    const Value sample = recorded_json_value(item);
+    if (is_name(sample) || to_double(sample) <= 0) return {};
+    samples.push_back(to_double(sample) * scale);
   }
   return samples;
 }

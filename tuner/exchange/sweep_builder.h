@@ -29,12 +29,16 @@ class SweepBuilder {
   void leave_out(const std::string& which) { ++left_out_[which]; }
   void warn(const std::string& warning);
 
+  // For our own exports, in which 2.0 is a float.
+  void trust_types() { types_are_exact_ = true; }
+
   RecordedFile finish(const std::filesystem::path& file, std::string format) &&;
 
  private:
   using Key = std::tuple<std::string, std::string, NamedValues, std::vector<std::string>>;
 
   RecordedFile file_;
+  bool types_are_exact_ = false;
   std::map<Key, std::size_t> positions_;
   std::map<std::string, std::size_t> left_out_;
 };

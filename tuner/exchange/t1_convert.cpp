@@ -9,7 +9,6 @@
 #include "tuner/exchange/t1_draft.h"
 #include "tuner/space/space.h"
 #include "tuner/spec/scope.h"
-#include "tuner/support/errors.h"
 #include "tuner/support/files.h"
 
 namespace tunewright {
@@ -30,12 +29,7 @@ class T1Converter {
   ConvertedSpec convert() && {
     write_code();
     write_flags();
-    write_parameters();
-    write_default();
-    if (!spec_.constraints.empty()) draft_.yaml += "constraints:\n";
-    for (const Expression& constraint : spec_.constraints) {
-      draft_.yaml += "  - " + yaml_text(constraint.text()) + "\n";
-    }
+    write_t1_space(json_.root()["ConfigurationSpace"]["TuningParameters"], spec_, draft_);
     if (!member(kernel_, "ProblemSize").empty()) write_kernel_tuner_parts();
     write_t1_launch(kernel_, draft_);
     write_t1_arguments(kernel_, draft_);
@@ -96,68 +90,6 @@ class T1Converter {
     }
     if (!flags.empty()) draft_.yaml += "flags: " + yaml_list(flags) + "\n";
     if (!folders.empty()) draft_.yaml += "include_dirs: " + yaml_list(folders) + "\n";
-  }
-
-  static std::optional<std::string> as_range(const std::vector<Value>& values) {
-    constexpr std::size_t kShortestRange = 8;
-    const auto is_integer = [](const Value& v) { return std::holds_alternative<std::int64_t>(v); };
-    if (values.size() < kShortestRange || !std::ranges::all_of(values, is_integer)) return {};
-    const auto gap = [&](std::size_t i) {
-      return apply_binary(Operator::subtract, values[i], values[i - 1]);
-    };
-    for (std::size_t i = 2; i < values.size(); ++i) {
-      if (gap(i) != gap(1)) return {};
-    }
-    return fmt::format("{{from: {}, to: {}, step: {}}}", to_text(values[0]), to_text(values.back()),
-                       to_text(gap(1)));
-  }
-
-  void write_parameters() {
-    draft_.yaml += "parameters:\n";
-    for (const Parameter& parameter : spec_.parameters) {
-      std::vector<std::string> items;
-      for (const Value& value : parameter.values) {
-        items.push_back(to_text(value));
-        if (!is_name(value) || is_identifier(items.back(), true)) continue;
-        items.back() = draft_.gap(fmt::format("give '{}' a C++ name in place of the value '{}'",
-                                              parameter.name, items.back()));
-      }
-      draft_.yaml += fmt::format("  {}: {}\n", yaml_text(parameter.name),
-                                 as_range(parameter.values).value_or(yaml_list(items)));
-    }
-  }
-
-  // Published files have defaults that are no values, or that break the conditions.
-  void write_default() {
-    const Json::Value& items = json_.root()["ConfigurationSpace"]["TuningParameters"];
-    std::string lines;
-    for (Json::ArrayIndex i = 0; i < items.size(); ++i) {
-      const Json::Value& stated = items[i]["Default"];
-      if (stated.isNull()) continue;
-      const Value value =
-          recorded_json_value(stated.isArray() && stated.size() == 1 ? stated[0] : stated);
-      Parameter& parameter = spec_.parameters[i];
-      parameter.default_value = Expression(value);
-      if (const char* fault = fault_of_default(parameter, value)) {
-        parameter.default_value.reset();
-        draft_.notes.push_back(fmt::format("the default {}={} {}, and is left out", parameter.name,
-                                           to_text(value), fault));
-      } else {
-        lines += fmt::format("  {}: {}\n", yaml_text(parameter.name), yaml_text(to_text(value)));
-      }
-    }
-    if (!lines.empty()) draft_.yaml += "default:\n" + lines;
-  }
-
-  const char* fault_of_default(const Parameter& parameter, const Value& value) const {
-    const auto is_value = [&](const Value& own) { return compare(Operator::equal, own, value); };
-    if (std::ranges::none_of(parameter.values, is_value)) return "is not among its values";
-    try {
-      Space(spec_, spec_.workloads, {}).default_point();
-      return nullptr;
-    } catch (const InputError&) {
-      return "breaks a condition";
-    }
   }
 
   // Its kernels have their sizes built in, and often test for its macro.

@@ -23,6 +23,7 @@ struct T1Draft : ConvertedSpec {
 std::string yaml_text(const std::string& text);
 std::string yaml_list(const std::vector<std::string>& items);
 
+void write_t1_space(const Json::Value& parameters, const Spec& spec, T1Draft& draft);
 void write_t1_launch(const Json::Value& kernel, T1Draft& draft);
 void write_t1_arguments(const Json::Value& kernel, T1Draft& draft);
 

@@ -6,6 +6,7 @@
 
 #include "tuner/exchange/json_file.h"
 #include "tuner/exchange/python_source.h"
+#include "tuner/exchange/sweep_builder.h"
 #include "tuner/exchange/t1.h"
 #include "tuner/expression/suggest.h"
 #include "tuner/spec/scope.h"
@@ -39,12 +40,12 @@ void add_parameter(const Json::Value& item, const std::string& origin, Spec& spe
   try {
     for (const Value& raw :
          evaluate_python_list(values.isString() ? values.asString() : compact_json(values))) {
-      const Value value = as_declared(raw, text_member(item, "Type"));
+      const Value value = as_declared(raw, lower_case(text_member(item, "Type")));
       if (seen.insert(value).second) parameter.values.push_back(value);
       ++listed;
     }
   } catch (const ExpressionError& error) {
-    fail(std::string("has 'Values' that cannot be read: ") + error.what());
+    fail(std::string("cannot be read: ") + error.what());
   }
   if (listed == 0) fail("has no values");
   if (listed > seen.size()) {

@@ -76,6 +76,7 @@ RecordedSweep::Row row_of_result(const Json::Value& result, const std::string& f
 
 void read_t4_results(const JsonFile& json, SweepBuilder& builder) {
   const Json::Value& metadata = member(json.root(), "metadata");
+  if (member(metadata, "autotuner") == "Tunewright") builder.trust_types();
   const auto add = [&](const Json::Value& result, const NamedValues& configuration) {
     const Json::Value& ours = member(result, "tunewright");
     SweepSubject subject{text_member(ours, "kernel"),

@@ -99,18 +99,20 @@ TEST_F(Track, AddsNoneOfSeveralRunsIfOneIsBad) {
   EXPECT_EQ(read("history.db"), before);
 }
 
-TEST_F(Track, StartsAfreshOnANewDeviceAndMarksANewDriver) {
+TEST_F(Track, StartsAfreshOnANewDeviceAndTellsWhatElseChanged) {
   add_level(10, 100);
   context_["cuda_device"] = "Card B";
   context_["cuda_driver"] = "550";
+  context_["load_avg"][0] = 0.5;
   add_level(10, 200);
   EXPECT_EQ(check().status, 0);
   EXPECT_THAT(vector_from_json<std::string>(check().json()["idle_devices"]), ElementsAre("Card A"));
   context_["cuda_driver"] = "560";
+  context_["load_avg"][0] = 3;
   add_level(6, 240);
   const Json::Value regression = check().json()["regressions"][0];
   EXPECT_EQ(regression["device"], "Card B");
-  EXPECT_EQ(regression["circumstances"], "driver 550 -> 560");
+  EXPECT_EQ(regression["circumstances"], "driver 550 -> 560; load 0.5 -> 3.0");
 }
 
 TEST_F(Track, CarriesAHistoryOverToANewName) {
@@ -170,9 +172,12 @@ TEST_F(Track, KeepsNamesAndNotesAsTextInTheDatabase) {
   EXPECT_EQ(benchmark.acceptances.at(0).note, kAwkwardName);
 }
 
-TEST_F(Track, UpgradesADatabaseOfVersionOneAndKeepsItsTrials) {
-  write("history.db", read_file(TUNEWRIGHT_SOURCE_DIR "/tests/golden/v1.db"));
+TEST_F(Track, UpgradesADatabaseOfVersionOneOnlyToWriteAndKeepsItsTrials) {
+  const std::string golden = read_file(TUNEWRIGHT_SOURCE_DIR "/tests/golden/v1.db");
+  write("history.db", golden);
   EXPECT_THAT(check().err, HasSubstr("holds no benchmark runs"));
+  EXPECT_EQ(run("report --db history.db").status, 0);
+  EXPECT_EQ(read("history.db"), golden);
   add_level(2, 100);
   EXPECT_EQ(check().json()["runs"], 2);
   Database database(path("history.db"), Database::Mode::existing);

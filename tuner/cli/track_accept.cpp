@@ -103,7 +103,7 @@ struct TrackAcceptCommand {
     if (note.empty()) throw InputError("--note must say why");
     const History history = source.read_some();
     check_names(history);
-    HistoryWriter writer(source.database, false);
+    HistoryWriter writer(source.database);
     Json::Value json;
     Json::Value& accepted = json["accepted"] = Json::arrayValue;
     if (new_name) {

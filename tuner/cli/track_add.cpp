@@ -104,7 +104,7 @@ struct TrackAddCommand {
     std::string text;
     for (const fs::path& file : files) {
       BenchmarkRun run = read(file);
-      if (!writer) writer.emplace(database, true);  // a bad file leaves no database behind
+      if (!writer) writer.emplace(database);  // a bad file leaves no database behind
       const Json::Value& added = json["runs"].append(add(*writer, file, std::move(run), console));
       text += added["added"].asBool()
                   ? fmt::format("Added {}: {} at {}.\n", file.string(),

@@ -53,7 +53,9 @@ struct TrackDetectCommand {
             json[lasted ? "changes" : "recent"].append(describe(change, series));
         summary.document.sections[lasted ? 0 : 1].rows.push_back(
             {series.name, item["index"].asString(),
-             item["earliest"].asString() + " and " + item["latest"].asString(),
+             change.earliest == change.latest
+                 ? ""
+                 : item["earliest"].asString() + " and " + item["latest"].asString(),
              item["kind"].asString(), fmt::format("{:.4g}", change.before),
              fmt::format("{:.4g}", change.after),
              format_percent(track::percent_change(change.before, change.after)),

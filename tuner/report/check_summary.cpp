@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "tuner/report/summaries.h"
 #include "tuner/report/units.h"
@@ -110,51 +109,6 @@ std::vector<std::string> check_notes(const Json::Value& json) {
 }
 
 }  // namespace
-
-std::string describe_setup_changes(const DeviceSetup& before, const DeviceSetup& after) {
-  std::vector<std::string> changes;
-  for (const auto& [name, part] : {std::pair{"toolkit", &DeviceSetup::toolkit},
-                                   {"driver", &DeviceSetup::driver},
-                                   {"cache", &DeviceSetup::cache}}) {
-    const auto shown = [](const std::string& text) { return text.empty() ? "unknown" : text; };
-    if (before.*part == after.*part) continue;
-    changes.push_back(fmt::format("{} {} -> {}", name, shown(before.*part), shown(after.*part)));
-  }
-  return fmt::format("{}", fmt::join(changes, "; "));
-}
-
-Json::Value change_to_json(const track::Change& change) {
-  const double percent = track::percent_change(change.before, change.after);
-  Json::Value json;
-  json["kind"] = change.kind == track::Change::Kind::step ? "step" : "drift";
-  json["before"] = change.before;
-  json["after"] = change.after;
-  json["percent"] = std::isfinite(percent) ? Json::Value(percent) : Json::Value();
-  json["log10_odds"] = change.evidence * std::numbers::log10e;
-  return json;
-}
-
-Json::Value change_to_json(const track::Change& change, const History& history,
-                           const track::JudgedSeries& judged) {
-  const std::vector<std::uint32_t>& runs = judged.series->runs;
-  const History::Run& from = history.runs[runs[change.earliest - 1]];
-  const History::Run& to = history.runs[runs[change.latest]];
-  const std::string& device = judged.benchmark->device;
-  Json::Value json = change_to_json(change);
-  json["name"] = judged.benchmark->name;
-  json["device"] = device;
-  json["metric"] = judged.metric.name;
-  json["from_commit"] = from.commit;
-  json["to_commit"] = to.commit;
-  json["date"] = history.runs[runs[change.index]].date;
-  json["runs_since"] = runs.size() - change.index;
-  std::string also = describe_setup_changes(from.devices.at(device), to.devices.at(device));
-  if (from.commit == to.commit && !to.commit.empty()) {
-    also += (also.empty() ? "" : "; ") + std::string("the code did not change");
-  }
-  json["circumstances"] = also;
-  return json;
-}
 
 Summary summarise_check(const History& history, const track::Check& check) {
   Summary summary;

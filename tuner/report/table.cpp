@@ -6,11 +6,19 @@
 
 namespace tunewright {
 
+namespace {
+
+std::size_t characters_in(const std::string& utf8) {
+  return std::ranges::count_if(utf8, [](char byte) { return (byte & 0xc0) != 0x80; });
+}
+
+}  // namespace
+
 std::string Table::render() const {
   std::vector<std::string> lines(rows_.size() + 1);
   for (std::size_t column = 0; column < headings_.size(); ++column) {
     std::size_t width = 0;
-    for (const auto& row : rows_) width = std::max(width, row[column].size());
+    for (const auto& row : rows_) width = std::max(width, characters_in(row[column]));
     if (width == 0) continue;
     const bool right = headings_[column].starts_with('>');
     const std::string heading = headings_[column].substr(right ? 1 : 0);

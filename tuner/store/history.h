@@ -17,6 +17,7 @@ struct History {
     std::string date;  // ISO 8601, in UTC
     std::int64_t seconds = 0;
     std::string commit;
+    std::optional<double> load;  // the machine's load average as it began
     std::map<std::string, DeviceSetup> devices;
   };
 
@@ -56,7 +57,7 @@ struct History {
 // Nothing is written until commit(), and then all of it is.
 class HistoryWriter {
  public:
-  HistoryWriter(const std::filesystem::path& file, bool may_create);
+  explicit HistoryWriter(const std::filesystem::path& file);
 
   // In UTC, or nothing if `text` is not ISO 8601. An empty text stands for now.
   std::optional<std::string> utc_date(const std::string& text);

@@ -11,13 +11,13 @@ namespace {
 
 class HistoryReader {
  public:
-  explicit HistoryReader(const std::filesystem::path& file) : sqlite_(file, false) {
-    prepare_schema(sqlite_, file, false);
+  explicit HistoryReader(const std::filesystem::path& file)
+      : sqlite_(file, false), version_(prepare_schema(sqlite_, file, false)) {
     sqlite_.execute("BEGIN");  // so that a run which is added meanwhile is not half seen
   }
 
   History read(const std::vector<std::string>& metrics) && {
-    read_runs();
+    if (version_ >= kHistoryVersion) read_runs();
     if (history_.runs.empty()) return {};
     read_benchmarks();
     for (const std::string& metric : metrics) read_values(metric);
@@ -29,11 +29,11 @@ class HistoryReader {
  private:
   void read_runs() {
     Statement row(sqlite_,
-                  "SELECT id, date, strftime('%s', date), git_commit FROM history_runs "
+                  "SELECT id, date, strftime('%s', date), git_commit, json_extract(context, '$.load_avg[0]') FROM history_runs "
                   "ORDER BY date, id");
     while (row.step()) {
       run_at_[row.integer(0)] = history_.runs.size();
-      history_.runs.push_back({row.integer(0), row.text(1), row.integer(2), row.text(3)});
+      history_.runs.push_back({row.integer(0), row.text(1), row.integer(2), row.text(3), row.is_null(4) ? std::nullopt : std::optional(row.real(4))});
     }
     Statement setup(sqlite_, "SELECT run, device, toolkit, driver, cache FROM history_setups");
     while (setup.step()) {
@@ -109,6 +109,7 @@ class HistoryReader {
   }
 
   Sqlite sqlite_;
+  std::size_t version_;
   History history_;
   std::unordered_map<std::int64_t, std::size_t> run_at_, benchmark_at_;
 };

@@ -11,9 +11,8 @@ std::int64_t returned_id(Statement insert) {
 
 }  // namespace
 
-HistoryWriter::HistoryWriter(const std::filesystem::path& file, bool may_create)
-    : sqlite_(file, may_create) {
-  prepare_schema(sqlite_, file, may_create);
+HistoryWriter::HistoryWriter(const std::filesystem::path& file) : sqlite_(file, true) {
+  prepare_schema(sqlite_, file, true);
   sqlite_.execute("BEGIN IMMEDIATE");
 }
 

@@ -130,8 +130,9 @@ std::size_t checked_version(Sqlite& database, const std::filesystem::path& file,
 
 }  // namespace
 
-void prepare_schema(Sqlite& database, const std::filesystem::path& file, bool may_create) {
-  if (checked_version(database, file, may_create) == kMigrations.size()) return;
+std::size_t prepare_schema(Sqlite& database, const std::filesystem::path& file, bool may_create) {
+  const std::size_t version = checked_version(database, file, may_create);
+  if (!may_create || version == kMigrations.size()) return version;
   database.execute("BEGIN IMMEDIATE");
   // Asked again, since another run may have got here first.
   for (std::size_t i = checked_version(database, file, may_create); i < kMigrations.size(); ++i) {
@@ -140,6 +141,7 @@ void prepare_schema(Sqlite& database, const std::filesystem::path& file, bool ma
   database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; COMMIT",
                                kApplicationId, kMigrations.size())
                        .c_str());
+  return kMigrations.size();
 }
 
 }  // namespace tunewright

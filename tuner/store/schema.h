@@ -6,8 +6,13 @@
 
 namespace tunewright {
 
-// Brings a results database to the current version, or makes an empty file into one if
-// `may_create`. Throws InputError for another program's database, or a newer Tunewright's.
-void prepare_schema(Sqlite& database, const std::filesystem::path& file, bool may_create);
+// The first version that has the history's tables.
+inline constexpr std::size_t kHistoryVersion = 2;
+
+// Returns the version of a results database. If `may_create`, an older one or an empty file is
+// first brought to the current version. Otherwise the file stays as it is, which works because
+// versions only add tables. Throws InputError for another program's database, or a newer
+// Tunewright's.
+std::size_t prepare_schema(Sqlite& database, const std::filesystem::path& file, bool may_create);
 
 }  // namespace tunewright

@@ -118,7 +118,9 @@ DeviceSetup setup_of(const std::string& device, const Json::Value& context) {
 
 // A hosted runner has a new host name and clock rate every time, but the same cores and caches.
 std::string describe_machine(const Json::Value& context) {
-  std::string text = context.get("num_cpus", "unknown").asString() + " CPUs";
+  std::string text = context.isMember("num_cpus")
+                         ? fmt::format("{} CPUs", context["num_cpus"].asInt())
+                         : "unnamed";
   for (const Json::Value& cache : context["caches"]) {
     if (cache["level"].asInt() < 2) continue;
     text += fmt::format(", L{} {} KiB", cache["level"].asInt(), cache["size"].asInt64() / 1024);

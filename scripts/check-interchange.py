@@ -2,8 +2,8 @@
 """Checks import and T4 export against published files.
 
 Usage: check-interchange.py FORMATS SPACES PYTHON
-FORMATS holds the T4 schemas, Kernel Tuner caches and convolution_milo__A100.T4.json.gz; SPACES holds
-convolution_milo__A100.csv.gz; PYTHON is an interpreter that has jsonschema. Needs a build.
+FORMATS holds the T4 schemas, Kernel Tuner caches and convolution_milo__A100.T4.json.gz; SPACES
+holds convolution_milo__A100.csv.gz; PYTHON is an interpreter that has jsonschema. Needs a build.
 """
 
 import math

@@ -83,7 +83,14 @@ def has_trial(database: Path) -> bool:
     return False
 
 
-def seconds_to_first_trial(folder: Path) -> float:
+def cpu_seconds(pid: int) -> float:
+    """Of a process and the children that it has waited for."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()
+    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+
+
+def seconds_to_first_trial(folder: Path) -> tuple[float, float]:
+    """Elapsed, and of CPU."""
     with tempfile.TemporaryDirectory() as fresh:
         database = Path(fresh) / "results.db"
         started = time.monotonic()
@@ -94,10 +101,10 @@ def seconds_to_first_trial(folder: Path) -> float:
             stderr=subprocess.DEVNULL,
         ) as tune:
             while not has_trial(database):
-                if tune.poll() is not None and not has_trial(database):
+                if tune.poll() is not None:
                     sys.exit(f"tune ended with status {tune.returncode} and no trial")
                 time.sleep(0.01)
-            seconds = time.monotonic() - started
+            seconds = time.monotonic() - started, cpu_seconds(tune.pid)
             tune.terminate()
     return seconds
 
@@ -121,9 +128,10 @@ def time_start(name: str, parameters: str, values: int, constraints: list[str]) 
         started = time.monotonic()
         size = json.loads(subprocess.check_output(command))
         counting = time.monotonic() - started
-        first = statistics.median(seconds_to_first_trial(folder) for _ in range(3))
+        runs = [seconds_to_first_trial(folder) for _ in range(3)]
+    first, cpu = map(statistics.median, zip(*runs))
     valid = f"about {size['valid']:.1e}" if size["estimated"] else size["valid"]
-    print(f"| {name} | {valid} | {counting:.2f} | {first:.2f} |")
+    print(f"| {name} | {valid} | {counting:.2f} | {first:.2f} | {cpu:.2f} |")
 
 
 def main() -> None:
@@ -133,7 +141,7 @@ def main() -> None:
     print("| File | Valid | CPU ms | Kernel Tuner | Ratio | Peak MB | Kernel Tuner |")
     for file in files:
         compare_listing(file, sys.argv[2])
-    print("\n| Constraints on 10^12 points | Valid | `space`, s | First trial, s |")
+    print("\n| Constraints on 10^12 points | Valid | `space`, s | First trial, s | Its CPU s |")
     for name, space in HUGE_SPACES.items():
         time_start(name, *space)
 

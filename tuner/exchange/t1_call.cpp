@@ -112,8 +112,10 @@ std::string fill_of(const Json::Value& argument, const std::string& name, bool i
 std::string tolerance_of(const Json::Value& kernel, const std::string& name, T1Draft& draft) {
   for (const Json::Value& reference : member(kernel, "ReferenceArguments")) {
     if (text_member(reference, "TargetName") != name) continue;
-    draft.notes.push_back("'" + name + "' is compared with the default's output; for the T1 " +
-                          "file's reference, give it `expect: " + name + ".npy`");
+    draft.notes.push_back(
+        fmt::format("'{0}' is compared with the default's output; for the T1 file's reference, "
+                    "give it `expect: {0}.npy`",
+                    name));
     const Json::Value& threshold = reference["ValidationThreshold"];
     if (!threshold.isNumeric()) break;
     const bool relative = reference["ValidationMethod"] == "SideBySideRelativeComparison";

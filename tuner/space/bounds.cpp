@@ -21,7 +21,9 @@ Bounds truth(bool surely, bool possibly) {
 
 bool spans_zero(const Bounds& bounds) { return bounds.low <= 0 && bounds.high >= 0; }
 
-double factor_of(const Bounds& bounds) { return bounds.is_single() ? std::abs(bounds.low) : bounds.factor; }
+double factor_of(const Bounds& bounds) {
+  return bounds.is_single() ? std::abs(bounds.low) : bounds.factor;
+}
 
 bool never_divides(const Bounds& divisor, const Bounds& dividend) {
   return divisor.factor > 1 && dividend.is_single() && std::fmod(dividend.low, divisor.factor) != 0;
@@ -57,7 +59,8 @@ Bounds evaluated_at_corners(const Bounds& x, const Bounds& y, Compute compute) {
 
 Bounds bound_product(Bounds::Kind kind, const Bounds& left, const Bounds& right) {
   Bounds product = at_corners(kind, left, right, std::multiplies());
-  if (product.kind == kInteger && !product.is_single()) product.factor = factor_of(left) * factor_of(right);
+  if (product.kind == kInteger && !product.is_single())
+    product.factor = factor_of(left) * factor_of(right);
   return product;
 }
 
@@ -144,8 +147,9 @@ Bounds bound_binary(Operator op, const Bounds& left, const Bounds& right) {
 Bounds bound_comparison(Operator op, const Bounds& left, const Bounds& right) {
   if (left.kind == Bounds::Kind::unknown || right.kind == Bounds::Kind::unknown) return {};
   if (op == Operator::equal || op == Operator::not_equal) {
-    const bool meet =
-        left.is_numeric() == right.is_numeric() && left.low <= right.high && right.low <= left.high && !never_divides(left, right) && !never_divides(right, left);
+    const bool meet = left.is_numeric() == right.is_numeric() && left.low <= right.high &&
+                      right.low <= left.high && !never_divides(left, right) &&
+                      !never_divides(right, left);
     const bool same = meet && left.is_single() && right.is_single();
     return op == Operator::equal ? truth(same, meet) : truth(!meet, !same);
   }

@@ -101,7 +101,7 @@ void Circuit::describe(Index index, bool types_matter) {
     description_.push_back(label + what);
     description_.push_back(value);
   };
-  if (bounds.is_single() && !(types_matter && bounds.kind == Bounds::Kind::number)) {
+  if (bounds.is_single() && (!types_matter || bounds.kind != Bounds::Kind::number)) {
     record(static_cast<std::uint64_t>(bounds.kind), std::bit_cast<std::uint64_t>(bounds.low));
   } else if (gate.kind == Node::Kind::variable) {
     if (const Run run = box_[gate.inputs[0]]; run.size() == 1) record('v', run.first);

@@ -61,8 +61,8 @@ std::optional<std::uint64_t> Component::draw_by_rejection(std::uint64_t stream) 
   return std::nullopt;
 }
 
-// A hit may cost many steps, so neighbouring draws choose from one pool, to which each adds a little.
-// A probe favours sparse regions, and choosing by weight undoes that.
+// A hit may cost many steps, so neighbouring draws choose from one pool, to which each adds a
+// little. A probe favours sparse regions, and choosing by weight undoes that.
 std::optional<std::uint64_t> Component::draw_by_probes(std::uint64_t stream, std::uint64_t number) {
   constexpr std::uint64_t kDrawsPerPool = 8192, kFirstSteps = 20'000, kStepsPerDraw = 200;
   const std::uint64_t pool_stream = scramble(stream, number / kDrawsPerPool, 2);
@@ -80,7 +80,8 @@ std::optional<std::uint64_t> Component::draw_by_probes(std::uint64_t stream, std
   const auto end = std::ranges::lower_bound(hits, steps, {}, &Pool::Hit::steps_before);
   const double share = static_cast<double>(scramble(stream, number, 3) >> 11) * 0x1p-53;
   return std::ranges::lower_bound(hits.begin(), end, share * std::prev(end)->weight_so_far, {},
-                                  &Pool::Hit::weight_so_far)->offset;
+                                  &Pool::Hit::weight_so_far)
+      ->offset;
 }
 
 double Component::estimate_count(std::uint64_t steps) {

@@ -174,6 +174,18 @@ def score_drifts(chance: random.Random) -> None:
         )
 
 
+def score_quiet_team(chance: random.Random) -> None:
+    series: Series = {}
+    for kind, noise in noises(chance).items():
+        for number in range(100):
+            size, values = 0.003 * 33 ** chance.random(), [noise(0)]
+            while len(values) < 100:
+                values.append(noise(values[-1]))
+            series[f"{kind} {number}"] = [math.exp(min(size * value, 10)) for value in values]
+    alarms = sum(map(len, check_nightly(series).values()))
+    print(f"\n{len(series)} unchanged benchmarks over 100 nights: {alarms} false regressions")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path)
@@ -191,6 +203,7 @@ def main() -> None:
         score(f"{kind}, whole series", series, steps, whole(series))
         score(f"{kind}, nightly replay", series, steps, replay(series))
     score_drifts(chance)
+    score_quiet_team(chance)
 
 
 if __name__ == "__main__":

@@ -11,9 +11,11 @@ namespace tunewright {
 namespace {
 
 // A machine that became busier makes steps that no commit explains.
-std::string describe_load(const History& history, std::span<const std::uint32_t> runs, std::size_t index) {
+std::string describe_load(const History& history, std::span<const std::uint32_t> runs,
+                          std::size_t index) {
   std::vector<double> before, after;
-  for (std::size_t i = index - std::min(index, track::kLastingRuns); i < std::min(runs.size(), index + track::kLastingRuns); ++i) {
+  for (std::size_t i = index - std::min(index, track::kLastingRuns);
+       i < std::min(runs.size(), index + track::kLastingRuns); ++i) {
     if (const auto load = history.runs[runs[i]].load) (i < index ? before : after).push_back(*load);
   }
   if (before.empty() || after.empty()) return "";
@@ -61,8 +63,9 @@ Json::Value change_to_json(const track::Change& change, const History& history,
   json["to_commit"] = to.commit;
   json["date"] = history.runs[runs[change.index]].date;
   json["runs_since"] = runs.size() - change.index;
-  std::vector<std::string> also{describe_setup_changes(from.devices.at(device), to.devices.at(device)),
-                                describe_load(history, runs, change.index)};
+  std::vector<std::string> also{
+      describe_setup_changes(from.devices.at(device), to.devices.at(device)),
+      describe_load(history, runs, change.index)};
   if (from.commit == to.commit && !to.commit.empty()) also.emplace_back("the code did not change");
   std::erase(also, "");
   json["circumstances"] = fmt::format("{}", fmt::join(also, "; "));

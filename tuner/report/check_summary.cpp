@@ -26,8 +26,9 @@ std::string short_commit(const Json::Value& commit) {
 }
 
 std::string format_commits(const Json::Value& finding) {
-  if (finding["from_commit"] == "" && finding["to_commit"] == "") return "";
-  return short_commit(finding["from_commit"]) + ".." + short_commit(finding["to_commit"]);
+  const std::string from = short_commit(finding["from_commit"]),
+                    to = short_commit(finding["to_commit"]);
+  return from.empty() && to.empty() ? "" : from + ".." + to;
 }
 
 // The newest first, so that old ones do not bury it, and then the largest.
@@ -93,7 +94,7 @@ std::string check_headline(const Json::Value& json) {
 std::vector<std::string> check_notes(const Json::Value& json) {
   std::vector<std::string> notes{
       fmt::format("Checked {} series over {}, up to {}.", json["series"].asUInt(),
-                  counted(json["runs"].asUInt(), "run"), json["date"].asString())};
+                  counted(json["runs"].asUInt(), "run"), json["date"].asString().substr(0, 10))};
   if (json["young_series"].asUInt() > 0) {
     notes.push_back(fmt::format("Too few runs to show a change yet: {} series.",
                                 json["young_series"].asUInt()));

@@ -146,8 +146,8 @@ Json::Value kernel_to_json(const std::string& name, KernelResults& results) {
       if (trial->status == Status::ok) continue;
       results.failures.add(
           trial->status, trial->message,
-          fmt::format("{}, for {} on {}", describe_configuration(trial->configuration),
-                      workload.empty() ? "its workload" : to_text(workload), device));
+          fmt::format("{}{} on {}", describe_configuration(trial->configuration),
+                      workload.empty() ? "" : ", for " + to_text(workload), device));
     }
     const Json::ArrayIndex number = json["sweeps"].size();
     Json::Value& sweep = json["sweeps"].append(sweep_to_json(trials));

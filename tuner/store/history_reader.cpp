@@ -29,11 +29,13 @@ class HistoryReader {
  private:
   void read_runs() {
     Statement row(sqlite_,
-                  "SELECT id, date, strftime('%s', date), git_commit, json_extract(context, '$.load_avg[0]') FROM history_runs "
+                  "SELECT id, date, strftime('%s', date), git_commit, json_extract(context, "
+                  "'$.load_avg[0]') FROM history_runs "
                   "ORDER BY date, id");
     while (row.step()) {
       run_at_[row.integer(0)] = history_.runs.size();
-      history_.runs.push_back({row.integer(0), row.text(1), row.integer(2), row.text(3), row.is_null(4) ? std::nullopt : std::optional(row.real(4))});
+      history_.runs.push_back({row.integer(0), row.text(1), row.integer(2), row.text(3),
+                               row.is_null(4) ? std::nullopt : std::optional(row.real(4))});
     }
     Statement setup(sqlite_, "SELECT run, device, toolkit, driver, cache FROM history_setups");
     while (setup.step()) {

@@ -16,6 +16,9 @@ function el(selector, ...children) {
   return element;
 }
 
+// A long name is best broken after a slash.
+const breakable = (name) => name.split(/(?<=\/)/).flatMap((part) => [part, el("wbr")]);
+
 function labelledSelect(label, options, chosen, onChoice) {
   const select = el("select", {onchange: () => onChoice(select.selectedIndex)},
     options.map((text) => el("option", text)));

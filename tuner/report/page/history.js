@@ -62,7 +62,7 @@ function historyChart(series, runs, readout) {
   };
   tell(values.length - 1);
   const oneDay = runs[0].date.slice(0, 10) === runs.at(-1).date.slice(0, 10);
-  const when = (index) => runs[index]?.date.slice(...(oneDay ? [11, 16] : [0, 10])) ?? "";
+  const when = (index) => runs[index]?.date.slice(...(oneDay ? [11, 19] : [0, 10])) ?? "";
   const levels = marksOf(series).flatMap((change) => [change.before, change.after]);
   const strip = el("div.marks");
   const box = chart("div.chart", () => [runs.map((run, index) => [index, values[index] ?? null]), {

@@ -53,14 +53,14 @@ function progressCard({times, parameters, best}) {
 }
 
 function influenceCard({parameters}) {
-  return el("div.card", el("h3", "Which parameters matter"),
+  return el("div.card.narrow", el("h3", "Which parameters matter"),
     list([
       ["Parameter", (parameter) => parameter.name],
-      ["Variance explained", ({share}) => meter(share, `${Math.round(100 * share)}%`)],
-      ["Worst value costs", (parameter) => formatRatio(parameter.worst_cost), "number"],
+      ["Of the variance", ({share}) => meter(share, `${Math.round(100 * share)}%`)],
+      ["Worst value", (parameter) => formatRatio(parameter.worst_cost), "number"],
     ], parameters, 20),
-    el("p.muted", "Each is taken alone, over the trials made. The cost compares the fastest trial " +
-      "that had a parameter's worst value with the fastest of all."));
+    el("p.muted", "Each is taken alone, over the trials made. The last column compares the fastest " +
+      "trial that had a parameter's worst value with the fastest of all."));
 }
 
 // `heat` goes from 0 for the fastest to 1. The lightness alone tells the order.
@@ -90,7 +90,8 @@ function heatTable({times, best}, down, across) {
 }
 
 function heatCard(trials) {
-  const chosen = [0, 1];
+  const cost = (number) => trials.parameters[number].worst_cost;
+  const chosen = [...trials.parameters.keys()].sort((a, b) => cost(b) - cost(a)).slice(0, 2);
   const table = el("div.scroller");
   const draw = () =>
     table.replaceChildren(heatTable(trials, ...chosen.map((one) => trials.parameters[one])));

@@ -43,7 +43,7 @@ function findingsCard(findings, devices, showSeries) {
       .filter(Boolean).join(" · ")),
     list([
       ["Benchmark", ({series}) =>
-        el("button.link", {onclick: () => showSeries(series)}, seriesName(series))],
+        el("button.link", {onclick: () => showSeries(series)}, breakable(seriesName(series)))],
       ["Kind", (finding) => finding.kind, "number"],
       ["Before", (finding) => formatLevel(finding.series, finding.before), "number"],
       ["After", (finding) => formatLevel(finding.series, finding.after), "number"],
@@ -75,7 +75,7 @@ function seriesCard(series, {name, runs}) {
   const readout = el("p.muted.readout");
   const [finding] = series.findings;
   return el("div.card",
-    el("div.heading", el("h3", seriesName(series)),
+    el("div.heading", el("h3", breakable(seriesName(series))),
       finding ? el(`span.badge.${STATUS_COLOURS[finding.status]}`, finding.status)
         : !series.current && el("span.badge.muted", "ended")),
     el("p.muted", name),

@@ -1,11 +1,12 @@
 // The winners and failures of each kernel.
 
 const speedupOf = (winner) => (winner.default_ms ? winner.default_ms / winner.best_ms : 0);
-const workloadOf = (one) => one.workload || "its workload";
+const workloadOf = (winner) => winner.workload || winner.device;  // a kernel may have no axes
 
 function winnersCard(kernel, showSweep) {
   const {winners} = kernel;
   const devices = new Set(winners.map((winner) => winner.device));
+  const hasAxes = winners.some((winner) => winner.workload);
   const speedups = winners.map(speedupOf).filter(Boolean);
   const largest = Math.max(...speedups);
   const mean = Math.exp(speedups.reduce((sum, one) => sum + Math.log(one), 0) / speedups.length);
@@ -20,10 +21,10 @@ function winnersCard(kernel, showSweep) {
       speedups.length > 0 && `${formatRatio(mean)} over the default, as a geometric mean`,
     ].filter(Boolean).join(" · ")),
     list([
-      ["Workload", (winner) => (winner.sweeps
+      [hasAxes ? "Workload" : "Device", (winner) => (winner.sweeps
         ? el("button.link", {onclick: () => showSweep(winner.sweeps[0])}, workloadOf(winner))
         : workloadOf(winner)), "label"],
-      devices.size > 1 && ["Device", (winner) => winner.device, "label"],
+      hasAxes && devices.size > 1 && ["Device", (winner) => winner.device, "label"],
       speedups.length > 0 && ["Speed-up", (winner) => speedupOf(winner) > 0 &&
         meter(speedupOf(winner) / largest, formatRatio(speedupOf(winner)))],
       ["Best", (winner) => formatMilliseconds(winner.best_ms), "number"],
@@ -36,7 +37,8 @@ function failuresCard({failures}) {
   const groups = el("div");
   const more = paged(groups, failures, 10, ({status, cause, message, count, examples}) =>
     el("details.failure",
-      el("summary", el("span.badge.bad", `${count} ${status}`), " ", el("code", cause.slice(0, 300))),
+      el("summary", el("span.badge.bad", `${count} ${status}`), " ",
+        cause ? el("code", cause.slice(0, 300)) : el("span.muted", "with no message")),
       examples.map((example) => el("p.muted", example)),
       count > examples.length && el("p.muted", `and ${count - examples.length} more`),
       message && el("pre", message)));
@@ -48,7 +50,7 @@ function failuresCard({failures}) {
 
 function kernelView(kernel) {
   const explorer = el("div");
-  const names = kernel.sweeps.map((sweep) => `${workloadOf(sweep)} on ${sweep.device}`);
+  const names = kernel.sweeps.map(({workload, device}) => (workload ? `${workload} on ${device}` : device));
   const cards = el("div");
   const drawSweep = (number) => cards.replaceChildren(sweepCards(kernel.sweeps[number]));
   function chooseSweep(number) {

@@ -1,11 +1,13 @@
-// The options that `tune` and `compile` share.
+// The options that `tune`, `compile` and `replay` share.
 #pragma once
 
 #include <sched.h>
 
+#include <cstdint>
 #include <vector>
 
 #include "tuner/cli/options.h"
+#include "tuner/spec/vocabulary.h"
 
 namespace tunewright {
 
@@ -13,6 +15,19 @@ namespace tunewright {
 inline std::size_t usable_cores() {
   cpu_set_t cores;
   return ::sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+// `strategy` is a StrategyKind, or an optional one.
+template <class Kind>
+void add_strategy_option(Options& options, Kind& strategy) {
+  options.add_choice(
+      "--strategy", "strategy", kStrategyNames,
+      [&strategy](std::size_t i) { strategy = static_cast<StrategyKind>(i); },
+      "auto, exhaustive or random");
+}
+
+inline void add_seed_option(Options& options, std::uint64_t& seed) {
+  options.add("--seed", seed, "Of the search [0]").within(0, 2e19);
 }
 
 template <class Settings>
@@ -24,7 +39,7 @@ void add_sweep_options(Options& options, std::vector<std::string>& workloads, Se
       .one_at_a_time();
   options.add("--budget", settings.budget, "Configurations for each workload, the default included")
       .within(1);
-  options.add("--seed", settings.seed, "Of the search [0]").within(0, 2e19);
+  add_seed_option(options, settings.seed);
   settings.jobs = usable_cores();
   options.add("-j,--jobs", settings.jobs, "Compilers at a time [all cores]").within(1, 4096);
 }

@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "tuner/cli/subcommand.h"
 #include "tuner/cli/sweep_options.h"
+#include "tuner/cli/warm_start_files.h"
 #include "tuner/report/table.h"
 #include "tuner/report/units.h"
 #include "tuner/run/tuner.h"
@@ -14,6 +16,26 @@
 
 namespace tunewright {
 namespace {
+
+double total_of(const SecondsByActivity& seconds) {
+  return std::accumulate(seconds.begin(), seconds.end(), 0.0);
+}
+
+// "Time: 12 s, of which 61% compiling, 30% timing, 9% confirming."
+std::string time_text(const SecondsByActivity& seconds) {
+  const double total = total_of(seconds);
+  std::vector<std::size_t> order(seconds.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return seconds[i]; });
+  std::vector<std::string> shares;
+  for (const std::size_t i : order) {
+    const double percent = 100 * seconds[i] / total;
+    if (percent >= 1) shares.push_back(fmt::format("{:.0f}% {}", percent, kActivityNames[i]));
+  }
+  return fmt::format("Time: {}, of which {}.",
+                     total < 10 ? format_milliseconds(total * 1e3) : format_duration(total),
+                     fmt::join(shares, ", "));
+}
 
 Json::Value summary_json(const TuneSummary& summary) {
   Json::Value json;
@@ -28,6 +50,11 @@ Json::Value summary_json(const TuneSummary& summary) {
     json["counts"][std::string(kStatusNames[i])] = summary.counts[i];
   }
   json["reused"] = summary.reused;
+  json["same_code"] = summary.same_code;
+  for (std::size_t i = 0; i < kActivityNames.size(); ++i) {
+    json["seconds"][std::string(kActivityNames[i])] = summary.seconds[i];
+  }
+  json["seconds"]["total"] = total_of(summary.seconds);
   return json;
 }
 
@@ -53,27 +80,31 @@ std::string summary_text(const TuneSummary& summary) {
       counts.push_back(fmt::format("{} {}", summary.counts[i], kStatusNames[i]));
   }
   if (counts.empty()) counts.emplace_back("none");
-  return fmt::format("{}\nNew trials: {}. Reused: {}.\n", table.render(), fmt::join(counts, ", "),
-                     summary.reused);
+  const std::string same_code =
+      summary.same_code == 0
+          ? ""
+          : fmt::format(" Timed once for equal machine code: {}.", summary.same_code);
+  return fmt::format("{}\nNew trials: {}. Reused: {}.{}\n{}\n", table.render(),
+                     fmt::join(counts, ", "), summary.reused, same_code,
+                     time_text(summary.seconds));
 }
 
 struct TuneCommand {
   std::vector<fs::path> files;
   std::vector<std::string> workloads;
+  std::vector<fs::path> warm_start;
   TuneOptions settings;
 
   void declare(Options& options) {
     options.add("specs", files, "YAML specs").required();
     options.add("--db", settings.database, "The results database").required();
-    options.add_choice(
-        "--strategy", "strategy", kStrategyNames,
-        [this](std::size_t i) { settings.strategy = static_cast<StrategyKind>(i); },
-        "auto, exhaustive or random");
+    add_strategy_option(options, settings.strategy);
     add_sweep_options(options, workloads, settings);
     options
         .add("--time-limit", settings.time_limit_seconds,
              "Seconds for the whole command; each default is measured all the same")
         .within(0.001);
+    add_warm_start_option(options, warm_start);
     options.add("--device", settings.device, "A CUDA device's index or UUID [0]");
   }
 
@@ -82,9 +113,11 @@ struct TuneCommand {
     specs.reserve(files.size());
     for (const fs::path& file : files) specs.push_back(read_spec(file));
     choose_workloads(specs, workloads);
+    TuneOptions options = settings;
+    options.archives = read_archives(warm_start, console.listener());
 
     catch_interrupts();
-    const TuneSummary summary = tune(std::move(specs), settings, console.listener());
+    const TuneSummary summary = tune(std::move(specs), options, console.listener());
     console.print(summary_json(summary), summary_text(summary));
     const auto has_winner = [](const TuneResult& result) {
       return result.decision.winner.has_value();

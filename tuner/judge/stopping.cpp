@@ -7,16 +7,30 @@
 
 namespace tunewright {
 
+namespace {
+
+// Noise only ever adds time, so the fastest sample speaks for a configuration. The further that is
+// from the best, the fewer samples it takes to rule out that all of them were disturbed.
+bool is_clear_loser(std::span<const double> seconds, double best_seconds) {
+  constexpr double kLongestDisturbanceSeconds = 0.25;
+  const double least = *std::ranges::min_element(seconds);
+  if (seconds.size() >= 3) return least > 1.25 * best_seconds;
+  return least > 2 * best_seconds &&
+         (seconds.size() == 2 || least > best_seconds + kLongestDisturbanceSeconds);
+}
+
+}  // namespace
+
 bool has_enough_samples(std::span<const double> seconds, double wall_seconds, double best_seconds) {
   constexpr std::size_t kFewest = 3, kUsual = 10, kMost = 200;
-  constexpr double kRefineSeconds = 0.03, kSlowSeconds = 1, kWantedError = 0.005, kHopeless = 1.25;
-  if (seconds.size() < kFewest) return false;
-  if (seconds.size() < kUsual) {
-    const bool hopeless = *std::ranges::min_element(seconds) > kHopeless * best_seconds;
-    return wall_seconds > (hopeless ? kRefineSeconds : kSlowSeconds);
-  }
-  return seconds.size() >= kMost || wall_seconds > kRefineSeconds ||
-         relative_error(seconds) <= kWantedError;
+  constexpr double kFreeSeconds = 0.001, kRefineSeconds = 0.03, kSlowSeconds = 1;
+  constexpr double kWantedError = 0.005, kOutOfReach = 1.05;
+  if (seconds.empty()) return false;
+  if (wall_seconds > kFreeSeconds && is_clear_loser(seconds, best_seconds)) return true;
+  if (seconds.size() < kUsual) return seconds.size() >= kFewest && wall_seconds > kSlowSeconds;
+  const double error = relative_error(seconds);
+  return seconds.size() >= kMost || wall_seconds > kRefineSeconds || error <= kWantedError ||
+         median(seconds) * (1 - 3 * error) > kOutOfReach * best_seconds;
 }
 
 Verdict judge_duel(std::span<const double> challenger, std::span<const double> incumbent,

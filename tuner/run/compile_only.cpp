@@ -36,12 +36,16 @@ DeviceInfo device_to_compile_for(const Spec& spec, const CompileOptions& options
   return device;
 }
 
-std::vector<Configuration> sample_space(const Space& space, std::optional<std::size_t> budget,
-                                        std::uint64_t seed) {
+std::vector<Configuration> sample_space(const Spec& spec, const Space& space,
+                                        std::optional<std::size_t> budget, std::uint64_t seed) {
   const std::optional<Point> first = space.default_point();
   if (!first) return {};
   std::vector<Configuration> configurations{space.configuration(*first)};
-  const auto strategy = make_strategy(StrategyKind::automatic, space, {budget}, seed);
+  const SpaceDomain domain(spec, space);
+  // With no times to learn from, a sample is random.
+  const bool sampled = uses_model(StrategyKind::automatic, domain, {budget});
+  const auto strategy =
+      make_strategy(sampled ? StrategyKind::random : StrategyKind::exhaustive, domain, {}, seed);
   while (configurations.size() < budget.value_or(SIZE_MAX)) {
     const std::optional<Point> point = strategy->ask();
     if (!point) break;
@@ -85,7 +89,8 @@ CompileSummary compile_variants(Spec spec, const CompileOptions& options,
     if (seen.contains(compiled_in)) continue;
     const Space space(target.spec, group.workloads, target.device.attributes);
     for (const Configuration& configuration :
-         sample_space(space, options.budget ? options.budget : target.spec.budget, options.seed)) {
+         sample_space(target.spec, space, options.budget ? options.budget : target.spec.budget,
+                      options.seed)) {
       seen.insert(compiled_in);
       summary.variants.push_back({compiled_in, target.spec.name_configuration(configuration)});
       entries.push_back(variant_entry(target.spec, target.bind(configuration, group.workloads[0])));

@@ -1,21 +1,16 @@
 // The search over one group of workloads: proposals are compiled ahead, then verified and timed.
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <optional>
 #include <vector>
 
-#include "tuner/run/test_bed.h"
-#include "tuner/run/trial_log.h"
-#include "tuner/search/strategy.h"
+#include "tuner/run/proposals.h"
+#include "tuner/run/trial_runner.h"
+#include "tuner/run/warm_start.h"
 
 namespace tunewright {
-
-struct Measured {
-  Contender contender;
-  std::vector<Trial> trials;      // in the order of the group's workloads, up to a failure
-  std::optional<double> seconds;  // their geometric mean, if all are ok
-};
 
 struct SweepResult {
   Measured incumbent;
@@ -23,16 +18,46 @@ struct SweepResult {
 };
 
 struct SweepPlan {
-  const Space& space;
-  Strategy& strategy;
-  std::size_t budget;
-  double deadline;  // by now_seconds(); the incumbent is measured even after it
+  StrategyKind strategy;
+  SearchLimits limits;
+  std::uint64_t seed;
+  std::span<const Archive> archives;  // to start from, besides the run's own database
 };
 
 // Is told how the sweep stands, several times a second.
 using SweepWatcher = std::function<void(Progress)>;
 
-SweepResult sweep(TestBed& bed, const SweepPlan& plan, CompilePool& pool, TrialLog& log,
-                  const SweepWatcher& watch);
+class Sweep {
+ public:
+  // Sets the compilers to work on the incumbent, and unless `out_of_time` on the first batch.
+  Sweep(TestBed& bed, const Space& space, const SweepPlan& plan, CompilePool& pool, TrialLog& log,
+        bool out_of_time);
+
+  // `deadline` is by now_seconds(). The incumbent is measured even after it.
+  SweepResult run(double deadline, SweepWatcher watch);
+
+ private:
+  Proposals plan_proposals(const SweepPlan& plan);
+  std::vector<Timings> gather_sources(std::span<const Archive> archives) const;
+  std::vector<Point> next_batch();
+  void enqueue(const std::vector<Point>& points);
+  void measure_incumbent();
+  std::optional<Contender> take_ready();
+  Measured measure(const Contender& contender);
+  void collect_stored();
+  void report(std::string_view phase) const;
+
+  TestBed& bed_;
+  const Space& space_;
+  SpaceDomain domain_;
+  CompilePool& pool_;
+  TrialLog& log_;
+  TrialRunner runner_;
+  Proposals proposals_;
+  SweepWatcher watch_;
+  std::deque<Contender> queue_;
+  SweepResult result_;
+  Progress progress_;
+};
 
 }  // namespace tunewright

@@ -4,6 +4,7 @@
 
 #include "tuner/backends/bind.h"
 #include "tuner/support/errors.h"
+#include "tuner/support/hash.h"
 
 namespace tunewright {
 namespace {
@@ -39,6 +40,19 @@ Target::Target(Spec checked, DeviceInfo chosen)
 
 std::string Target::describe(const NamedValues& workload) const {
   return workload.empty() ? spec.name : spec.name + " " + to_text(workload);
+}
+
+std::string Target::data_digest() const {
+  Hasher hasher;
+  for (const Argument& argument : spec.arguments) {
+    for (const fs::path& file : {argument.fill.file, argument.expect}) {
+      std::error_code left_to_read_file;
+      std::string& known = digests_[{file, fs::last_write_time(file, left_to_read_file)}];
+      if (known.empty() && !file.empty()) known = digest(read_file(file));
+      hasher.add(known);
+    }
+  }
+  return hasher.finish();
 }
 
 void check_spec(const Spec& spec, const NamedValues& device, const Listener& listener) {

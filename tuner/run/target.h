@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "tuner/backends/backend.h"
@@ -22,10 +23,15 @@ struct Target {
   }
   // "scale_add T=f16 n=65536"
   std::string describe(const NamedValues& workload) const;
+  // Of the .npy files, each of which is read again only once it has changed.
+  std::string data_digest() const;
 
   const Spec spec;
   const DeviceInfo device;
   const Toolchains toolchains;
+
+ private:
+  mutable std::map<std::pair<fs::path, fs::file_time_type>, std::string> digests_;
 };
 
 // Finds what can be found wrong in a spec before anything is compiled, by evaluating it for each

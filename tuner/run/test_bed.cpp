@@ -12,16 +12,6 @@
 namespace tunewright {
 namespace {
 
-std::string digest_of_data(const Spec& spec) {
-  Hasher hasher;
-  for (const Argument& argument : spec.arguments) {
-    for (const fs::path& file : {argument.fill.file, argument.expect}) {
-      hasher.add(file.empty() ? "" : digest(read_file(file)));
-    }
-  }
-  return hasher.finish();
-}
-
 // Without the paths, which change when a checkout or the compile cache moves.
 std::string settings_of(Call call) {
   call.code = {};
@@ -45,7 +35,7 @@ TestBed::TestBed(const Target& target, const WorkloadGroup& group,
                                                  argument.expect.empty();
                                         })),
       incumbent_{std::move(default_configuration), {}, target.spec.baseline.has_value()},
-      data_digest_(digest_of_data(target.spec)),
+      data_digest_(target.data_digest()),
       source_digest_(digest(read_file(target.spec.callee.source))) {}
 
 std::vector<Contender> TestBed::submit(const std::vector<Configuration>& configurations) {
@@ -122,11 +112,21 @@ Case TestBed::make_case(const Contender& contender, const Workload& workload) co
   } else if (needs_oracle_) {
     test.oracle = make_call(incumbent_, workload);
   }
+  test.call_key = digest(serialize(test.call));
+  if (test.oracle) test.oracle_key = digest(serialize(*test.oracle));
   return test;
 }
 
+const PackedCase& TestBed::case_for(const Contender& contender, const Workload& workload) const {
+  constexpr std::size_t kRemembered = 64;
+  const CaseKey key{await(contender.build).fingerprint, contender.is_baseline, contender.configuration, workload};
+  if (const auto found = cases_.find(key); found != cases_.end()) return found->second;
+  if (cases_.size() == kRemembered) cases_.clear();
+  return cases_.try_emplace(key, make_case(contender, workload)).first->second;
+}
+
 std::string TestBed::trial_key(const Contender& contender, const Workload& workload) const {
-  const Case test = make_case(contender, workload);
+  const Case& test = case_for(contender, workload).test;
   Hasher hasher;
   hasher.add(test.label)
       .add(compact_json(to_json(target_.device.model)))
@@ -156,14 +156,24 @@ bool TestBed::can_run(const Contender& contender, double wait_seconds) const {
          (!reference_.valid() || is_ready(reference_, wait_seconds));
 }
 
-bool TestBed::run_same_code(const Contender& left, const Contender& right) const {
+std::optional<std::string> TestBed::work_key(const Contender& contender,
+                                             const Workload& workload) const {
   // A CUDA function's hash covers its kernels, but not how it launches them.
   const Spec& spec = target_.spec;
-  if (spec.backend == BackendKind::cuda && !spec.launch) return false;
-  const std::string& hash = await(left.build).compiled.code_hash;
-  const Workload& workload = group_.workloads[0];
-  return !hash.empty() && hash == await(right.build).compiled.code_hash &&
-         settings_of(make_call(left, workload)) == settings_of(make_call(right, workload));
+  const Compiled& compiled = await(contender.build).compiled;
+  if ((spec.backend == BackendKind::cuda && !spec.launch) || compiled.code_hash.empty()) return {};
+  return Hasher()
+      .add(compiled.code_hash)
+      .add(serialize(compiled.resources))
+      .add(settings_of(make_call(contender, workload)))
+      .finish();
+}
+
+bool TestBed::run_same_code(const Contender& left, const Contender& right) const {
+  return std::ranges::all_of(group_.workloads, [&](const Workload& workload) {
+    const std::optional<std::string> key = work_key(left, workload);
+    return key && key == work_key(right, workload);
+  });
 }
 
 Reply TestBed::run(Request::Action action, const Contender& contender,
@@ -174,7 +184,7 @@ Reply TestBed::run(Request::Action action, const Contender& contender,
     return {oracle.status, oracle.message, true};
   }
   while (!can_run(contender, 0.05)) throw_if_interrupted();
-  return worker_.ask(action, make_case(contender, workload));
+  return worker_.ask(action, case_for(contender, workload));
 }
 
 void TestBed::release(const Workload& workload) const {

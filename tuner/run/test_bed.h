@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -28,14 +29,15 @@ class TestBed {
   bool is_incumbent(const Contender& contender) const;
   bool incumbent_is_oracle() const { return needs_oracle_ && !target_.spec.reference; }
 
-  // Waits for the builds that it needs. Throws InputError if the reference does not compile.
-  Case make_case(const Contender& contender, const Workload& workload) const;
-
-  // Of everything that shapes the contender's trial.
+  // Of everything that shapes the contender's trial. Like run(), it waits for the builds that it
+  // needs, and throws InputError if the reference does not compile.
   std::string trial_key(const Contender& contender, const Workload& workload) const;
 
   // Groups the trials that are likely to be reusable. Unlike a key, it needs no compiler.
   std::string context(const Workload& workload) const;
+
+  // Of the machine code, its launch and its arguments; nothing where they are not all known.
+  std::optional<std::string> work_key(const Contender& contender, const Workload& workload) const;
 
   // Whether the two cannot differ in speed.
   bool run_same_code(const Contender& left, const Contender& right) const;
@@ -54,7 +56,13 @@ class TestBed {
   std::string describe(const Contender& contender) const;
 
  private:
+  // With the fingerprint of the build, and whether it is the baseline.
+  using CaseKey = std::tuple<std::string, bool, Configuration, Workload>;
+
   Call make_call(const Contender& contender, const Workload& workload) const;
+  Case make_case(const Contender& contender, const Workload& workload) const;
+  // Valid until the next call.
+  const PackedCase& case_for(const Contender& contender, const Workload& workload) const;
 
   const Target& target_;
   const WorkloadGroup& group_;
@@ -66,6 +74,7 @@ class TestBed {
   PendingBuild reference_;
   std::string data_digest_;  // of the .npy files
   std::string source_digest_;
+  mutable std::map<CaseKey, PackedCase> cases_;
 };
 
 }  // namespace tunewright

@@ -10,6 +10,7 @@ void TrialLog::begin_run(const Run& run) {
 }
 
 std::optional<Trial> TrialLog::reuse(const std::string& key, double limit_seconds) {
+  const TimeSheet::Entry entry(time_sheet_, Activity::storing);
   std::optional<Trial> trial = database_.find_trial(key);
   if (!trial || (trial->status == Status::timed_out && trial->run_limit_seconds < limit_seconds)) {
     return std::nullopt;
@@ -19,6 +20,7 @@ std::optional<Trial> TrialLog::reuse(const std::string& key, double limit_second
 }
 
 void TrialLog::add(const Trial& trial) {
+  const TimeSheet::Entry entry(time_sheet_, Activity::storing);
   database_.put_trial(run_, trial);
   if (trial.configuration) new_[trial.key] = trial.status;
   warn_once(trial);

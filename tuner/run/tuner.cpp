@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <limits>
-#include <list>
 
 #include "tuner/run/confirm.h"
 #include "tuner/run/definition.h"
+#include "tuner/run/tasks.h"
 #include "tuner/support/clock.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/hash.h"
@@ -16,55 +16,6 @@
 
 namespace tunewright {
 namespace {
-
-// One group of workloads to find a winner for.
-struct Task {
-  const Target& target;
-  WorkloadGroup group;
-  std::optional<std::size_t> budget;
-  std::size_t planned;  // configurations
-};
-
-std::list<Target> make_targets(std::vector<Spec> specs, const TuneOptions& options,
-                               const Listener& listener) {
-  std::list<Target> targets;
-  for (Spec& spec : specs) {
-    for (const Target& other : targets) {
-      if (other.spec.name != spec.name) continue;
-      throw InputError(fmt::format("{} and {} are both named '{}'", other.spec.file.string(),
-                                   spec.file.string(), spec.name));
-    }
-    // A mistake in the spec matters more than a missing device, so it is looked for first.
-    check_spec(spec, {}, listener);
-    const std::vector<DeviceInfo> devices = backend_for(spec.backend).describe();
-    const bool selected = options.device && spec.backend != BackendKind::host;
-    DeviceInfo device = selected ? select_device(devices, *options.device) : devices[0];
-    if (!spec.device_attributes.empty()) check_spec(spec, device.attributes, listener);
-    targets.emplace_back(std::move(spec), std::move(device));
-  }
-  return targets;
-}
-
-std::vector<Task> plan_tasks(const std::list<Target>& targets, const TuneOptions& options,
-                             const Listener& listener) {
-  constexpr std::size_t kCountedAtMost = 100'000;
-  std::vector<Task> tasks;
-  for (const Target& target : targets) {
-    const std::optional<std::size_t> budget = options.budget ? options.budget : target.spec.budget;
-    for (WorkloadGroup& group : group_workloads(target.spec, target.device.attributes)) {
-      const std::size_t planned = Space(target.spec, group.workloads, target.device.attributes)
-                                      .count(std::min(budget.value_or(SIZE_MAX), kCountedAtMost));
-      if (planned == kCountedAtMost && !budget && !options.time_limit_seconds) {
-        listener.warn(
-            fmt::format("{}: there are {} configurations or more, and neither a budget "
-                        "nor a time limit",
-                        target.spec.name, planned));
-      }
-      tasks.push_back({target, std::move(group), budget, planned});
-    }
-  }
-  return tasks;
-}
 
 // A rerun that has nothing new to go on keeps its answer.
 std::string decision_key(const SweepResult& swept, const Task& task, const KernelDefinition& kernel,
@@ -86,6 +37,17 @@ std::string decision_key(const SweepResult& swept, const Task& task, const Kerne
   return hasher.finish();
 }
 
+// A task whose first variants are with the compilers.
+struct Begun {
+  Begun(const Task& task, const Configuration& defaults, const Toolchain& toolchain,
+        const SweepPlan& plan, CompilePool& pool, Worker& worker, TrialLog& log, bool out_of_time)
+      : bed(task.target, task.group, defaults, toolchain, pool, worker),
+        sweep(bed, task.space, plan, pool, log, out_of_time) {}
+
+  TestBed bed;
+  Sweep sweep;
+};
+
 class Tuner {
  public:
   Tuner(std::vector<Spec> specs, const TuneOptions& options, const Listener& listener)
@@ -94,7 +56,7 @@ class Tuner {
         targets_(make_targets(std::move(specs), options, listener)),
         tasks_(plan_tasks(targets_, options, listener)),
         database_(options.database, Database::Mode::create),
-        log_(database_, listener),
+        log_(database_, listener, time_sheet_),
         pool_(CompileCache::default_folder(), options.jobs) {
     for (const Task& task : tasks_) planned_after_ += task.planned * task.group.workloads.size();
   }
@@ -115,6 +77,8 @@ class Tuner {
     }
     summary.counts = log_.counts();
     summary.reused = log_.reused();
+    summary.same_code = log_.same_code();
+    summary.seconds = time_sheet_.seconds();
     return summary;
   }
 
@@ -153,10 +117,10 @@ class Tuner {
     task_started_ = now_seconds();
     trials_before_task_ = log_.new_trials();
     planned_after_ -= task.planned * task.group.workloads.size();
-    const Space space(target.spec, task.group.workloads, target.device.attributes);
+    const Space& space = task.space;
     TuneResult result{target.spec.name, {.workload = task.group.key}};
     if (const std::optional<Point> point = space.default_point()) {
-      result.decision = decide(task, space, space.configuration(*point), kernel, worker);
+      result.decision = decide(task, space.configuration(*point), kernel, worker);
       add_rates(task, space.configuration(*point), result);
     } else {
       result.decision.warnings.emplace_back("no configuration satisfies the constraints");
@@ -172,25 +136,52 @@ class Tuner {
     return result;
   }
 
-  Decision decide(const Task& task, const Space& space, const Configuration& defaults,
-                  const KernelDefinition& kernel, Worker& worker) {
+  std::unique_ptr<Begun> begin(const Task& task, const Configuration& defaults, Worker& worker) {
     const Target& target = task.target;
-    const double deadline = search_deadline(task);
+    const bool out_of_time = now_seconds() >= search_deadline(task);
+    const TimeSheet::Entry entry(time_sheet_, Activity::compiling);
     const Toolchain& quick =
         search_toolchain(target, target.bind(defaults, task.group.workloads[0]), pool_, listener_);
-    const std::unique_ptr<Strategy> strategy =
-        make_strategy(options_.strategy.value_or(target.spec.strategy), space,
-                      {task.budget, options_.time_limit_seconds.has_value()}, options_.seed);
-    TestBed searched(target, task.group, defaults, quick, pool_, worker);
+    const SweepPlan plan{options_.strategy.value_or(target.spec.strategy),
+                         {task.budget, options_.time_limit_seconds.has_value()},
+                         options_.seed,
+                         options_.archives};
+    return std::make_unique<Begun>(task, defaults, quick, plan, pool_, worker, log_, out_of_time);
+  }
+
+  // So that the device need not wait for compilers after this task's confirmation.
+  void begin_task_after(const Task& task, Worker& worker) {
+    if (&task == &tasks_.back() || task.target.backend().disturbed_by_compilers) return;
+    const Task& next = *std::next(&task);
+    if (&next.target != &task.target) return;
+    // A fault in the next task is raised again in its turn, when this one has its winner.
+    try {
+      if (const std::optional<Point> point = next.space.default_point()) {
+        ahead_ = begin(next, next.space.configuration(*point), worker);
+      }
+    } catch (const InputError&) {
+      ahead_.reset();
+    } catch (const ExpressionError&) {
+      ahead_.reset();
+    }
+  }
+
+  Decision decide(const Task& task, const Configuration& defaults, const KernelDefinition& kernel,
+                  Worker& worker) {
+    const Target& target = task.target;
+    const double deadline = search_deadline(task);
+    const std::unique_ptr<Begun> begun = ahead_ ? std::move(ahead_) : begin(task, defaults, worker);
+    const TestBed& searched = begun->bed;
     Progress last;
-    const SweepResult swept =
-        sweep(searched, {space, *strategy, task.budget.value_or(SIZE_MAX), deadline}, pool_, log_,
-              [&](const Progress& progress) { report(task, last = progress); });
+    const SweepResult swept = begun->sweep.run(
+        deadline, [&](const Progress& progress) { report(task, last = progress); });
+    begin_task_after(task, worker);
 
     const Toolchain& toolchain = target.toolchains.shipping();
     const std::string key = decision_key(swept, task, kernel, toolchain);
     std::optional<Decision> decision = database_.find_decision(key, kernel);
     if (!decision) {
+      const TimeSheet::Entry entry(time_sheet_, Activity::confirming);
       last.phase = "confirming";
       report(task, last);
       TestBed shipping(target, task.group, defaults, toolchain, pool_, worker);
@@ -217,11 +208,13 @@ class Tuner {
   const TuneOptions& options_;
   const Listener& listener_;
   double started_ = now_seconds();
+  TimeSheet time_sheet_;
   std::list<Target> targets_;
   std::vector<Task> tasks_;
   Database database_;
   TrialLog log_;
   CompilePool pool_;
+  std::unique_ptr<Begun> ahead_;  // the next task
   double task_started_ = 0;
   std::size_t trials_before_task_ = 0;
   std::size_t planned_after_ = 0;  // trials, in the tasks after the current one

@@ -8,6 +8,7 @@
 
 #include "tuner/run/progress.h"
 #include "tuner/run/trial_log.h"
+#include "tuner/run/warm_start.h"
 #include "tuner/spec/spec.h"
 
 namespace tunewright {
@@ -20,6 +21,7 @@ struct TuneOptions {
   std::uint64_t seed = 0;
   std::size_t jobs = 1;
   std::optional<std::string> device;  // of the CUDA specs
+  std::vector<Archive> archives;      // to start warm from
 };
 
 struct TuneResult {
@@ -32,6 +34,8 @@ struct TuneSummary {
   std::vector<TuneResult> results;
   StatusCounts counts{};
   std::size_t reused = 0;
+  std::size_t same_code = 0;  // new trials that took the time of equal machine code
+  SecondsByActivity seconds{};
 };
 
 TuneSummary tune(std::vector<Spec> specs, const TuneOptions& options, const Listener& listener);

@@ -3,86 +3,68 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "tuner/judge/random_bits.h"
+#include "tuner/search/model_search.h"
 
 namespace tunewright {
 namespace {
 
 class Exhaustive : public Strategy {
  public:
-  explicit Exhaustive(const Space& space) : space_(space) {}
+  explicit Exhaustive(const Domain& domain) : domain_(domain) {}
 
   std::optional<Point> ask() override {
-    std::optional<Point> found;
-    space_.for_each(
-        [&](Point point) {
-          found = point;
-          return false;
-        },
-        next_);
-    next_ = found ? *found + 1 : space_.cartesian_size();
+    const std::optional<Point> found = next_ ? domain_.first_from(*next_) : std::nullopt;
+    next_ = found ? std::optional(*found + 1) : std::nullopt;
     return found;
   }
 
  private:
-  const Space& space_;
-  Point next_ = 0;
+  const Domain& domain_;
+  std::optional<Point> next_ = 0;
 };
 
-// Draws from the cross product and keeps what is valid. Workloads with different constraints thus
-// try mostly the same configurations, and share their compiles.
 class Random : public Strategy {
  public:
-  Random(const Space& space, std::uint64_t seed) : space_(space), seed_(seed) {}
+  Random(const Domain& domain, std::uint64_t seed) : domain_(domain), seed_(seed) {}
 
   std::optional<Point> ask() override {
-    constexpr int kDrawsBeforeListing = 100'000;
-    const std::uint64_t size = space_.cartesian_size();
-    for (int i = 0; !rest_ && i < kDrawsBeforeListing && asked_.size() < size; ++i) {
-      const Point point = random_bits(seed_, draws_++) % size;
-      if (!asked_.contains(point) && space_.contains(point)) {
-        asked_.insert(point);
-        return point;
-      }
+    constexpr int kDrawsBeforeListing = 1000;
+    for (int i = 0; !rest_ && i < kDrawsBeforeListing; ++i) {
+      const std::optional<Point> point = domain_.sample(seed_, draws_++);
+      if (!point) break;
+      if (asked_.insert(*point).second) return point;
     }
-    if (!rest_) list_rest();
-    if (rest_->empty()) return std::nullopt;
-    const Point point = rest_->back();
-    rest_->pop_back();
+    // Where draws keep missing, few valid points are left.
+    if (!rest_) rest_.emplace(domain_);
+    std::optional<Point> point = rest_->ask();
+    while (point && asked_.contains(*point)) point = rest_->ask();
     return point;
   }
 
  private:
-  // Where draws keep missing, few valid points are left.
-  void list_rest() {
-    rest_.emplace();
-    space_.for_each([&](Point point) {
-      if (!asked_.contains(point)) rest_->push_back(point);
-      return true;
-    });
-    std::ranges::sort(*rest_, {}, [&](Point point) { return random_bits(seed_, point); });
-  }
-
-  const Space& space_;
+  const Domain& domain_;
   std::uint64_t seed_;
   std::uint64_t draws_ = 0;
   std::unordered_set<Point> asked_;
-  std::optional<std::vector<Point>> rest_;
+  std::optional<Exhaustive> rest_;
 };
-
-bool covers(const SearchLimits& limits, const Space& space) {
-  return !limits.timed && (!limits.budget || space.count(*limits.budget + 1) <= *limits.budget);
-}
 
 }  // namespace
 
-std::unique_ptr<Strategy> make_strategy(StrategyKind kind, const Space& space,
-                                        const SearchLimits& limits, std::uint64_t seed) {
-  if (kind == StrategyKind::exhaustive ||
-      (kind == StrategyKind::automatic && covers(limits, space))) {
-    return std::make_unique<Exhaustive>(space);
-  }
-  return std::make_unique<Random>(space, seed);
+bool uses_model(StrategyKind kind, const Domain& domain, const SearchLimits& limits) {
+  // No run gets through more, and listing them would only delay its start.
+  constexpr std::size_t kMostListed = 1'000'000;
+  if (kind != StrategyKind::automatic) return false;
+  return limits.timed || (limits.budget && !domain.list(std::min(*limits.budget, kMostListed)));
+}
+
+std::unique_ptr<Strategy> make_strategy(StrategyKind kind, const Domain& domain,
+                                        const SearchLimits& limits, std::uint64_t seed,
+                                        std::span<const Timings> sources) {
+  if (kind == StrategyKind::random) return std::make_unique<Random>(domain, seed);
+  if (!uses_model(kind, domain, limits)) return std::make_unique<Exhaustive>(domain);
+  return std::make_unique<ModelSearch>(domain, seed, sources,
+                                       std::make_unique<Random>(domain, seed));
 }
 
 }  // namespace tunewright

@@ -3,22 +3,27 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 
-#include "tuner/space/space.h"
+#include "tuner/search/domain.h"
+#include "tuner/search/timings.h"
 
 namespace tunewright {
 
 // Proposes valid points, each at most once. It may be asked many times before it is told anything,
-// which lets compilation run ahead.
+// which lets compilation run ahead, and may be told of points that it never proposed.
 class Strategy {
  public:
   virtual ~Strategy() = default;
 
-  // Nothing once the space is used up.
+  // Nothing once the domain is used up.
   virtual std::optional<Point> ask() = 0;
 
   // No time: the configuration failed.
-  virtual void tell(Point /*point*/, std::optional<double> /*seconds*/) {}
+  virtual void tell(Point /*point*/, std::optional<double> /*time*/) {}
+
+  // Whether its proposals get better for what it is told.
+  virtual bool learns() const { return false; }
 };
 
 struct SearchLimits {
@@ -26,9 +31,12 @@ struct SearchLimits {
   bool timed = false;
 };
 
-// `auto` is exhaustive where the limits are sure to cover the space, and else random.
-// `space` must outlive the result.
-std::unique_ptr<Strategy> make_strategy(StrategyKind kind, const Space& space,
-                                        const SearchLimits& limits, std::uint64_t seed);
+// For `auto`, unless the limits are sure to cover the domain. Nothing else reads sources.
+bool uses_model(StrategyKind kind, const Domain& domain, const SearchLimits& limits);
+
+// Where `auto` uses no model, it is exhaustive. `domain` must outlive the result.
+std::unique_ptr<Strategy> make_strategy(StrategyKind kind, const Domain& domain,
+                                        const SearchLimits& limits, std::uint64_t seed,
+                                        std::span<const Timings> sources = {});
 
 }  // namespace tunewright

@@ -71,14 +71,30 @@ std::optional<Trial> Database::find_trial(const std::string& key) {
   return row.step() ? std::optional(trial_in(row)) : std::nullopt;
 }
 
-std::vector<NamedValues> Database::configurations_tried(const std::string& context) {
+std::vector<Database::Context> Database::contexts() {
   Statement row(sqlite_,
-                "SELECT configuration FROM trials WHERE context = ? AND configuration NOT NULL "
-                "ORDER BY time_ms IS NULL, time_ms, id",
+                "SELECT context, kernel, (SELECT device FROM runs WHERE runs.id = run), workload, "
+                "count(*), max(id) AS latest FROM trials WHERE configuration NOT NULL "
+                "GROUP BY context ORDER BY latest DESC");
+  std::vector<Context> contexts;
+  while (row.step()) {
+    contexts.push_back({row.text(0), row.text(1), row.text(2), named_values_at(row, 3),
+                        static_cast<std::size_t>(row.integer(4))});
+  }
+  return contexts;
+}
+
+std::vector<Database::Outcome> Database::outcomes(const std::string& context) {
+  Statement row(sqlite_,
+                "SELECT run, key, configuration, time_ms FROM trials "
+                "WHERE context = ? AND configuration NOT NULL ORDER BY id",
                 context);
-  std::vector<NamedValues> configurations;
-  while (row.step()) configurations.push_back(named_values_at(row, 0));
-  return configurations;
+  std::vector<Outcome> outcomes;
+  while (row.step()) {
+    outcomes.push_back({row.integer(0), row.text(1), named_values_at(row, 2),
+                        row.is_null(3) ? std::nullopt : std::optional(row.real(3))});
+  }
+  return outcomes;
 }
 
 std::vector<Database::TrialOnDevice> Database::all_trials() {

@@ -33,8 +33,25 @@ class Database {
   void put_trial(std::int64_t run, const Trial& trial);
   std::optional<Trial> find_trial(const std::string& key);
 
-  // The configurations tried in a context, the fastest first.
-  std::vector<NamedValues> configurations_tried(const std::string& context);
+  // The trials of one source file, workload and device. Those of baselines are left out.
+  struct Context {
+    std::string key;
+    std::string kernel;
+    std::string device;
+    NamedValues workload;
+    std::size_t trials;
+  };
+  // The latest first.
+  std::vector<Context> contexts();
+
+  struct Outcome {
+    std::int64_t run;
+    std::string key;
+    NamedValues configuration;
+    std::optional<double> time_ms;
+  };
+  // The oldest first.
+  std::vector<Outcome> outcomes(const std::string& context);
 
   struct TrialOnDevice {
     Trial trial;

@@ -2,9 +2,20 @@
 
 #include <sqlite3.h>
 
+#include <fstream>
+
 #include "tuner/support/errors.h"
 
 namespace tunewright {
+
+bool is_sqlite_file(const std::filesystem::path& file) {
+  constexpr std::string_view kMagic = "SQLite format 3";
+  std::string start(kMagic.size(), ' ');
+  // Reading from a pipe would take its first bytes from the reader that comes next.
+  if (!std::filesystem::is_regular_file(file)) return false;
+  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == kMagic;
+}
 
 Sqlite::Sqlite(const std::filesystem::path& file, bool create)
     : file_(file), connection_(nullptr, sqlite3_close) {

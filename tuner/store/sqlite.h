@@ -12,6 +12,9 @@ struct sqlite3_stmt;
 
 namespace tunewright {
 
+// By its first bytes.
+bool is_sqlite_file(const std::filesystem::path& file);
+
 // These throw InputError for a file that is no database, and EnvironmentError for all else.
 class Sqlite {
  public:

@@ -8,9 +8,14 @@
 #include <array>
 #include <cerrno>
 
+#include "tuner/support/codec.h"
 #include "tuner/support/errors.h"
 
 namespace tunewright {
+
+PackedCase::PackedCase(Case unpacked) : test(std::move(unpacked)), text(serialize(test)) {}
+
+PackedCase::PackedCase(std::string_view packed) : test(deserialize<Case>(packed)), text(packed) {}
 
 std::shared_ptr<Heartbeat> map_heartbeat(int descriptor) {
   void* memory = MAP_FAILED;

@@ -24,6 +24,17 @@ struct Case {
   bool cold = true;
   double run_seconds = 0;
   double oracle_seconds = 0;
+  std::string call_key;  // these two are equal for equal calls
+  std::string oracle_key;
+};
+
+// A case with its serialized form, which takes longer to make or read than a short kernel to run.
+struct PackedCase {
+  explicit PackedCase(Case unpacked);
+  explicit PackedCase(std::string_view packed);
+
+  Case test;
+  std::string text;
 };
 
 struct Request {
@@ -34,8 +45,13 @@ struct Request {
     release,           // free the workload's buffers
   };
 
-  Action action = Action::check;
-  Case test;
+  Action action;
+  const PackedCase& packed;
+
+  // A digit for the action, then the case.
+  std::string line() const { return std::to_string(static_cast<int>(action)) + packed.text; }
+  static Action action_in(std::string_view line) { return static_cast<Action>(line[0] - '0'); }
+  static std::string_view case_in(std::string_view line) { return line.substr(1); }
 };
 
 struct Reply {
@@ -77,9 +93,8 @@ class Channel {
 
 inline auto fields(Case& x) {
   return std::tie(x.workload, x.label, x.call, x.oracle, x.oracle_on_host, x.must_write, x.cold,
-                  x.run_seconds, x.oracle_seconds);
+                  x.run_seconds, x.oracle_seconds, x.call_key, x.oracle_key);
 }
-inline auto fields(Request& x) { return std::tie(x.action, x.test); }
 inline auto fields(Reply& x) {
   return std::tie(x.status, x.message, x.oracle_failed, x.seconds, x.throttled, x.error);
 }

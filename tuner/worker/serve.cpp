@@ -1,7 +1,9 @@
 #include <sys/prctl.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <deque>
 
 #include "tuner/backends/backend.h"
 #include "tuner/support/codec.h"
@@ -10,6 +12,18 @@
 #include "tuner/worker/station.h"
 
 namespace tunewright {
+namespace {
+
+// A trial repeats one case, and a confirmation takes turns among a few.
+const PackedCase& unpack(std::string_view text, std::deque<PackedCase>& recent) {
+  constexpr std::size_t kRemembered = 32;
+  const auto found = std::ranges::find(recent, text, &PackedCase::text);
+  if (found != recent.end()) return *found;
+  if (recent.size() == kRemembered) recent.pop_back();
+  return recent.emplace_front(text);
+}
+
+}  // namespace
 
 void run_worker(BackendKind backend, const std::string& uuid) {
   std::setvbuf(stdout, nullptr, _IOLBF, 0);  // what a variant prints must survive its crash
@@ -20,13 +34,14 @@ void run_worker(BackendKind backend, const std::string& uuid) {
   std::optional<Station> station;
   std::optional<ProfilerRange> range;
   std::string label;
+  std::deque<PackedCase> recent;
   while (!channel.closed()) {
     const std::optional<std::string> line = channel.receive(-1);
     if (!line) continue;
     Reply reply;
     try {
-      const auto request = deserialize<Request>(*line);
-      if (request.test.label != label) range.emplace(label = request.test.label);
+      const Request request{Request::action_in(*line), unpack(Request::case_in(*line), recent)};
+      if (request.packed.test.label != label) range.emplace(label = request.packed.test.label);
       if (!device) device = backend_for(backend).open(uuid);
       if (!station) station.emplace(*device, *heartbeat);
       reply = station->serve(request);

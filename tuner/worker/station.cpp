@@ -5,7 +5,6 @@
 #include "tuner/backends/host/host_backend.h"
 #include "tuner/backends/npy.h"
 #include "tuner/support/clock.h"
-#include "tuner/support/codec.h"
 #include "tuner/support/errors.h"
 #include "tuner/timing/profiler_range.h"
 
@@ -65,7 +64,7 @@ Reply Station::serve(const Request& request) {
       return attempt(request);
     } catch (const std::exception&) {
       // After a fault every call fails, each in its own way.
-      const Deadline deadline(heartbeat_, request.test.run_seconds);
+      const Deadline deadline(heartbeat_, request.packed.test.run_seconds);
       device_.synchronize();
       throw;
     }
@@ -75,7 +74,7 @@ Reply Station::serve(const Request& request) {
 }
 
 Reply Station::attempt(const Request& request) {
-  const Case& test = request.test;
+  const Case& test = request.packed.test;
   if (request.action == Request::Action::release) {
     rigs_.erase(test.workload);
     return {};
@@ -111,7 +110,7 @@ Program& Station::program_for(const Executable& code) {
 }
 
 void Station::bind(const Call& call, const Case& test, Rig& rig) {
-  std::string key = serialize(call);
+  const std::string& key = &call == &test.call ? test.call_key : test.oracle_key;
   // A program has one launch shape at a time, and another workload may have set it.
   if (key == rig.bound && test.workload == bound_workload_) return;
   rig.bound.clear();
@@ -119,7 +118,7 @@ void Station::bind(const Call& call, const Case& test, Rig& rig) {
   // Loading runs static initialisers, and the rest may fill gigabytes: not one launch's worth.
   const Deadline deadline(heartbeat_, test.run_seconds + kSetupSeconds);
   rig.arguments.bind(call, program_for(call.code));
-  rig.bound = std::move(key);
+  rig.bound = key;
 }
 
 void Station::launch_once(const Call& call, const Case& test, Rig& rig) {
@@ -194,6 +193,7 @@ void Station::expect_outputs(const Case& test, Rig& rig) {
     heartbeat_.in_oracle = false;
   }
   rig.expected_of = test.oracle.value_or(Call{});
+  rig.expected_key = test.oracle_key;
 }
 
 void Station::check(const Case& test, Rig& rig) {
@@ -206,7 +206,7 @@ void Station::check(const Case& test, Rig& rig) {
   for (const auto& [position, expected] : rig.expected) {
     const auto mismatch = expected.find_mismatch(*rig.arguments.buffers()[position]);
     if (!mismatch) continue;
-    if (serialize(*rig.expected_of) == serialize(oracle)) {
+    if (rig.expected_key == test.oracle_key) {
       throw VariantFailure(Status::wrong_result, *mismatch);
     }
     // A scalar that holds a parameter seldom changes the result, so only now is the reference,

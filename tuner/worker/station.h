@@ -25,13 +25,15 @@ class Station {
     std::string bound;                               // the call that `arguments` is laid out for
     std::map<std::size_t, ExpectedOutput> expected;  // by position
     std::optional<Call> expected_of;                 // the oracle that gave them
-    std::map<std::string, WorkHistory> histories;    // by call
+    std::string expected_key;
+    std::map<std::string, WorkHistory> histories;  // by call
   };
 
   Reply attempt(const Request& request);
   void check(const Case& test, Rig& rig);
   Sample sample(const Case& test, Rig& rig);
 
+  // `call` is the case's own, or its oracle.
   void bind(const Call& call, const Case& test, Rig& rig);
   void launch_once(const Call& call, const Case& test, Rig& rig);
   void inspect(const Case& test, Rig& rig);

@@ -76,9 +76,10 @@ Reply Worker::exchange(const std::string& request, const Case& test) {
   }
 }
 
-Reply Worker::ask(Request::Action action, const Case& test) {
+Reply Worker::ask(Request::Action action, const PackedCase& packed) {
   throw_if_interrupted();
-  const std::string request = serialize(Request{action, test});
+  const Case& test = packed.test;
+  const std::string request = Request{action, packed}.line();
   Reply reply = exchange(request, test);
   // An operator or a batch system did that, unless it happens again.
   if (const auto exit = connection_->process->wait(0); exit && is_sent_from_outside(exit->signal)) {
@@ -97,10 +98,10 @@ Reply Worker::ask(Request::Action action, const Case& test) {
 void Worker::release(const std::string& workload) {
   const Timeouts usual;
   if (!connection_) return;
-  ask(Request::Action::release, {.workload = workload,
-                                 .label = "release",
-                                 .run_seconds = usual.run_seconds,
-                                 .oracle_seconds = usual.reference_seconds});
+  ask(Request::Action::release, PackedCase(Case{.workload = workload,
+                                                .label = "release",
+                                                .run_seconds = usual.run_seconds,
+                                                .oracle_seconds = usual.reference_seconds}));
 }
 
 }  // namespace tunewright

@@ -18,7 +18,7 @@ class Worker {
   ~Worker();
 
   // A variant's failure comes back as the reply's status. Throws what is no variant's fault.
-  Reply ask(Request::Action action, const Case& test);
+  Reply ask(Request::Action action, const PackedCase& packed);
 
   // Frees a workload's buffers.
   void release(const std::string& workload);

@@ -1,0 +1,96 @@
+#include "tuner/search/replay.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ctime>
+
+#include "tuner/cli/subcommand.h"
+#include "tuner/cli/sweep_options.h"
+#include "tuner/cli/warm_start_files.h"
+#include "tuner/report/table.h"
+#include "tuner/report/units.h"
+#include "tuner/search/table_domain.h"
+#include "tuner/support/json.h"
+
+namespace tunewright {
+namespace {
+
+NamedValues named_row(const Timings& table, Point row) {
+  NamedValues named;
+  for (std::size_t i = 0; i < table.parameters.size(); ++i) {
+    named.emplace_back(table.parameters[i], table.rows[row].configuration[i]);
+  }
+  return named;
+}
+
+// Prints the rows that improved on all before them. Returns whether there is one.
+bool print_path(const Timings& table, const std::vector<Point>& rows, double cpu_seconds,
+                Console& console) {
+  std::optional<double> optimum;
+  for (const Timings::Row& row : table.rows) {
+    if (row.time && (!optimum || row.time < optimum)) optimum = row.time;
+  }
+  Json::Value json;
+  json["rows"] = json_array(rows);
+  json["optimum_ms"] = or_null(optimum);
+  json["cpu_seconds"] = cpu_seconds;
+  json["best"] = json["best_row"] = json["best_ms"] = Json::nullValue;
+  json["fraction_of_optimum"] = 0.0;
+  Table steps({">evaluation", ">row", ">time", ">of optimum", "configuration"});
+  std::optional<double> best;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const std::optional<double> time = table.rows[rows[i]].time;
+    if (!time || (best && time >= best)) continue;
+    best = time;
+    json["best"] = to_json(named_row(table, rows[i]));
+    json["best_row"] = rows[i];
+    json["best_ms"] = *best;
+    json["fraction_of_optimum"] = *optimum / *best;
+    steps.add({std::to_string(i + 1), std::to_string(rows[i]), format_milliseconds(best),
+               fmt::format("{:.3f}", *optimum / *best), to_text(named_row(table, rows[i]))});
+  }
+  const auto failed = std::ranges::count_if(rows, [&](Point row) { return !table.rows[row].time; });
+  console.print(
+      json, fmt::format("{}Evaluated {} of {} rows, of which {} failed.\n",
+                        best ? steps.render() + "\n" : "", rows.size(), table.rows.size(), failed));
+  return best.has_value();
+}
+
+struct ReplayCommand {
+  std::filesystem::path file;
+  std::vector<std::filesystem::path> warm_start;
+  ReplayPlan plan;
+
+  void declare(Options& options) {
+    options.add("table", file, "A recorded sweep: CSV, T4 results or a Kernel Tuner cache")
+        .required();
+    add_strategy_option(options, plan.strategy);
+    options.add("--budget", plan.budget, "Rows to evaluate").within(1).required();
+    add_seed_option(options, plan.seed);
+    add_warm_start_option(options, warm_start);
+    options.add("--batch", plan.batch, "Proposals to make before any is answered [1]").within(1);
+  }
+
+  ExitStatus run(Console& console) const {
+    RecordedSweep sweep = read_recorded_sweep(file);
+    const Circumstances wanted{sweep.kernel, sweep.device, sweep.workload};
+    const Timings table = timings_of(std::move(sweep));
+    const TableDomain domain(table);
+    std::vector<Timings> sources;
+    for (const Archive& archive : read_archives(warm_start, console.listener())) {
+      std::vector<Timings> closest = closest_sources(archive.sweeps, wanted, domain.parameters());
+      if (closest.empty()) reject_archive(archive, domain.parameters());
+      std::ranges::move(closest, std::back_inserter(sources));
+    }
+    const std::clock_t started = std::clock();
+    const std::vector<Point> rows = replay(table, plan, sources);
+    const double cpu_seconds = static_cast<double>(std::clock() - started) / CLOCKS_PER_SEC;
+    return print_path(table, rows, cpu_seconds, console) ? ExitStatus::success : ExitStatus::no;
+  }
+};
+
+const Subcommand<ReplayCommand> kReplay("replay", "Run a search strategy on a recorded sweep");
+
+}  // namespace
+}  // namespace tunewright

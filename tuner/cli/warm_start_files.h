@@ -1,0 +1,22 @@
+// The files that `--warm-start` names, for `tune` and `replay`.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "tuner/cli/options.h"
+#include "tuner/exchange/recorded_sweep.h"
+#include "tuner/run/progress.h"
+#include "tuner/run/warm_start.h"
+
+namespace tunewright {
+
+void add_warm_start_option(Options& options, std::vector<std::filesystem::path>& files);
+
+// Each is a results database, or a file of recorded sweeps. Throws InputError.
+std::vector<Archive> read_archives(const std::vector<std::filesystem::path>& files,
+                                   const Listener& listener);
+
+Timings timings_of(RecordedSweep sweep);
+
+}  // namespace tunewright

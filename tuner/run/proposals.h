@@ -1,0 +1,45 @@
+#pragma once
+
+#include <deque>
+#include <unordered_set>
+#include <vector>
+
+#include "tuner/search/strategy.h"
+
+namespace tunewright {
+
+// How many variants keep all compilers busy, in the smallest and in the largest sensible batches.
+struct PoolSize {
+  std::size_t least;
+  std::size_t most;
+};
+
+// The points of one sweep, within its budget and in batches. The default and stored trials come
+// first: they count towards the budget, and the stored ones cost nothing.
+class Proposals {
+ public:
+  Proposals(std::unique_ptr<Strategy> strategy, Point default_point,
+            const std::vector<Point>& stored, const SearchLimits& limits, PoolSize pool);
+
+  std::size_t batch_size() const;
+
+  // Empty at the end, and while the strategy has yet to be told of stored trials.
+  std::vector<Point> next_batch();
+  std::vector<Point> remaining_stored();
+
+  void tell(Point point, std::optional<double> seconds);
+
+ private:
+  std::size_t budget_left() const;
+  std::vector<Point> take_stored(std::size_t count);
+
+  std::unique_ptr<Strategy> strategy_;
+  std::deque<Point> stored_;
+  SearchLimits limits_;
+  PoolSize pool_;
+  std::unordered_set<Point> proposed_;
+  std::unordered_set<Point> awaited_;  // stored ones
+  std::size_t told_ = 0;
+};
+
+}  // namespace tunewright

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "tuner/search/shortlist.h"
+#include "tuner/search/source.h"
+#include "tuner/search/strategy.h"
+
+namespace tunewright {
+
+// Opens with a few points that lie far apart, or with the sources' favourites. From then on it
+// proposes where a Gaussian process on the times' ranks expects the greatest improvement.
+class ModelSearch : public Strategy {
+ public:
+  // `last_resort` finds the few points that are left when draws no longer do.
+  ModelSearch(const Domain& domain, std::uint64_t seed, std::span<const Timings> sources,
+              std::unique_ptr<Strategy> last_resort);
+
+  std::optional<Point> ask() override;
+  void tell(Point point, std::optional<double> time) override;
+  bool learns() const override { return true; }
+
+ private:
+  Site locate(Point point) const;
+  std::vector<Point> draw(std::size_t count);
+
+  std::optional<Point> next_favourite() const;
+  std::optional<Point> far_from_the_taken();
+
+  std::vector<std::optional<float>> scores_of(std::span<const Point> points) const;
+  std::vector<Point> worth_modelling() const;
+  void refit();
+  std::optional<Point> most_promising();
+
+  const Domain& domain_;
+  std::uint64_t seed_;
+  std::unique_ptr<Strategy> last_resort_;
+  Features features_;
+  std::vector<Source> sources_;
+  Covariance prior_;
+  Covariance fitted_;
+
+  std::uint64_t draws_ = 0;
+  std::vector<Point> history_;  // proposed or told, in order
+  std::unordered_set<Point> taken_;
+  std::unordered_map<Point, std::optional<double>> times_;
+  bool any_worked_ = false;
+  std::size_t refit_at_ = 0;  // by the number of times
+  std::optional<Shortlist> shortlist_;
+};
+
+}  // namespace tunewright

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "tuner/search/shortlist.h"
 #include "tuner/search/source.h"
 #include "tuner/search/strategy.h"
@@ -27,10 +25,9 @@ class ModelSearch : public Strategy {
   std::optional<Point> next_favourite() const;
   std::optional<Point> far_from_the_taken();
 
-  std::vector<std::optional<float>> scores_of(std::span<const Point> points) const;
-  std::vector<Point> worth_modelling() const;
+  Covariance fit(const Covariance& start, std::span<const Point> points,
+                 const History::Scores& scores) const;
   void refit();
-  std::optional<Point> most_promising();
 
   const Domain& domain_;
   std::uint64_t seed_;
@@ -38,14 +35,11 @@ class ModelSearch : public Strategy {
   Features features_;
   std::vector<Source> sources_;
   Covariance prior_;
-  Covariance fitted_;
+  Models models_;
 
   std::uint64_t draws_ = 0;
-  std::vector<Point> history_;  // proposed or told, in order
-  std::unordered_set<Point> taken_;
-  std::unordered_map<Point, std::optional<double>> times_;
-  bool any_worked_ = false;
-  std::size_t refit_at_ = 0;  // by the number of times
+  History history_;
+  std::size_t refit_at_ = 0;  // by the number of finished points
   std::optional<Shortlist> shortlist_;
 };
 

@@ -3,7 +3,6 @@
 #include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numbers>
 
 namespace tunewright {
@@ -61,14 +60,19 @@ float prior_variance(const Site& site, const Covariance& covariance) {
   return variance;
 }
 
-float expected_excess(float mean, float deviation) {
-  constexpr float kRootHalf = std::numbers::sqrt2_v<float> / 2;
-  const float z = mean / deviation;
-  const float density = kRootHalf * std::numbers::inv_sqrtpi_v<float> * std::exp(-z * z / 2);
-  return mean * std::erfc(-z * kRootHalf) / 2 + deviation * density;
-}
+constexpr float kRootHalf = std::numbers::sqrt2_v<float> / 2;
 
 }  // namespace
+
+float Belief::chance_above(float threshold) const {
+  return std::erfc((threshold - mean) / deviation * kRootHalf) / 2;
+}
+
+float Belief::expected_excess(float threshold) const {
+  const float z = (mean - threshold) / deviation;
+  const float density = kRootHalf * std::numbers::inv_sqrtpi_v<float> * std::exp(-z * z / 2);
+  return (mean - threshold) * chance_above(threshold) + deviation * density;
+}
 
 struct Posterior::State {
   Covariance covariance;
@@ -83,7 +87,6 @@ struct Posterior::State {
   Eigen::VectorXf whitened;  // what the constant and the sources leave of them, over `factor`
   Eigen::VectorXf weights;   // the same over the whole covariance matrix
   float constant = 0;
-  float best = 0;
 
   // One step of solving with the factor's transpose, where `result` holds the earlier steps.
   float substitute(Eigen::Index row, float value, const Eigen::VectorXf& result) const {
@@ -142,12 +145,10 @@ void Posterior::set_scores(std::span<const std::optional<float>> scores) {
   const Eigen::Index n = s.observed.size();
   Eigen::VectorXf ones = Eigen::VectorXf::Zero(n);
   s.whitened = ones;
-  s.best = std::numeric_limits<float>::lowest();
   for (Eigen::Index i = 0; i < n; ++i) {
     if (!scores[i]) continue;
     ones[i] = s.substitute(i, 1, ones);
     s.whitened[i] = s.substitute(i, *scores[i] - s.observed.prior_mean(i), s.whitened);
-    s.best = std::max(s.best, *scores[i]);
   }
   s.constant = s.whitened.dot(ones) / ones.dot(ones);
   s.whitened -= s.constant * ones;
@@ -158,19 +159,18 @@ void Posterior::set_scores(std::span<const std::optional<float>> scores) {
   }
 }
 
-std::vector<float> Posterior::expected_improvements(std::size_t first) const {
+std::vector<Belief> Posterior::beliefs(std::size_t first) const {
   constexpr float kLeastVariance = 1e-6F;
   const State& s = *state_;
   const auto begin = static_cast<Eigen::Index>(first);
   const Eigen::Index count = s.candidates.size() - begin;
   const Eigen::VectorXf learnt = s.solved.block(begin, 0, count, s.whitened.size()) * s.whitened;
-  std::vector<float> improvements(count);
+  std::vector<Belief> beliefs(count);
   for (Eigen::Index i = 0; i < count; ++i) {
-    const float mean = s.constant + s.candidates.prior_mean(begin + i) + learnt[i];
-    improvements[i] =
-        expected_excess(mean - s.best, std::sqrt(std::max(s.variances[begin + i], kLeastVariance)));
+    beliefs[i] = {s.constant + s.candidates.prior_mean(begin + i) + learnt[i],
+                  std::sqrt(std::max(s.variances[begin + i], kLeastVariance))};
   }
-  return improvements;
+  return beliefs;
 }
 
 float Posterior::mean_at(const Site& site) const {

@@ -9,6 +9,15 @@
 
 namespace tunewright {
 
+// A normal distribution.
+struct Belief {
+  float mean;
+  float deviation;
+
+  float chance_above(float threshold) const;
+  float expected_excess(float threshold) const;
+};
+
 // A Gaussian process's beliefs about a set of candidates. Each candidate's solve against the
 // Cholesky factor is kept, so one more observation costs a pass over them and no new factor.
 class Posterior {
@@ -24,8 +33,8 @@ class Posterior {
   // In the order of observe(). At least one must be known.
   void set_scores(std::span<const std::optional<float>> scores);
 
-  // For the candidates from `first` on: by how much each is expected to exceed the best score.
-  std::vector<float> expected_improvements(std::size_t first) const;
+  // About the candidates from `first` on.
+  std::vector<Belief> beliefs(std::size_t first) const;
 
   // Of any site, candidate or not.
   float mean_at(const Site& site) const;

@@ -6,18 +6,18 @@
 namespace tunewright {
 namespace {
 
-constexpr std::size_t kMostCandidates = 4096;
+constexpr std::size_t kMostCandidates = 4096, kMostChoices = 64;
 
 }  // namespace
 
-Shortlist::Shortlist(const Domain& domain, Locate locate, const std::unordered_set<Point>& taken,
-                     const Covariance& covariance, std::span<const Point> observed,
-                     std::size_t room)
+Shortlist::Shortlist(const Domain& domain, Locate locate, const History& history,
+                     const Models& models, std::span<const Point> observed)
     : domain_(domain),
       locate_(std::move(locate)),
-      taken_(taken),
-      most_observed_(observed.size() + room),
-      posterior_(covariance, most_observed_, kMostCandidates) {
+      history_(history),
+      most_observed_(observed.size() + kMostChoices),
+      speed_(models.speed, most_observed_, kMostCandidates) {
+  if (models.success) success_.emplace(*models.success, most_observed_, kMostCandidates);
   for (const Point point : observed) observe(point);
 }
 
@@ -26,53 +26,69 @@ bool Shortlist::has_room() const {
 }
 
 void Shortlist::observe(Point point) {
-  posterior_.observe(locate_(point));
+  const Site site = locate_(point);
   observed_.push_back(point);
+  if (success_) success_->observe(site);
+  if (history_.has_failed(point)) return;
+  not_failed_.push_back(point);
+  speed_.observe(site);
 }
 
 void Shortlist::add(std::span<const Point> points) {
   std::vector<Site> sites;
   for (const Point point : points) {
     if (candidates_.size() == kMostCandidates) break;
-    if (taken_.contains(point) || !listed_.insert(point).second) continue;
+    if (history_.contains(point) || !listed_.insert(point).second) continue;
     candidates_.push_back(point);
     sites.push_back(locate_(point));
   }
-  posterior_.add_candidates(sites);
+  speed_.add_candidates(sites);
+  if (success_) success_->add_candidates(sites);
 }
 
 void Shortlist::add_neighbours(Point point) {
   if (expanded_.insert(point).second) add(neighbours(domain_, point));
 }
 
-std::optional<Point> Shortlist::weigh_new_candidates() {
-  const std::vector<float> added = posterior_.expected_improvements(improvements_.size());
-  improvements_.insert(improvements_.end(), added.begin(), added.end());
+std::optional<Point> Shortlist::weigh_new_candidates(float best_score) {
+  const std::vector<Belief> speeds = speed_.beliefs(promises_.size());
+  std::vector<Belief> successes;
+  if (success_) successes = success_->beliefs(promises_.size());
+  for (std::size_t i = 0; i < speeds.size(); ++i) {
+    promises_.push_back(speeds[i].expected_excess(best_score) *
+                        (success_ ? successes[i].chance_above(0) : 1));
+  }
   std::optional<std::size_t> best;
   for (std::size_t i = 0; i < candidates_.size(); ++i) {
-    if ((!best || improvements_[i] > improvements_[*best]) && !taken_.contains(candidates_[i])) {
-      best = i;
-    }
+    if ((!best || promises_[i] > promises_[*best]) && !history_.contains(candidates_[i])) best = i;
   }
   return best ? std::optional(candidates_[*best]) : std::nullopt;
 }
 
-std::optional<Point> Shortlist::choose(std::span<const std::optional<float>> scores) {
-  constexpr int kMostClimbs = 3;
-  posterior_.set_scores(scores);
-  improvements_.clear();
-  std::optional<Point> best = weigh_new_candidates();
+std::optional<Point> Shortlist::choose() {
+  constexpr int kLeaders = 3, kMostClimbs = 3;
+  History::Scores scores = history_.speeds(not_failed_);
+  speed_.set_scores(scores);
+  if (success_) success_->set_scores(history_.successes(observed_));
+  const float best_score = *std::ranges::max(scores);
+  for (int i = 0; i < kLeaders; ++i) {
+    const auto leader = std::ranges::max_element(scores);
+    if (*leader) add_neighbours(not_failed_[leader - scores.begin()]);
+    leader->reset();
+  }
+  promises_.clear();
+  std::optional<Point> best = weigh_new_candidates(best_score);
   for (int climb = 0; climb < kMostClimbs && best && !expanded_.contains(*best); ++climb) {
     add_neighbours(*best);
-    best = weigh_new_candidates();
+    best = weigh_new_candidates(best_score);
   }
   return best;
 }
 
 std::vector<Point> Shortlist::runners_up(std::size_t count) const {
-  std::vector<std::size_t> order(improvements_.size());
+  std::vector<std::size_t> order(promises_.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return improvements_[i]; });
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return promises_[i]; });
   std::vector<Point> points(std::min(count, order.size()));
   for (std::size_t i = 0; i < points.size(); ++i) points[i] = candidates_[order[i]];
   return points;

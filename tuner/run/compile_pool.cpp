@@ -90,6 +90,7 @@ std::vector<CompilePool::Batch> CompilePool::compile(Batch& batch, const std::st
 }
 
 void CompilePool::work(const std::stop_token& shutdown) {
+  make_thread_writes_disposable();
   std::unique_lock lock(mutex_);
   while (changed_.wait(lock, shutdown, [&] { return !waiting_.empty(); })) {
     Batch batch = std::move(waiting_.front());

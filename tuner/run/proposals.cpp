@@ -24,8 +24,10 @@ std::size_t Proposals::batch_size() const {
     const std::size_t affordable = limits_.budget.value_or(kUsualBudget) / 8;
     return std::min(std::max({kFewest, std::min(pool_.least, affordable), told_ / 4}), pool_.most);
   }
-  // Under a time limit the first results must come soon.
-  return limits_.timed ? std::clamp(proposed_.size(), pool_.least, pool_.most) : pool_.most;
+  // Under a time limit the first results must come soon. Without one, several batches for each
+  // compiler even out their lengths.
+  if (limits_.timed) return std::clamp(proposed_.size(), pool_.least, pool_.most);
+  return proposed_.size() == 1 ? pool_.most : 4 * pool_.most;
 }
 
 std::vector<Point> Proposals::take_stored(std::size_t count) {

@@ -111,11 +111,11 @@ void Sweep::measure_incumbent() {
 }
 
 std::optional<Contender> Sweep::take_ready() {
+  const TimeSheet::Entry entry(log_.time_sheet(), Activity::compiling);
   throw_if_interrupted();
   const auto can_run = [&](const Contender& contender) { return bed_.can_run(contender); };
   const auto ready = std::ranges::find_if(queue_, can_run);
   if (ready == queue_.end()) {
-    const TimeSheet::Entry entry(log_.time_sheet(), Activity::compiling);
     if (!bed_.can_run(queue_.front(), kPollSeconds)) report("compiling");
     return std::nullopt;
   }

@@ -1,6 +1,7 @@
 #include "tuner/search/shortlist.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace tunewright {
@@ -55,8 +56,10 @@ std::optional<Point> Shortlist::weigh_new_candidates(float best_score) {
   std::vector<Belief> successes;
   if (success_) successes = success_->beliefs(promises_.size());
   for (std::size_t i = 0; i < speeds.size(); ++i) {
-    promises_.push_back(speeds[i].expected_excess(best_score) *
-                        (success_ ? successes[i].chance_above(0) : 1));
+    // Past an edge, the speed's model goes on promising more with no measurement to stop it.
+    constexpr float kCaution = 4;
+    const float chance = success_ ? std::pow(successes[i].chance_above(0), kCaution) : 1;
+    promises_.push_back(speeds[i].expected_excess(best_score) * chance);
   }
   std::optional<std::size_t> best;
   for (std::size_t i = 0; i < candidates_.size(); ++i) {

@@ -30,7 +30,7 @@ class Shortlist {
   void observe(Point point);
   void add(std::span<const Point> points);
 
-  // The candidate with the greatest expected improvement, times its chance of working.
+  // The candidate with the greatest expected improvement, weighed by its chance of working.
   std::optional<Point> choose();
 
   // Those that came closest in the last choice.

@@ -35,9 +35,11 @@ Trial trial_in(const Statement& row) {
 Database::Database(const std::filesystem::path& file, Mode mode)
     : sqlite_(file, mode == Mode::create) {
   prepare_schema(sqlite_, file, mode == Mode::create);
+  log_.emplace(sqlite_, file);
 }
 
 std::int64_t Database::add_run(const Run& run) {
+  log_->open();
   const DeviceModel& model = run.device.model;
   Statement insert(
       sqlite_,
@@ -64,6 +66,7 @@ void Database::put_trial(std::int64_t run, const Trial& trial) {
             compact_json(json_array(trial.samples_ms)), trial.cold_cache, trial.throttled,
             trial.run_limit_seconds, trial.code_hash)
       .step();
+  log_->after_commit();
 }
 
 std::optional<Trial> Database::find_trial(const std::string& key) {
@@ -110,6 +113,7 @@ void Database::put_decision(std::int64_t run, const Decision& decision) {
   Statement(sqlite_, "REPLACE INTO decisions (run, key, result) VALUES (?, ?, ?)", run,
             decision.key, compact_json(to_json(decision)))
       .step();
+  log_->after_commit();
 }
 
 std::optional<Decision> Database::find_decision(const std::string& key,

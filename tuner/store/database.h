@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "tuner/store/records.h"
-#include "tuner/store/sqlite.h"
+#include "tuner/store/write_ahead_log.h"
 
 namespace tunewright {
 
@@ -20,7 +20,8 @@ struct Run {
   std::string toolkit;
 };
 
-// The results database. Every write is a transaction of its own, on disk before the call returns.
+// The results database. Every write is a transaction of its own, which outlasts the process
+// once the call returns.
 class Database {
  public:
   enum class Mode { existing, create };
@@ -74,6 +75,7 @@ class Database {
 
  private:
   Sqlite sqlite_;
+  std::optional<WriteAheadLog> log_;  // once the file is known to be ours
 };
 
 }  // namespace tunewright

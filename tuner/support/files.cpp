@@ -15,6 +15,11 @@
 #include "tuner/support/errors.h"
 
 namespace tunewright {
+namespace {
+
+thread_local bool writes_are_disposable = false;
+
+}  // namespace
 
 FileDescriptor::~FileDescriptor() {
   if (descriptor_ >= 0) ::close(descriptor_);
@@ -58,6 +63,8 @@ std::string read_gzipped_or_plain(const fs::path& path) {
   return content;
 }
 
+void make_thread_writes_disposable() { writes_are_disposable = true; }
+
 void replace_file(const fs::path& path, std::string_view content) {
   const std::string partial = fmt::format("{}.{}.partial", path.string(), ::gettid());
   const FileDescriptor file(
@@ -68,7 +75,8 @@ void replace_file(const fs::path& path, std::string_view content) {
     written = count > 0;
     if (written) content.remove_prefix(count);
   }
-  if (written && ::fsync(file.get()) == 0 && ::rename(partial.c_str(), path.c_str()) == 0) return;
+  written = written && (writes_are_disposable || ::fsync(file.get()) == 0);
+  if (written && ::rename(partial.c_str(), path.c_str()) == 0) return;
   const int cause = errno;
   ::unlink(partial.c_str());
   errno = cause;

@@ -47,4 +47,8 @@ std::string read_gzipped_or_plain(const fs::path& path);
 // Readers see the old content or the new, never a part. Throws EnvironmentError.
 void replace_file(const fs::path& path, std::string_view content);
 
+// For a thread that writes only what is checked when it is read, and can be made again: from now on
+// its replace_file() does not wait for the disk.
+void make_thread_writes_disposable();
+
 }  // namespace tunewright

@@ -44,6 +44,13 @@ T& typed(T& scalar) {
   return scalar;
 }
 
+// What follows is instantiated for every variant, where std::apply and std::is_invocable would take
+// longer to compile than a small kernel.
+template <class Function, class... Arguments>
+auto accepts(Function* function, Arguments&&... arguments)
+    -> decltype((void)(*function)(arguments...), std::true_type());
+std::false_type accepts(const void*, ...);
+
 template <class Function, class... Arguments>
 int status_of(Function function, Arguments&&... arguments) {
   if constexpr (std::is_void_v<decltype(function(arguments...))>) {
@@ -54,20 +61,31 @@ int status_of(Function function, Arguments&&... arguments) {
   }
 }
 
+template <class List, class = std::make_index_sequence<std::tuple_size_v<List>>>
+struct Unpacked;
+
 // Uses the first list of arguments that the function accepts. If there is none, the compiler
 // explains why for the last.
-template <class Function, class... Arguments, class... Others>
-int call(Function function, std::tuple<Arguments&...> list, Others... others) {
-  constexpr bool kTyped =
-      std::is_invocable_v<Function, decltype(typed(std::declval<Arguments&>()))...>;
-  if constexpr (!kTyped && std::is_invocable_v<Function, Arguments&...>) {
-    return std::apply([&](auto&... each) { return status_of(function, each...); }, list);
-  } else if constexpr (kTyped || sizeof...(Others) == 0) {
-    return std::apply([&](auto&... each) { return status_of(function, typed(each)...); }, list);
-  } else {
-    return call(function, others...);
-  }
+template <class Function, class List, class... Others>
+int call(Function function, const List& list, const Others&... others) {
+  return Unpacked<List>::call_or_go_on(function, list, others...);
 }
+
+template <class List, size_t... i>
+struct Unpacked<List, std::index_sequence<i...>> {
+  template <class Function, class... Others>
+  static int call_or_go_on(Function function, const List& list, const Others&... others) {
+    if constexpr (decltype(accepts(&function, typed(std::get<i>(list))...))::value) {
+      return status_of(function, typed(std::get<i>(list))...);
+    } else if constexpr (decltype(accepts(&function, std::get<i>(list)...))::value) {
+      return status_of(function, std::get<i>(list)...);
+    } else if constexpr (sizeof...(Others) == 0) {
+      return status_of(function, typed(std::get<i>(list))...);
+    } else {
+      return call(function, others...);
+    }
+  }
+};
 
 }  // namespace tunewright_call
 

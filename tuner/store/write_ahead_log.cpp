@@ -1,0 +1,54 @@
+#include "tuner/store/write_ahead_log.h"
+
+#include <linux/magic.h>
+#include <sqlite3.h>
+#include <sys/vfs.h>
+
+#include <algorithm>
+#include <array>
+
+#include "tuner/support/clock.h"
+
+namespace tunewright {
+namespace {
+
+// The log's index is shared memory, which two machines cannot share.
+bool is_on_local_disk(const std::filesystem::path& file) {
+  constexpr std::array<std::uint32_t, 6> kLocal{EXT4_SUPER_MAGIC, XFS_SUPER_MAGIC,
+                                                BTRFS_SUPER_MAGIC, F2FS_SUPER_MAGIC,
+                                                TMPFS_MAGIC,      OVERLAYFS_SUPER_MAGIC};
+  struct statfs found {};
+  return ::statfs(file.c_str(), &found) == 0 &&
+         std::ranges::count(kLocal, static_cast<std::uint32_t>(found.f_type)) != 0;
+}
+
+// Another connection may be in the way. The database then stays as it is, which is as safe.
+bool try_pragma(Sqlite& sqlite, const char* pragma) {
+  return sqlite3_exec(sqlite.handle(), pragma, nullptr, nullptr, nullptr) == SQLITE_OK;
+}
+
+}  // namespace
+
+WriteAheadLog::WriteAheadLog(Sqlite& sqlite, std::filesystem::path file)
+    : sqlite_(sqlite), file_(std::move(file)) {}
+
+WriteAheadLog::~WriteAheadLog() {
+  sqlite3_busy_timeout(sqlite_.handle(), 0);
+  try_pragma(sqlite_, "PRAGMA journal_mode = DELETE");
+}
+
+void WriteAheadLog::open() {
+  settled_at_ = now_seconds();
+  if (is_on_local_disk(file_) && try_pragma(sqlite_, "PRAGMA journal_mode = WAL")) {
+    sqlite_.execute("PRAGMA synchronous = NORMAL");
+  }
+}
+
+void WriteAheadLog::after_commit() {
+  constexpr double kSettleSeconds = 1;
+  if (now_seconds() < settled_at_ + kSettleSeconds) return;
+  try_pragma(sqlite_, "PRAGMA wal_checkpoint");
+  settled_at_ = now_seconds();
+}
+
+}  // namespace tunewright

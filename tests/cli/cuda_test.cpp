@@ -59,6 +59,24 @@ TEST_F(Cuda, AmongFortyEquallyFastVariantsTheDefaultStays) {
   expect_the_default_to_stay_among_forty(repetitions(3, 20));
 }
 
+TEST_F(Cuda, EqualCodeIsTimedOnceForEachLaunchOnEveryWorkload) {
+  write_kernel("template <int> __global__ void k(float* y) { if (threadIdx.x == 0) *y += 1; }",
+               R"(template: [unused], parameters: {unused: [0, 1, 2], block: [32, 64]},
+    workloads: {n: [1, 2, 3]}, launch: {grid: 1, block: block},
+    arguments: [{name: y, type: f32, size: n, role: inout}])");
+  const Outcome outcome = tune();
+  EXPECT_EQ(outcome.counts(), (Counts{{"ok", 18}})) << outcome.err;
+  EXPECT_EQ(outcome.json()["same_code"], 12);
+}
+
+TEST_F(Cuda, AFaultInTheNextWorkloadDoesNotCostThisOneItsWinner) {
+  write_kernel("template <int> __global__ void k(float* y) { *y = 1; }",
+               R"(template: ["{8 // (T - id)}"], parameters: {id: [0, 1]}, workloads: {T: [2, 1]},
+    launch: {grid: 1, block: 1}, arguments: [{name: y, type: f32, size: 1, role: out}])");
+  EXPECT_EQ(tune().status, 2);
+  EXPECT_EQ(query("SELECT count(*) FROM decisions"), "1");
+}
+
 TEST_F(Cuda, AnInPlaceKernelSeesTheSameInputInEverySample) {
   write_kernel(
       "#include <cstdint>\n__global__ void k(std::int32_t* y) { if (y[5]++ != 5) __trap(); }",

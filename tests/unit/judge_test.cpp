@@ -125,6 +125,16 @@ TEST(Stopping, SteadySamplesStopSoonAndNoisyOnesWhenTimeIsUp) {
   EXPECT_FALSE(has_enough_samples(std::vector(3, 1.0), 0.5, 1));
 }
 
+TEST(Stopping, TheClearerALossTheFewerSamplesItTakes) {
+  EXPECT_TRUE(has_enough_samples(std::vector{3.0}, 3, 1));
+  EXPECT_FALSE(has_enough_samples(std::vector{0.03}, 0.03, 0.01));
+  EXPECT_TRUE(has_enough_samples(std::vector{0.03, 0.03}, 0.06, 0.01));
+  EXPECT_FALSE(has_enough_samples(std::vector{0.015, 0.015}, 0.03, 0.01));
+  EXPECT_FALSE(has_enough_samples(std::vector{0.09, 0.09, 0.011}, 0.2, 0.01));
+  // Samples that cost next to nothing are taken all the same.
+  EXPECT_FALSE(has_enough_samples(std::vector(3, 3e-6), 1e-4, 1e-6));
+}
+
 // Under 5% of noise, drift, and spikes in one round of ten.
 int duels_won(double challenger_time, int duels) {
   std::mt19937 random(5);

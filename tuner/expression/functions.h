@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include "tuner/expression/value.h"
+#include "tuner/expression/operation.h"
 
 namespace tunewright {
 
@@ -12,7 +12,9 @@ struct Function {
   std::string_view name;
   std::size_t fewest_arguments;
   std::size_t most_arguments;
-  Value (*call)(std::span<const Value> arguments);
+  Operation operation;  // folded over the arguments, if it takes two
+
+  Value call(std::span<const Value> arguments) const;
 };
 
 std::span<const Function> functions();

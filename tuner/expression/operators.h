@@ -1,9 +1,8 @@
-// Python's operators, on 64-bit integers that report overflow.
 #pragma once
 
 #include <string_view>
 
-#include "tuner/expression/value.h"
+#include "tuner/expression/operation.h"
 
 namespace tunewright {
 
@@ -35,6 +34,7 @@ enum class Operator {
 };
 
 std::string_view symbol(Operator op);
+const Operation& operation_of(Operator op);
 
 Value apply_unary(Operator op, const Value& operand);
 Value apply_binary(Operator op, const Value& left, const Value& right);

@@ -1,4 +1,6 @@
-#pragma once
+// The types of a spec. Generated headers hold a copy.
+#ifndef TUNEWRIGHT_SCALAR_TYPE_H
+#define TUNEWRIGHT_SCALAR_TYPE_H
 
 #include <array>
 #include <cstddef>
@@ -44,3 +46,5 @@ constexpr std::optional<ScalarType> find_scalar_type(std::string_view name) {
 }
 
 }  // namespace tunewright
+
+#endif

@@ -2,16 +2,26 @@
 
 #include <array>
 #include <charconv>
-#include <cmath>
 
 namespace tunewright {
 
+Value to_value(Scalar value) {
+  using enum Scalar::Kind;
+  switch (value.kind()) {
+    case flag: return value.holds();
+    case integer: return value.integer();
+    case real: return value.real();
+    case name: return value.text();
+    case not_a_number:
+      throw ExpressionError("'" + std::string(value.text()) + "' is a name, not a number");
+    case not_whole: throw ExpressionError(to_text(value.real()) + " is not a whole number");
+    default: throw ExpressionError(value.text());
+  }
+}
+
 bool is_name(const Value& value) { return std::holds_alternative<std::string>(value); }
 
-bool is_true(const Value& value) {
-  if (const auto* name = std::get_if<std::string>(&value)) return !name->empty();
-  return to_double(value) != 0;
-}
+bool is_true(const Value& value) { return to_scalar(value).holds(); }
 
 double to_double(const Value& value) {
   if (const auto* real = std::get_if<double>(&value)) return *real;
@@ -20,12 +30,7 @@ double to_double(const Value& value) {
 
 std::int64_t to_integer(const Value& value) {
   if (const auto* integer = std::get_if<std::int64_t>(&value)) return *integer;
-  if (const auto* flag = std::get_if<bool>(&value)) return *flag ? 1 : 0;
-  if (is_name(value)) throw ExpressionError("'" + to_text(value) + "' is a name, not a number");
-  const double real = std::get<double>(value);
-  if (real != std::floor(real)) throw ExpressionError(to_text(value) + " is not a whole number");
-  if (real < -0x1p63 || real >= 0x1p63) throw ExpressionError("overflow");
-  return static_cast<std::int64_t>(real);
+  return std::get<std::int64_t>(to_value(scalar::whole(to_scalar(value))));
 }
 
 std::string to_text(const Value& value) {

@@ -8,6 +8,8 @@
 #include <variant>
 #include <vector>
 
+#include "tuner/expression/scalar.h"
+
 namespace tunewright {
 
 // What parameters, axes, attributes and expressions hold. A string is a name, such as `f16`.
@@ -20,6 +22,17 @@ class ExpressionError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+// A name stays in `value`.
+inline Scalar to_scalar(const Value& value) {
+  if (const auto* integer = std::get_if<std::int64_t>(&value)) return Scalar::of(*integer);
+  if (const auto* flag = std::get_if<bool>(&value)) return Scalar::of(*flag);
+  if (const auto* real = std::get_if<double>(&value)) return Scalar::of(*real);
+  return Scalar::of(std::get<std::string>(value).c_str());
+}
+
+// Throws for an error.
+Value to_value(Scalar value);
 
 bool is_name(const Value& value);
 bool is_true(const Value& value);

@@ -16,7 +16,7 @@ function(tunewright_add_bench name)
     _tunewright_families_of(families ${arg_ONLY})
     list(JOIN arg_ONLY "," words)
     # In a file, since nvcc splits a definition on its command line at each comma.
-    set(selection "${CMAKE_CURRENT_BINARY_DIR}/${name}_tunings/only.h")
+    set(selection "${CMAKE_CURRENT_BINARY_DIR}/${name}_only.h")
     file(CONFIGURE OUTPUT "${selection}" CONTENT "#define TUNEWRIGHT_BENCH_ONLY \"${words}\"\n")
     target_compile_options(${name} PRIVATE "SHELL:-include \"${selection}\"")
     set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
@@ -79,11 +79,8 @@ function(_tunewright_families_of result)
   set(${result} ${families} PARENT_SCOPE)
 endfunction()
 
-# Gives `target` its tunings.hpp, which is touched only if it changes: the sorts take minutes to
-# compile, and the tuner that writes it is linked far more often.
+# Every spec is exported, so that a kernel that no cache holds still has its default.
 function(_tunewright_generate_tunings target caches)
-  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}_tunings")
-  file(MAKE_DIRECTORY "${folder}")
   file(GLOB specs CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/configs/*.yaml")
   set(files "")
   set(names "")
@@ -93,18 +90,7 @@ function(_tunewright_generate_tunings target caches)
     string(REPLACE "${PROJECT_SOURCE_DIR}/" "" cache "${cache}")
     list(APPEND names "${cache}")
   endforeach()
-  list(TRANSFORM files PREPEND "--cache=" OUTPUT_VARIABLE cache_options)
-
-  add_custom_command(OUTPUT "${folder}/exported.hpp"
-    BYPRODUCTS "${folder}/tunings.hpp"
-    COMMAND tunewright export ${cache_options} --spec ${specs} -o "${folder}/exported.hpp"
-    COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${folder}/exported.hpp" "${folder}/tunings.hpp"
-    DEPENDS tunewright ${specs} ${files}
-    COMMENT "Exporting the tunings of ${target}"
-    VERBATIM)
-  add_custom_target(${target}_tunings DEPENDS "${folder}/exported.hpp")
-  add_dependencies(${target} ${target}_tunings)
-  target_include_directories(${target} SYSTEM PRIVATE "${folder}")
+  tunewright_add_tunings(${target} CACHE ${files} SPEC ${specs} NO_LAUNCHERS STALE ignore)
 
   list(JOIN names " " names)
   if(names STREQUAL "")

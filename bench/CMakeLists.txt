@@ -13,7 +13,8 @@ set(TUNEWRIGHT_SUBSET_ARCHITECTURES "" CACHE STRING
 
 # What every bench program holds. None of it is timed.
 add_library(tunewright_bench_core OBJECT
-  checks.cpp entries.cpp host_device.cpp operands.cpp runner.cpp sampling.cpp suite.cpp
+  allocations.cpp cache_entries.cpp checks.cpp entries.cpp host_device.cpp operands.cpp runner.cpp
+  sampling.cpp suite.cpp
   problems/copy.cpp problems/half.cpp problems/shared_memory.cpp problems/sort.cpp)
 target_link_libraries(tunewright_bench_core PUBLIC tunewright_timing benchmark::benchmark)
 target_compile_options(tunewright_bench_core PRIVATE "$<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O2>")

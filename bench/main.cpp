@@ -1,6 +1,7 @@
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
+#include "bench/cache_entries.h"
 #include "bench/entries.h"
 #include "tuner/support/errors.h"
 
@@ -21,6 +22,7 @@ class Bench {
     const DeviceInfo host = describe_host();
     benchmark::AddCustomContext("host_device", host.model.name);
     add(host, open_host_device());
+    register_cache_entries(plan_, any_failed_);
   }
 
   void add_cuda() {

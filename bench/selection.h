@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include "tuner/expression/scalar_type.h"
-#include "tuner/production/header_support.h"
+#include "tuner/production/embedded/configuration_types.h"
 
 // Words such as "axpy" and "radix_sort_keys/u32", between commas. With none, everything is built.
 #ifndef TUNEWRIGHT_BENCH_ONLY

@@ -17,7 +17,7 @@ endif()
 
 if(TUNEWRIGHT_HAS_CUDA)
   # Machine code for Hopper, and PTX that any other supported GPU can compile.
-  if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     set(CMAKE_CUDA_ARCHITECTURES "75-virtual;90-real" CACHE STRING "CUDA architectures")
   endif()
   enable_language(CUDA)

@@ -1,13 +1,17 @@
 # Puts files into a program, so that it is all that has to be copied to another machine.
 
-# Defines `extern "C" const char SYMBOL[]` as FILE's bytes and a zero.
-function(tunewright_embed target symbol file)
-  get_filename_component(file "${file}" ABSOLUTE)
+# Defines `extern "C" const char SYMBOL[]` as the bytes of the files and a zero.
+function(tunewright_embed target symbol)
+  set(files "")
+  foreach(file IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH file NORMALIZE)
+    list(APPEND files "${file}")
+  endforeach()
   set(source "${CMAKE_CURRENT_BINARY_DIR}/${symbol}.cpp")
   add_custom_command(OUTPUT "${source}"
-    COMMAND "${CMAKE_COMMAND}" "-DINPUT=${file}" "-DOUTPUT=${source}" "-DSYMBOL=${symbol}"
+    COMMAND "${CMAKE_COMMAND}" "-DINPUTS=${files}" "-DOUTPUT=${source}" "-DSYMBOL=${symbol}"
             -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WriteBytes.cmake"
-    DEPENDS "${file}" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WriteBytes.cmake"
+    DEPENDS ${files} "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WriteBytes.cmake"
     VERBATIM)
   target_sources(${target} PRIVATE "${source}")
 endfunction()

@@ -6,20 +6,25 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CUDA_STANDARD_REQUIRED OFF)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
 
+# A project that enables only C does not know what C++ code needs.
+set(TUNEWRIGHT_CXX_RUNTIME ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(FILTER TUNEWRIGHT_CXX_RUNTIME INCLUDE REGEX "\\+\\+|^m$")
+
 add_library(tunewright_options INTERFACE)
 target_include_directories(tunewright_options INTERFACE "${CMAKE_CURRENT_LIST_DIR}/..")
 # CMake 3.25 cannot ask nvcc 13 for C++20 by itself.
 target_compile_options(tunewright_options INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
+  "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;-lineinfo;-Xcompiler=-Wall,-Wextra>")
 if(TUNEWRIGHT_WERROR)
   target_compile_options(tunewright_options INTERFACE
-    "$<$<COMPILE_LANGUAGE:CXX>:-Werror>"
+    "$<$<COMPILE_LANGUAGE:C,CXX>:-Werror>"
     "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings;-Xcompiler=-Werror>")
 endif()
 
 # tunewright_add_test(NAME SOURCES files... [LIBRARIES targets...] [GPU])
 # A GoogleTest program. GPU tests carry the label `gpu`, and skip where there is no device.
+# A test whose name starts with Full is run only by `scripts/test --full`.
 function(tunewright_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "GPU" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${arg_SOURCES})
@@ -28,6 +33,10 @@ function(tunewright_add_test name)
   if(arg_GPU)
     set(label gpu)
   endif()
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER -*.Full*
     PROPERTIES LABELS ${label} TIMEOUT 900)
+  if(TUNEWRIGHT_FULL_TESTS)
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER *.Full*
+      PROPERTIES LABELS ${label}_full TIMEOUT 1800)
+  endif()
 endfunction()

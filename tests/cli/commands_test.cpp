@@ -136,7 +136,7 @@ template <class T> void show(const tunewright::DeviceModel& device, long n) {
   std::puts(match_name(match));
 }
 int main() {
-  tunewright::DeviceModel device = tunewright::host_model();
+  tunewright::DeviceModel device = tunewright::tunings::host_device().model;
   for (long n : {1024, 4, 300, 200, 1002, 1001, 2000000}) show<float>(device, n);
   show<double>(device, 1024);
   device.name = "a later model";

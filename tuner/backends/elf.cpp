@@ -1,9 +1,11 @@
 #include "tuner/backends/elf.h"
 
+#include <cxxabi.h>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
+#include <cstdlib>
+#include <memory>
 
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
@@ -27,12 +29,20 @@ std::string_view string_at(std::string_view table, std::size_t offset) {
 
 }  // namespace
 
+std::string demangle(const std::string& symbol) {
+  const std::unique_ptr<char, void (*)(void*)> text(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  return text && symbol.starts_with("_Z") ? text.get() : symbol;
+}
+
 template <class Record>
 std::vector<Record> ElfFile::records(std::size_t section) const {
   return copy_records<Record>(section_bytes(section));
 }
 
-ElfFile::ElfFile(const std::filesystem::path& path) : bytes_(read_file(path)) {
+ElfFile::ElfFile(const std::filesystem::path& path) : ElfFile(read_file(path), std::in_place) {}
+
+ElfFile::ElfFile(std::string file, std::in_place_t) : bytes_(std::move(file)) {
   if (bytes_.size() < sizeof(Elf64_Ehdr) || !bytes_.starts_with(ELFMAG)) {
     throw EnvironmentError("the compiler wrote no machine code; is -flto among the flags?");
   }
@@ -63,6 +73,24 @@ std::string_view ElfFile::section_bytes(std::size_t section) const {
 
 std::string_view ElfFile::symbol_name(const Elf64_Sym& symbol) const {
   return string_at(section_bytes(symbol_names_), symbol.st_name);
+}
+
+std::map<std::string, std::string> ElfFile::function_hashes() const {
+  constexpr std::string_view kText = ".text.";
+  std::map<std::string, std::string> hashes;
+  for (std::size_t i = 0; i < sections_.size(); ++i) {
+    if (section_name(i).starts_with(kText))
+      hashes.emplace(section_name(i).substr(kText.size()), digest(section_bytes(i)));
+  }
+  return hashes;
+}
+
+std::vector<std::string> ElfFile::unique_symbols() const {
+  std::vector<std::string> names;
+  for (const Elf64_Sym& symbol : symbols_) {
+    if (ELF64_ST_BIND(symbol.st_info) == STB_GNU_UNIQUE) names.emplace_back(symbol_name(symbol));
+  }
+  return names;
 }
 
 ElfFile::Reach ElfFile::reach_from(std::string_view function) const {

@@ -3,20 +3,30 @@
 #include <elf.h>
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace tunewright {
 
-// An object file or a cubin, as a compiler has just written it.
+// The symbol as C++ spells it, or unchanged if it is not mangled.
+std::string demangle(const std::string& symbol);
+
+// An object file or a cubin. A damaged one throws.
 class ElfFile {
  public:
+  static ElfFile from_bytes(std::string bytes) { return {std::move(bytes), std::in_place}; }
   explicit ElfFile(const std::filesystem::path& path);
 
-  std::size_t section_count() const { return sections_.size(); }
   std::string_view section_name(std::size_t section) const;
   std::string_view section_bytes(std::size_t section) const;
+
+  // Of the code of each function that has a section of its own, by its symbol.
+  std::map<std::string, std::string> function_hashes() const;
+
+  // Those of which a process has one copy, whatever their visibility: a template's static data.
+  std::vector<std::string> unique_symbols() const;
 
   // What a function can reach through relocations, in a file built with one section for each
   // function and object.
@@ -27,6 +37,7 @@ class ElfFile {
   Reach reach_from(std::string_view function) const;
 
  private:
+  ElfFile(std::string file, std::in_place_t);
   template <class Record>
   std::vector<Record> records(std::size_t section) const;
   std::string_view symbol_name(const Elf64_Sym& symbol) const;

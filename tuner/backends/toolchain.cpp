@@ -21,6 +21,27 @@ bool Toolchain::has_flag(std::string_view prefix) const {
                              [&](const std::string& flag) { return flag.starts_with(prefix); });
 }
 
+bool names_architecture(const Command& flags) {
+  return std::ranges::any_of(flags, [](const std::string& flag) {
+    return flag.starts_with("-arch") || flag.starts_with("--gpu-architecture") ||
+           flag.starts_with("-gencode") || flag.starts_with("--generate-code");
+  });
+}
+
+std::vector<fs::path> Toolchain::system_folders() const {
+  static const std::vector<fs::path> folders = [] {
+    constexpr double kPatienceSeconds = 60;
+    const Command list = find_host_compiler() + Command{"-x", "c++", "-E", "-Wp,-v", "/dev/null"};
+    std::istringstream lines(run_command(list, {}, now_seconds() + kPatienceSeconds).log);
+    std::vector<fs::path> found;
+    for (std::string line; std::getline(lines, line);) {
+      if (line.starts_with(" /")) found.push_back(fs::weakly_canonical(line.substr(1)));
+    }
+    return found;
+  }();
+  return folders;
+}
+
 Command Toolchain::language_flags() const {
   Command flags;
   if (!has_flag("-O")) flags.emplace_back("-O3");

@@ -60,6 +60,9 @@ class Toolchain {
                                         std::span<const Entry> entries,
                                         const std::string& log) const = 0;
 
+  // Where the system's and the toolkit's headers are. It may ask the compiler.
+  virtual std::vector<std::filesystem::path> system_folders() const;
+
  protected:
   bool has_flag(std::string_view prefix) const;
   // The spec's flags, after -O3 and -std=c++20 unless it has its own.
@@ -72,6 +75,9 @@ class Toolchain {
  private:
   const Spec& spec_;
 };
+
+// Whether they tell nvcc what to compile for.
+bool names_architecture(const Command& flags);
 
 // The line of `PROGRAM --version` that holds `marker`. Throws EnvironmentError.
 std::string version_of(const Command& program, std::string_view marker = {});

@@ -123,9 +123,11 @@ std::string signature_checks(const Entry& entry, std::size_t index) {
 
 std::string kernel_entry(const Entry& entry, std::size_t index) {
   return fmt::format(
-      "{} {}(void** tunewright_result, size_t*) {{\n  return cudaGetFuncBySymbol("
-      "reinterpret_cast<cudaFunction_t*>(tunewright_result), (const void*)&{});\n}}\n",
-      kExported, entry_symbol(index), entry.callee);
+      "{0} {1}(void** tunewright_result, size_t*) {{\n  return cudaGetFuncBySymbol("
+      "reinterpret_cast<cudaFunction_t*>(tunewright_result), (const void*)&{2});\n}}\n"
+      "{0} {3}(void** tunewright_result, size_t*) {{\n  *tunewright_result = (void*)&{2};\n  "
+      "return 0;\n}}\n",
+      kExported, entry_symbol(index), entry.callee, stub_symbol(entry_symbol(index)));
 }
 
 std::string constant_entries(const Entry& entry, std::size_t index) {
@@ -157,6 +159,8 @@ std::string entry_symbol(std::size_t entry) { return fmt::format("tunewright_ent
 std::string constant_symbol(std::size_t entry, std::size_t argument) {
   return fmt::format("tunewright_constant_{}_{}", entry, argument);
 }
+
+std::string stub_symbol(const std::string& entry_symbol) { return entry_symbol + "_stub"; }
 
 std::string entry_location(std::size_t entry) { return fmt::format("variant_{}.generated", entry); }
 
@@ -193,7 +197,7 @@ void write_wrapper(const fs::path& file, Dialect dialect, const Entry& model,
 
 std::string wrapper_version() {
   return Hasher()
-      .add("1")
+      .add("2")
       .add(tunewright_prelude_calls)
       .add(tunewright_prelude_signatures)
       .finish();

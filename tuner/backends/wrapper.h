@@ -17,6 +17,9 @@ enum class Dialect { host, nvcc, nvrtc };
 std::string entry_symbol(std::size_t entry);
 std::string constant_symbol(std::size_t entry, std::size_t argument);
 
+// Of the function that gives a kernel's host address, with which the runtime launches it.
+std::string stub_symbol(const std::string& entry_symbol);
+
 // The file name under which compilers report an entry's lines.
 std::string entry_location(std::size_t entry);
 

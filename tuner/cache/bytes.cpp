@@ -2,23 +2,33 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 
 #include "tuner/cache/tuning_cache.h"
 
 namespace tunewright {
 
-// zlib's, written out because production links no other library.
+// zlib's, written out because production links no other library. Table k advances a byte by k
+// more bytes, so that eight are taken at a time.
 std::uint32_t crc32(std::string_view bytes) {
-  static constexpr auto kTable = [] {
-    std::array<std::uint32_t, 256> table{};
-    for (std::uint32_t i = 0; i < table.size(); ++i) {
-      table[i] = i;
-      for (int bit = 0; bit < 8; ++bit) table[i] = (table[i] >> 1) ^ ((table[i] & 1) * 0xedb88320);
+  static constexpr auto kTables = [] {
+    std::array<std::array<std::uint32_t, 256>, 8> tables{};
+    for (std::uint32_t byte = 0; byte < 256; ++byte) {
+      std::uint32_t crc = byte;
+      for (auto& table : tables) {
+        for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1) ^ ((crc & 1) * 0xedb88320);
+        table[byte] = crc;
+      }
     }
-    return table;
+    return tables;
   }();
   std::uint32_t crc = ~0U;
-  for (const unsigned char byte : bytes) crc = kTable[(crc ^ byte) & 0xff] ^ (crc >> 8);
+  for (; bytes.size() >= 8; bytes.remove_prefix(8)) {
+    const std::uint64_t word = load_u64(bytes.data()) ^ crc;
+    const auto part = [&](int i) { return kTables[7 - i][(word >> (8 * i)) & 0xff]; };
+    crc = part(0) ^ part(1) ^ part(2) ^ part(3) ^ part(4) ^ part(5) ^ part(6) ^ part(7);
+  }
+  for (const unsigned char byte : bytes) crc = kTables[0][(crc ^ byte) & 0xff] ^ (crc >> 8);
   return ~crc;
 }
 
@@ -26,11 +36,16 @@ void ByteWriter::append(std::uint64_t value, int width) {
   for (int i = 0; i < width; ++i) bytes_ += static_cast<char>(value >> (8 * i));
 }
 
+void ByteWriter::with_length(std::string_view bytes) {
+  append(bytes.size(), 4);
+  raw(bytes);
+}
+
 void ByteWriter::operator()(double value) { append(std::bit_cast<std::uint64_t>(value), 8); }
 
 void ByteWriter::operator()(const std::string& text) {
-  append(text.size(), 4);
-  raw(text);
+  with_length(text);
+  append(0, 1);
 }
 
 void ByteWriter::operator()(const Value& value) {
@@ -45,23 +60,22 @@ std::string_view ByteReader::raw(std::size_t count) {
   return bytes;
 }
 
-std::uint64_t ByteReader::take(int width) {
-  const std::string_view bytes = raw(width);
-  std::uint64_t value = 0;
-  for (int i = 0; i < width; ++i) {
-    value |= std::uint64_t{static_cast<unsigned char>(bytes[i])} << (8 * i);
-  }
-  return value;
+const char* ByteReader::text() {
+  const char* start = raw(u32()).data();
+  if (raw(1)[0] != 0) throw CacheError("a text does not end where it should");
+  return start;
 }
 
-void ByteReader::operator()(double& value) { value = std::bit_cast<double>(take(8)); }
-
-void ByteReader::operator()(Value& value) {
-  switch (take(1)) {
-    case 0: return (*this)(value.emplace<bool>());
-    case 1: return (*this)(value.emplace<std::int64_t>());
-    case 2: return (*this)(value.emplace<double>());
-    case 3: return (*this)(value.emplace<std::string>());
+Scalar ByteReader::scalar() {
+  switch (raw(1)[0]) {
+    case 0: return Scalar::of(raw(1)[0] != 0);
+    case 1: return Scalar::of(static_cast<std::int64_t>(load_u64(raw(8).data())));
+    case 2: {
+      const auto real = std::bit_cast<double>(load_u64(raw(8).data()));
+      if (!std::isfinite(real)) throw CacheError("a value is not finite");
+      return Scalar::of(real);
+    }
+    case 3: return Scalar::of(text());
     default: throw CacheError("a value has an unknown type");
   }
 }

@@ -12,6 +12,17 @@ namespace tunewright {
 
 std::uint32_t crc32(std::string_view bytes);
 
+inline std::uint32_t load_u32(const char* bytes) {
+  const auto at = [&](int i) {
+    return std::uint32_t{static_cast<unsigned char>(bytes[i])} << (8 * i);
+  };
+  return at(0) | at(1) | at(2) | at(3);
+}
+
+inline std::uint64_t load_u64(const char* bytes) {
+  return load_u32(bytes) | std::uint64_t{load_u32(bytes + 4)} << 32;
+}
+
 class ByteWriter {
  public:
   void operator()(std::uint32_t value) { append(value, 4); }
@@ -22,6 +33,7 @@ class ByteWriter {
   void operator()(const Value& value);
 
   void raw(std::string_view bytes) { bytes_ += bytes; }
+  void with_length(std::string_view bytes);
   const std::string& bytes() const { return bytes_; }
 
  private:
@@ -35,19 +47,23 @@ class ByteReader {
  public:
   explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
 
-  void operator()(std::uint32_t& value) { value = take(4); }
-  void operator()(std::int64_t& value) { value = static_cast<std::int64_t>(take(8)); }
-  void operator()(bool& value) { value = take(1) != 0; }
-  void operator()(double& value);
-  void operator()(std::string& text) { text = raw(take(4)); }
-  void operator()(Value& value);
+  void operator()(std::uint32_t& value) { value = u32(); }
+  void operator()(std::int64_t& value) {
+    value = static_cast<std::int64_t>(load_u64(raw(8).data()));
+  }
+  void operator()(bool& value) { value = raw(1)[0] != 0; }
+  void operator()(std::string& value) { value = text(); }
+  void operator()(Value& value) { value = to_value(scalar()); }
+
+  std::uint32_t u32() { return load_u32(raw(4).data()); }
+  // These two point into the bytes.
+  const char* text();
+  Scalar scalar();
 
   std::string_view raw(std::size_t count);
   bool done() const { return rest_.empty(); }
 
  private:
-  std::uint64_t take(int width);
-
   std::string_view rest_;
 };
 

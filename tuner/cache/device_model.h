@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string>
 #include <tuple>
+#include <utility>
+#include <vector>
 
 namespace tunewright {
 
@@ -21,6 +23,18 @@ struct DeviceModel {
   bool operator<(const DeviceModel& other) const { return key() < other.key(); }
 };
 
+namespace tunings {
+
+// The device that a look-up is for.
+struct Device {
+  Device(DeviceModel of = {}) : model(std::move(of)) {}
+
+  DeviceModel model;
+  // What is left out is taken from the nearest model that was tuned.
+  std::vector<std::pair<std::string, std::int64_t>> attributes;
+};
+
+}  // namespace tunings
 }  // namespace tunewright
 
 #endif

@@ -39,9 +39,17 @@ struct KernelDefinition {
   std::vector<CachedExpression> derived;
   std::vector<CachedExpression> launch;  // block.x, grid.x, ..., shared_bytes
   std::vector<std::string> requirements;
-  std::vector<std::string> constraints;  // those that read an axis
+  std::vector<std::string> constraints;  // those that a look-up may find broken
 
   bool operator==(const KernelDefinition&) const = default;
+};
+
+// One of the user's files that the compiler read.
+struct SourceFile {
+  std::string name;  // relative to the source's folder, or to one of `include_dirs`
+  std::string digest;
+
+  auto operator<=>(const SourceFile&) const = default;
 };
 
 struct CacheEntry {
@@ -52,9 +60,10 @@ struct CacheEntry {
   std::optional<double> default_ms;  // nothing: the default failed
   bool exact_only = false;           // not known to be right on any other workload
   bool cold_cache = true;
-  std::string fingerprint;  // of its sources and flags
-  std::string code_hash;
+  std::string fingerprint;  // of `sources`, and of how the spec builds and calls them
+  std::string code_hash;    // of each kernel, between '+'; empty if it was never built as it ships
   std::string toolkit;
+  std::vector<SourceFile> sources;  // the spec's source first
 
   bool operator==(const CacheEntry&) const = default;
 };
@@ -82,10 +91,19 @@ struct TuningCache {
 
 class CacheError : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  // The numbers are those of tw_status.
+  enum class Kind { bad_argument = 1, file, damaged, too_new, not_found };
+
+  explicit CacheError(const std::string& cause, Kind of = Kind::damaged)
+      : std::runtime_error(cause), kind(of) {}
+
+  Kind kind;
 };
 
 inline constexpr unsigned kCacheFormatVersion = 1;
+
+// Into the order of a file, which depends on nothing but the content.
+void sort_cache(TuningCache& cache);
 
 std::string encode_cache(const TuningCache& cache);
 

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "tuner/cli/shipped_specs.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/expression/suggest.h"
 #include "tuner/support/errors.h"
@@ -41,6 +42,8 @@ Option Option::within(double least, double most) const {
 Option Option::shown_as(const std::string& form) const { return Option(option_->type_name(form)); }
 
 Option Option::one_at_a_time() const { return Option(option_->allow_extra_args(false)); }
+
+Option Option::names_specs() const { return Option(option_->transform(resolve_spec)); }
 
 template <class T>
 Option Options::add(const std::string& names, T& value, const std::string& help) {

@@ -24,6 +24,9 @@ class Option {
   // For a list that is given by repeating the option, so that it does not swallow what follows.
   Option one_at_a_time() const;
 
+  // For a file, or the name of a shipped spec.
+  Option names_specs() const;
+
  private:
   CLI::Option* option_;
 };

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <tunewright/cuda_attributes.h>
 
 #include <array>
 
@@ -8,21 +9,8 @@
 namespace tunewright {
 namespace {
 
-constexpr std::array<std::pair<const char*, CUdevice_attribute>, 13> kAttributes{{
-    {"warp_size", CU_DEVICE_ATTRIBUTE_WARP_SIZE},
-    {"max_threads_per_block", CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK},
-    {"max_threads_per_multiprocessor", CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR},
-    {"max_blocks_per_multiprocessor", CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR},
-    {"max_shared_bytes", CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN},
-    {"max_static_shared_bytes", CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK},
-    {"shared_bytes_per_multiprocessor", CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR},
-    {"registers_per_multiprocessor", CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR},
-    {"constant_bytes", CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY},
-    {"l2_bytes", CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE},
-    {"clock_khz", CU_DEVICE_ATTRIBUTE_CLOCK_RATE},
-    {"memory_clock_khz", CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE},
-    {"memory_bus_bits", CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH},
-}};
+#define TUNEWRIGHT_ATTRIBUTE(name, number) std::pair{name, static_cast<CUdevice_attribute>(number)},
+constexpr std::array kAttributes{TW_FOR_EACH_CUDA_ATTRIBUTE(TUNEWRIGHT_ATTRIBUTE)};
 
 std::vector<CUdevice> visible_devices() {
   int count = 0;

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
+#include "tuner/production/spec_fit.h"
 #include "tuner/store/database.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
@@ -15,74 +15,77 @@ namespace {
 
 class Collection {
  public:
-  explicit Collection(const std::function<void(const std::string&)>& warn) : warn_(warn) {}
-
   void add_device(const CachedDevice& device) { attributes_[device.model] = device.attributes; }
 
   void add_kernel(const KernelDefinition& definition) {
     Kernel& kernel = kernels_[definition.name];
-    const KernelDefinition& old = kernel.definition;
-    if (old.backend != definition.backend || old.parameters != definition.parameters ||
-        old.axes != definition.axes || old.has_baseline != definition.has_baseline) {
-      for (const auto& [key, entry] : kernel.entries) kernel.outdated.insert(key);
-      kernel.entries.clear();
+    if (!have_same_signature(kernel.definition, definition)) {
+      for (const auto& [key, decision] : kernel.decisions) kernel.outdated.insert(key);
+      kernel.decisions.clear();
     }
     kernel.definition = definition;
   }
 
   // A later run that found no winner shows that the earlier one no longer holds.
-  void set_winner(const std::string& name, const DeviceModel& device, const NamedValues& workload,
-                  const std::optional<CacheEntry>& winner) {
+  void add_decision(const std::string& name, const DeviceModel& device, const Decision& decision) {
     Kernel& kernel = kernels_.at(name);
-    kernel.entries.erase({device, workload});
-    kernel.outdated.erase({device, workload});
-    if (winner) kernel.entries.emplace(Key{device, workload}, *winner);
+    const EntryKey key{name, device, decision.workload};
+    kernel.decisions.erase(key);
+    kernel.outdated.erase(key);
+    if (decision.winner) kernel.decisions.emplace(key, decision);
   }
 
-  TuningCache finish() const {
-    TuningCache cache;
-    std::set<DeviceModel> used;
+  Winners finish(const Listener& listener) const {
+    Winners winners;
     for (const auto& [name, kernel] : kernels_) {
       if (!kernel.outdated.empty()) {
-        warn_(fmt::format("{}: leaving out {} winners from before its parameters or axes changed",
-                          name, kernel.outdated.size()));
+        listener.warn(
+            fmt::format("{}: leaving out {} winners from before its parameters or axes changed",
+                        name, kernel.outdated.size()));
       }
-      CachedKernel& cached = cache.kernels.emplace_back(CachedKernel{kernel.definition});
-      for (const auto& [key, entry] : kernel.entries) {
-        cached.entries.push_back(entry);
-        used.insert(entry.device);
+      CachedKernel& cached = winners.cache.kernels.emplace_back(CachedKernel{kernel.definition});
+      for (const auto& [key, decision] : kernel.decisions) {
+        cached.entries.push_back(*decision.winner);
+        if (!decision.standings.empty()) winners.standings[key] = decision.standings;
       }
     }
-    for (const DeviceModel& model : used) cache.devices.push_back({model, attributes_.at(model)});
-    return cache;
+    for (const auto& [model, attributes] : attributes_)
+      winners.cache.devices.push_back({model, attributes});
+    drop_unused_devices(winners.cache);
+    return winners;
   }
 
  private:
-  using Key = std::pair<DeviceModel, NamedValues>;
-
   struct Kernel {
     KernelDefinition definition;
-    std::map<Key, CacheEntry> entries;
-    std::set<Key> outdated;
+    std::map<EntryKey, Decision> decisions;
+    std::set<EntryKey> outdated;
   };
 
-  const std::function<void(const std::string&)>& warn_;
   std::map<std::string, Kernel> kernels_;
   std::map<DeviceModel, NamedValues> attributes_;
 };
 
 }  // namespace
 
-TuningCache collect_winners(const std::vector<TuningCache>& caches,
-                            const std::vector<std::filesystem::path>& databases,
-                            const std::function<void(const std::string&)>& warn) {
-  Collection collection(warn);
+std::vector<Standing> Winners::standings_of(const std::string& kernel,
+                                            const CacheEntry& entry) const {
+  const auto known = standings.find({kernel, entry.device, entry.workload});
+  if (known != standings.end()) return known->second;
+  return {{std::nullopt, entry.default_ms}, {entry.parameters, entry.best_ms}};
+}
+
+Winners collect_winners(const std::vector<TuningCache>& caches,
+                        const std::vector<std::filesystem::path>& databases,
+                        const Listener& listener) {
+  Collection collection;
   for (const TuningCache& cache : caches) {
     for (const CachedDevice& device : cache.devices) collection.add_device(device);
     for (const auto& [definition, entries] : cache.kernels) {
       collection.add_kernel(definition);
       for (const CacheEntry& entry : entries) {
-        collection.set_winner(definition.name, entry.device, entry.workload, entry);
+        collection.add_decision(definition.name, entry.device,
+                                {.workload = entry.workload, .winner = entry});
       }
     }
   }
@@ -96,9 +99,9 @@ TuningCache collect_winners(const std::vector<TuningCache>& caches,
   for (const auto& [date, definition, device, decision] : decisions) {
     collection.add_device(device);
     collection.add_kernel(definition);
-    collection.set_winner(definition.name, device.model, decision.workload, decision.winner);
+    collection.add_decision(definition.name, device.model, decision);
   }
-  return collection.finish();
+  return collection.finish(listener);
 }
 
 TuningCache read_cache(const std::filesystem::path& file) {
@@ -107,6 +110,15 @@ TuningCache read_cache(const std::filesystem::path& file) {
   } catch (const CacheError& error) {
     throw InputError(file.string() + ": " + error.what());
   }
+}
+
+void drop_unused_devices(TuningCache& cache) {
+  std::set<DeviceModel> used;
+  for (const CachedKernel& kernel : cache.kernels) {
+    for (const CacheEntry& entry : kernel.entries) used.insert(entry.device);
+  }
+  std::erase_if(cache.devices,
+                [&](const CachedDevice& device) { return !used.contains(device.model); });
 }
 
 }  // namespace tunewright

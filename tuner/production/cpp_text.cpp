@@ -4,47 +4,29 @@
 
 #include <cctype>
 
+#include "tuner/production/embedded/configuration_types.h"
+
 namespace tunewright {
 namespace {
 
-using Kind = Node::Kind;
+// C++'s keywords, and the names beside which users' names stand in a header.
+constexpr std::string_view kReserved =
+    " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t"
+    " char32_t class compl concept const consteval constexpr constinit const_cast continue co_await"
+    " co_return co_yield decltype default delete do double dynamic_cast else enum explicit export"
+    " extern false float for friend goto if inline int long mutable namespace new noexcept not"
+    " not_eq nullptr operator or or_eq private protected public register reinterpret_cast requires"
+    " return short signed sizeof static static_assert static_cast std struct switch template this"
+    " thread_local throw true try typedef typeid typename union unsigned using virtual void"
+    " volatile wchar_t while xor xor_eq"
+    " Baseline Configuration Derived Device Extent Fields Integer Launch Launched Match Name "
+    "Pointer"
+    " Real Scalar Sentinel Workload Zero cuda_device decode detail held host_device match_name"
+    " scalar ";
 
-constexpr std::string_view kKeywords =
-    " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t "
-    "char32_t class compl concept const consteval constexpr constinit const_cast continue co_await "
-    "co_return co_yield decltype default delete detail do double dynamic_cast else enum explicit "
-    "export extern false float for friend goto if inline int long mutable namespace new noexcept "
-    "not "
-    "not_eq nullptr operator or or_eq private protected public register reinterpret_cast requires "
-    "return short signed sizeof static static_assert static_cast std struct switch template this "
-    "thread_local throw true try typedef typeid typename union unsigned using virtual void "
-    "volatile "
-    "wchar_t while xor xor_eq ";
-
-std::string binary(Operator op, const std::string& left, const std::string& right) {
-  switch (op) {
-    case Operator::divide: return fmt::format("divide({}, {})", left, right);
-    case Operator::floor_divide: return fmt::format("floor_divide({}, {})", left, right);
-    case Operator::modulo: return fmt::format("modulo({}, {})", left, right);
-    case Operator::power: return fmt::format("power({}, {})", left, right);
-    case Operator::shift_left: return fmt::format("({} * power(2, {}))", left, right);
-    case Operator::shift_right: return fmt::format("floor_divide({}, power(2, {}))", left, right);
-    case Operator::bit_and:
-    case Operator::bit_or:
-    case Operator::bit_xor:
-      return fmt::format("value(whole({}) {} whole({}))", left, symbol(op), right);
-    case Operator::equal: return fmt::format("equal({}, {})", left, right);
-    case Operator::not_equal: return fmt::format("!equal({}, {})", left, right);
-    case Operator::in: return fmt::format("is_in({}{})", left, right);
-    case Operator::not_in: return fmt::format("!is_in({}{})", left, right);
-    default: return fmt::format("({} {} {})", left, symbol(op), right);
-  }
-}
-
-std::string unary(Operator op, const std::string& operand) {
-  if (op == Operator::logical_not) return fmt::format("value(!truth({}))", operand);
-  if (op == Operator::invert) return fmt::format("(-1 - {})", operand);
-  return fmt::format("({}{})", symbol(op), operand);
+// The magnitude of the least is no int64_t.
+std::string cpp_integer(std::int64_t value) {
+  return value == INT64_MIN ? "INT64_MIN" : std::to_string(value);
 }
 
 }  // namespace
@@ -53,48 +35,64 @@ std::string cpp_identifier(std::string_view name) {
   std::string identifier = std::isdigit(static_cast<unsigned char>(name[0])) != 0 ? "_" : "";
   for (const unsigned char c : name)
     identifier += std::isalnum(c) != 0 ? static_cast<char>(c) : '_';
-  const bool reserved = kKeywords.find(" " + identifier + " ") != std::string_view::npos;
+  const bool reserved = kReserved.find(" " + identifier + " ") != std::string_view::npos;
   return reserved ? identifier + "_" : identifier;
 }
 
 std::string cpp_string(std::string_view text) {
   std::string literal = "\"";
   for (const unsigned char c : text) {
-    const bool plain = std::isprint(c) != 0 && c != '"' && c != '\\' && c != '?';
-    literal += plain ? std::string(1, static_cast<char>(c)) : fmt::format("\\{:03o}", c);
+    if (c == '"' || c == '\\' || c == '?') literal += '\\';
+    literal +=
+        std::isprint(c) != 0 ? std::string(1, static_cast<char>(c)) : fmt::format("\\{:03o}", c);
   }
   return literal + '"';
 }
 
-std::string cpp_literal(const Value& value) {
-  return is_name(value) ? "std::string_view(" + cpp_string(to_text(value)) + ")" : to_text(value);
+std::string cpp_scalar(const Value& value) {
+  if (const auto* integer = std::get_if<std::int64_t>(&value))
+    return "Scalar::of(" + cpp_integer(*integer) + ")";
+  return "Scalar::of(" + (is_name(value) ? cpp_string(to_text(value)) : to_text(value)) + ")";
 }
 
-std::string cpp_expression(const Node& node,
-                           const std::function<std::string(const std::string&)>& spell) {
-  std::vector<std::string> parts;
-  parts.reserve(node.operands.size());
-  for (const Node& operand : node.operands) parts.push_back(cpp_expression(operand, spell));
-  switch (node.kind) {
-    case Kind::constant:
-      return cpp_literal(is_name(node.value) ? node.value : Value(to_double(node.value)));
-    case Kind::variable: return spell(node.name);
-    case Kind::unary: return unary(node.operators[0], parts[0]);
-    case Kind::binary: return binary(node.operators[0], parts[0], parts[1]);
-    case Kind::list: return parts.empty() ? "" : fmt::format(", {}", fmt::join(parts, ", "));
-    case Kind::conjunction: return fmt::format("both({}, {})", parts[0], parts[1]);
-    case Kind::disjunction: return fmt::format("either({}, {})", parts[0], parts[1]);
-    case Kind::conditional:
-      return fmt::format("(truth({}) ? {} : {})", parts[0], parts[1], parts[2]);
-    case Kind::call: return fmt::format("call_{}({})", node.name, fmt::join(parts, ", "));
-    default: break;
+std::string cpp_field(const Value& value) {
+  if (const auto* name = std::get_if<std::string>(&value)) {
+    std::vector<std::string> letters;
+    for (const unsigned char c : *name) {
+      letters.push_back(std::isalnum(c) != 0 || c == '_' ? fmt::format("'{:c}'", c)
+                                                         : fmt::format("'\\{:03o}'", c));
+    }
+    return fmt::format("Name<{}>", fmt::join(letters, ", "));
   }
-  std::vector<std::string> links;
-  links.reserve(node.operators.size());
-  for (std::size_t i = 0; i < node.operators.size(); ++i) {
-    links.push_back(binary(node.operators[i], parts[i], parts[i + 1]));
+  if (const auto* real = std::get_if<double>(&value)) {
+    const auto [odd, exponent] = tunings::detail::odd_times_power_of_two(*real);
+    return fmt::format("Real<{}, {}>", odd, exponent);
   }
-  return fmt::format("value({})", fmt::join(links, " && "));
+  return is_true(value) ? "Integer<" + cpp_integer(to_integer(value)) + ">" : "Zero";
+}
+
+std::string cpp_array(const std::vector<std::string>& items, std::string_view separator) {
+  return items.empty() ? "{}" : fmt::format("{{{{{}}}}}", fmt::join(items, separator));
+}
+
+std::string cpp_slot(Formulas::Slot slot) { return fmt::format("v{}", slot); }
+
+std::string cpp_steps(const Formulas& formulas, std::span<const Formulas::Slot> wanted) {
+  const std::vector<bool> needed = formulas.needed_for(wanted);
+  std::string text;
+  for (Formulas::Slot slot = 0; slot < needed.size(); ++slot) {
+    if (!needed[slot]) continue;
+    const auto& [operation, operands, input, constant] = formulas.steps[slot];
+    std::string value = "detail::kUnknown";
+    if (input) value = fmt::format("in[{}]", *input);
+    if (constant) value = cpp_scalar(*constant);
+    if (operation != nullptr) {
+      value = fmt::format("scalar::{}(v{})", operation->name,
+                          fmt::join(operands.begin(), operands.begin() + operation->arity, ", v"));
+    }
+    text += fmt::format("    const Scalar {} = {};\n", cpp_slot(slot), value);
+  }
+  return text;
 }
 
 }  // namespace tunewright

@@ -1,24 +1,28 @@
-// Names, values and expressions as C++ for the generated header.
+// Users' names and values as C++.
 #pragma once
 
-#include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "tuner/expression/syntax.h"
+#include "tuner/cache/formulas.h"
 
 namespace tunewright {
 
-// Other characters become '_', and a keyword gets one added.
 std::string cpp_identifier(std::string_view name);
-
 std::string cpp_string(std::string_view text);
 
-// A name becomes a std::string_view.
-std::string cpp_literal(const Value& value);
+// "Scalar::of(4)"
+std::string cpp_scalar(const Value& value);
 
-// In terms of header_support.h. `spell` gives the C++ for each name in it.
-std::string cpp_expression(const Node& node,
-                           const std::function<std::string(const std::string&)>& spell);
+// The field that holds a value in a configuration's type, such as "Integer<4>".
+std::string cpp_field(const Value& value);
+
+// The initialiser of a std::array.
+std::string cpp_array(const std::vector<std::string>& items, std::string_view separator = ", ");
+
+// Statements that compute `wanted` from `const Scalar* in`, each as the variable cpp_slot(slot).
+std::string cpp_steps(const Formulas& formulas, std::span<const Formulas::Slot> wanted);
+std::string cpp_slot(Formulas::Slot slot);
 
 }  // namespace tunewright

@@ -55,7 +55,8 @@ class Compilation {
                   compiled[i],
                   {},
                   cpu_seconds_ / static_cast<double>(entries.size()),
-                  limit_seconds()};
+                  limit_seconds(),
+                  inputs.files};
       // With no list of files, as when a header is missing, the outcome has to stand for them.
       build.fingerprint =
           fingerprint(entries[i], files ? inputs.content : inputs.content + compiled[i].code_hash);

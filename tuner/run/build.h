@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <tuple>
 
@@ -7,6 +8,14 @@
 #include "tuner/judge/status.h"
 
 namespace tunewright {
+
+struct InputFile {
+  std::filesystem::path file;
+  std::string digest;
+
+  friend auto fields(InputFile& x) { return std::tie(x.file, x.digest); }
+};
+using InputFiles = std::shared_ptr<const std::vector<InputFile>>;
 
 // How the compilation of one entry ended.
 struct Build {
@@ -17,6 +26,7 @@ struct Build {
   std::string fingerprint;
   double cpu_seconds = 0;  // its share of its batch's
   double limit_seconds = 0;
+  InputFiles inputs;  // all that the compiler read; the compile cache keeps them apart
 
   bool ok() const { return status == Status::ok; }
 };

@@ -11,13 +11,6 @@
 namespace tunewright {
 namespace {
 
-struct Input {
-  fs::path file;
-  std::string digest;
-
-  friend auto fields(Input& x) { return std::tie(x.file, x.digest); }
-};
-
 struct Record {
   Build build;
   std::string inputs;
@@ -93,24 +86,24 @@ CompileCache::Seen CompileCache::see(const fs::path& file) {
   return seen->second;
 }
 
-bool CompileCache::inputs_unchanged(const std::string& list) {
+InputFiles CompileCache::unchanged_inputs(const std::string& list) {
   {
     const std::scoped_lock lock(mutex_);
-    if (unchanged_lists_.contains(list)) return true;
+    if (unchanged_lists_.contains(list)) return unchanged_lists_.at(list);
   }
-  const auto inputs = read_sealed<std::vector<Input>>(folder_ / "inputs" / list);
-  if (!inputs) return false;
-  for (const Input& input : *inputs) {
-    if (see(input.file).digest != input.digest) return false;
+  const auto inputs = read_sealed<std::vector<InputFile>>(folder_ / "inputs" / list);
+  if (!inputs) return nullptr;
+  for (const InputFile& input : *inputs) {
+    if (see(input.file).digest != input.digest) return nullptr;
   }
   const std::scoped_lock lock(mutex_);
-  unchanged_lists_.insert(list);
-  return true;
+  return unchanged_lists_[list] = std::make_shared<std::vector<InputFile>>(*inputs);
 }
 
 std::optional<Build> CompileCache::find(const std::string& request) {
   std::optional<Record> record = read_sealed<Record>(folder_ / "builds" / request);
-  if (!record || !inputs_unchanged(record->inputs)) return std::nullopt;
+  if (record) record->build.inputs = unchanged_inputs(record->inputs);
+  if (!record || !record->build.inputs) return std::nullopt;
   if (record->build.ok()) {
     fs::path& object = record->build.compiled.code.file;
     object = folder_ / "objects" / object.filename();
@@ -121,7 +114,7 @@ std::optional<Build> CompileCache::find(const std::string& request) {
 
 CompileCache::Inputs CompileCache::record_inputs(const std::vector<fs::path>& files,
                                                  fs::file_time_type started) {
-  std::vector<Input> inputs;
+  std::vector<InputFile> inputs;
   std::multiset<std::string> digests;
   for (const fs::path& file : files) {
     const Seen seen = see(file);
@@ -136,7 +129,8 @@ CompileCache::Inputs CompileCache::record_inputs(const std::vector<fs::path>& fi
   }
   const std::string list = serialize(inputs);
   write_sealed(folder_ / "inputs" / digest(list), list);
-  return {digest(list), Hasher().add_all(digests).finish()};
+  return {digest(list), Hasher().add_all(digests).finish(),
+          std::make_shared<std::vector<InputFile>>(std::move(inputs))};
 }
 
 fs::path CompileCache::keep(const fs::path& product) {

@@ -3,7 +3,6 @@
 #include <map>
 #include <mutex>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -28,6 +27,7 @@ class CompileCache {
   struct Inputs {
     std::string list;     // names the stored list of files
     std::string content;  // a digest of their content alone, wherever they lie
+    InputFiles files;
   };
   // Throws InputError if one of them has changed since this run first saw it, or since `started`.
   Inputs record_inputs(const std::vector<fs::path>& files, fs::file_time_type started);
@@ -47,12 +47,12 @@ class CompileCache {
   };
 
   Seen see(const fs::path& file);
-  bool inputs_unchanged(const std::string& list);
+  InputFiles unchanged_inputs(const std::string& list);
 
   fs::path folder_;
   std::mutex mutex_;
   std::map<fs::path, Seen> seen_;
-  std::set<std::string> unchanged_lists_;
+  std::map<std::string, InputFiles> unchanged_lists_;
 };
 
 }  // namespace tunewright

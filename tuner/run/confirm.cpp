@@ -6,6 +6,7 @@
 #include <deque>
 #include <list>
 
+#include "tuner/run/fingerprint.h"
 #include "tuner/run/other_sizes.h"
 #include "tuner/run/race.h"
 #include "tuner/space/awkward.h"
@@ -39,6 +40,7 @@ class Confirmation {
     while (true) {
       try {
         decision_.winner = find_winner();
+        record_standings();
         return decision_;
       } catch (const Disqualified& fault) {
         disqualify(fault);
@@ -48,6 +50,19 @@ class Confirmation {
 
  private:
   std::string incumbent_name() const { return spec_.baseline ? "the baseline" : "the default"; }
+
+  void record_standings() {
+    const auto add = [&](const Measured& measured, bool lost) {
+      Standing& standing = decision_.standings.emplace_back();
+      if (!measured.contender.is_baseline)
+        standing.configuration = spec_.name_configuration(measured.contender.configuration);
+      lost |= std::ranges::count(decision_.rejected, standing.configuration,
+                                 &Rejection::configuration) != 0;
+      if (measured.seconds && !lost) standing.time_ms = *measured.seconds * 1e3;
+    };
+    add(swept_.incumbent, !incumbent_works_);
+    for (const Measured& measured : swept_.others) add(measured, false);
+  }
 
   bool is_worth_racing(const Measured& measured) const {
     if (!measured.seconds) return false;
@@ -165,9 +180,10 @@ class Confirmation {
                      .best_ms = seconds * 1e3,
                      .exact_only = exact_only_,
                      .cold_cache = spec_.cold_cache,
-                     .fingerprint = build.fingerprint,
                      .code_hash = build.compiled.code_hash,
-                     .toolkit = bed_.toolchain().description().version};
+                     .toolkit = bed_.toolchain().description().version,
+                     .sources = own_sources(*bed_.target().toolchains.host_code, build)};
+    entry.fingerprint = fingerprint_of(spec_, entry.sources);
     if (!winner.is_baseline) entry.parameters = spec_.name_configuration(winner.configuration);
     if (incumbent_seconds) entry.default_ms = *incumbent_seconds * 1e3;
     return entry;

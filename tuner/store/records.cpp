@@ -55,6 +55,9 @@ CacheEntry entry_from_json(const Json::Value& json, const KernelDefinition& defi
       .fingerprint = json["fingerprint"].asString(),
       .code_hash = json["code_hash"].asString(),
       .toolkit = json["toolkit"].asString()};
+  for (const std::string& name : json["sources"].getMemberNames()) {
+    entry.sources.push_back({name, json["sources"][name].asString()});
+  }
   if (!json["best"].isNull()) entry.parameters = configuration_from_json(json["best"], definition);
   if (!json["default_ms"].isNull()) entry.default_ms = json["default_ms"].asDouble();
   return entry;
@@ -132,6 +135,8 @@ Json::Value to_json(const CacheEntry& entry) {
   json["fingerprint"] = entry.fingerprint;
   json["code_hash"] = entry.code_hash;
   json["toolkit"] = entry.toolkit;
+  json["sources"] = Json::objectValue;
+  for (const auto& [name, digest] : entry.sources) json["sources"][name] = digest;
   return json;
 }
 
@@ -152,6 +157,13 @@ Json::Value to_json(const Decision& decision) {
   json["workload"] = to_json(decision.workload);
   json["rejected"] = json_array(decision.rejected);
   json["warnings"] = json_array(decision.warnings);
+  // Without names, since there may be thousands.
+  for (const auto& [configuration, time_ms] : decision.standings) {
+    Json::Value& row = json["standings"].append(Json::arrayValue);
+    row.append(or_null(time_ms));
+    for (const auto& [name, value] : configuration.value_or(NamedValues()))
+      row.append(to_json(value));
+  }
   return json;
 }
 
@@ -163,6 +175,14 @@ Decision decision_from_json(const Json::Value& json, const KernelDefinition& def
     decision.rejected.push_back({configuration_from_json(item["configuration"], definition),
                                  status_named(item["status"].asString()),
                                  item["message"].asString()});
+  }
+  for (const Json::Value& row : json["standings"]) {
+    Standing& standing = decision.standings.emplace_back();
+    if (!row[0].isNull()) standing.time_ms = row[0].asDouble();
+    if (row.size() > 1) standing.configuration.emplace();
+    for (Json::ArrayIndex i = 1; i < row.size(); ++i)
+      standing.configuration->emplace_back(definition.parameters.at(i - 1),
+                                           value_from_json(row[i]));
   }
   return decision;
 }

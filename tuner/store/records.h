@@ -35,6 +35,12 @@ struct Rejection {
   std::string message;
 };
 
+// How a configuration did in the search, over all scored axes.
+struct Standing {
+  std::optional<NamedValues> configuration;  // nothing: the baseline
+  std::optional<double> time_ms;             // nothing: it failed, or was rejected
+};
+
 // How the tuning of one workload ended.
 struct Decision {
   std::string key;  // of the trials and checks that it rests on
@@ -42,6 +48,7 @@ struct Decision {
   std::optional<CacheEntry> winner;  // nothing where no configuration works
   std::vector<Rejection> rejected;
   std::vector<std::string> warnings;
+  std::vector<Standing> standings;  // the baseline or the default first
 };
 
 Json::Value to_json(const DeviceModel& model);

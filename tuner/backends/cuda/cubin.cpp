@@ -1,6 +1,6 @@
 #include "tuner/backends/cuda/cubin.h"
 
-#include <cxxabi.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -8,16 +8,9 @@
 #include <sstream>
 
 #include "tuner/backends/elf.h"
-#include "tuner/support/hash.h"
 
 namespace tunewright {
 namespace {
-
-std::string demangle(const std::string& symbol) {
-  const std::unique_ptr<char, void (*)(void*)> text(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-  return text && symbol.starts_with("_Z") ? text.get() : symbol;
-}
 
 // The 12 of "..., 12 bytes smem".
 void read_number_before(const std::string& line, std::string_view unit, int& number) {
@@ -29,13 +22,9 @@ void read_number_before(const std::string& line, std::string_view unit, int& num
 }  // namespace
 
 Cubin::Cubin(const std::filesystem::path& file, const std::string& ptxas_log) {
-  constexpr std::string_view kText = ".text.", kProperties = "Function properties for ";
-  const ElfFile elf(file);
-  for (std::size_t i = 0; i < elf.section_count(); ++i) {
-    if (!elf.section_name(i).starts_with(kText)) continue;
-    const std::string symbol(elf.section_name(i).substr(kText.size()));
-    kernels_[demangle(symbol)].code_hash = digest(elf.section_bytes(i));
-  }
+  constexpr std::string_view kProperties = "Function properties for ";
+  for (const auto& [symbol, hash] : ElfFile(file).function_hashes())
+    kernels_[demangle(symbol)].code_hash = hash;
 
   std::istringstream lines(ptxas_log);
   Resources* current = nullptr;
@@ -63,7 +52,7 @@ void Cubin::describe(std::span<const std::string> symbols, Compiled& compiled) c
             std::max(most.shared_bytes, used.shared_bytes)};
   }
   if (hashes.empty()) return;
-  compiled.code_hash = Hasher().add_all(hashes).finish();
+  compiled.code_hash = fmt::format("{}", fmt::join(hashes, "+"));
   compiled.resources = most;
 }
 

@@ -30,13 +30,19 @@ class Nvcc : public Toolchain {
   Nvcc(const Spec& spec, Toolkit toolkit, const std::string& architecture)
       : Toolchain(spec), toolkit_(std::move(toolkit)), flags_(language_flags()) {
     flags_.emplace_back("-lineinfo");
-    if (!has_flag("-arch") && !has_flag("--gpu-architecture") && !has_flag("-gencode")) {
+    if (!names_architecture(spec.flags)) {
       flags_.push_back("-gencode=arch=compute" + architecture.substr(2) + ",code=" + architecture);
     }
     description_ = {"nvcc " + toolkit_.version, flags_ + environment_settings(), 24, 48};
   }
 
   const Description& description() const override { return description_; }
+
+  std::vector<fs::path> system_folders() const override {
+    std::vector<fs::path> folders = Toolchain::system_folders();
+    folders.push_back(fs::weakly_canonical(toolkit_.headers));
+    return folders;
+  }
 
   Plan prepare(const fs::path& folder, const Entry& model,
                std::span<const Entry> entries) const override {

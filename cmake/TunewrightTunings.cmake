@@ -1,0 +1,152 @@
+# tunewright_add_tunings(TARGET [CACHE caches...] [SPEC specs...] [CHECK specs or folders...]
+#                        [STALE warn|error|ignore] [KERNELS names...] [HEADER name] [NO_LAUNCHERS])
+#
+# Gives TARGET a generated header with the winners of tuning caches. docs/production.md is the manual.
+
+include_guard(GLOBAL)
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.25)
+
+function(tunewright_add_tunings target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_LAUNCHERS" "STALE;HEADER" "CACHE;SPEC;CHECK;KERNELS")
+  if(arg_UNPARSED_ARGUMENTS OR NOT (arg_CACHE OR arg_SPEC))
+    message(FATAL_ERROR "tunewright_add_tunings(${target}) needs a CACHE or a SPEC, and takes "
+                        "CHECK, STALE, KERNELS, HEADER and NO_LAUNCHERS; it got: ${ARGN}")
+  endif()
+  if(NOT arg_HEADER)
+    set(arg_HEADER tunings.hpp)
+  endif()
+  foreach(key CACHE SPEC CHECK)
+    _tunewright_make_absolute(arg_${key})
+  endforeach()
+  _tunewright_find_tool(tool tool_file)
+
+  string(MAKE_C_IDENTIFIER "${target}_${arg_HEADER}" name)
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}")
+  set(products "${folder}/include/${arg_HEADER}")
+  cmake_path(GET products PARENT_PATH header_folder)
+  file(MAKE_DIRECTORY "${header_folder}")
+  set(options -o "${products}" --depfile "${folder}/export.d")
+  foreach(key CACHE SPEC KERNELS)
+    string(TOLOWER "--${key}" option)
+    string(REGEX REPLACE "s$" "" option "${option}")
+    if(arg_${key})
+      list(APPEND options ${option} ${arg_${key}})
+    endif()
+  endforeach()
+  if(arg_SPEC AND NOT arg_NO_LAUNCHERS)
+    list(APPEND products "${folder}/variants.o")
+    list(APPEND options --object "${folder}/variants.o")
+    _tunewright_link_cuda(${target} options ${arg_SPEC})
+  endif()
+
+  # The depfile is the output. The products keep their dates unless their content changes.
+  add_custom_command(OUTPUT "${folder}/export.d"
+    BYPRODUCTS ${products}
+    COMMAND ${tool} export ${options}
+    DEPENDS "${tool_file}" ${arg_CACHE} ${arg_SPEC}
+    DEPFILE "${folder}/export.d"
+    COMMENT "Generating ${arg_HEADER} for ${target}"
+    VERBATIM)
+  set(stamps "${folder}/export.d")
+  _tunewright_add_checks(stamps)
+  add_custom_target(${name} DEPENDS ${stamps})
+  add_dependencies(${target} ${name})
+  target_sources(${target} PRIVATE ${products})
+  target_include_directories(${target} SYSTEM PRIVATE "${folder}/include")
+  target_compile_features(${target} PRIVATE cxx_std_17)
+endfunction()
+
+function(_tunewright_make_absolute variable)
+  set(paths "")
+  foreach(path IN LISTS ${variable})
+    cmake_path(ABSOLUTE_PATH path NORMALIZE)
+    list(APPEND paths "${path}")
+  endforeach()
+  set(${variable} "${paths}" PARENT_SCOPE)
+endfunction()
+
+# The command runs the tool with this project's compilers.
+function(_tunewright_find_tool command file)
+  if(TARGET Tunewright::tunewright AND NOT TUNEWRIGHT_EXECUTABLE)
+    set(tool "$<TARGET_FILE:Tunewright::tunewright>")
+  else()
+    find_program(TUNEWRIGHT_EXECUTABLE tunewright)
+    if(NOT TUNEWRIGHT_EXECUTABLE)
+      message(FATAL_ERROR "tunewright_add_tunings needs the tunewright program, and this "
+        "Tunewright has only its libraries. Set TUNEWRIGHT_EXECUTABLE, or commit the header that "
+        "`tunewright export` writes.")
+    endif()
+    set(tool "${TUNEWRIGHT_EXECUTABLE}")
+  endif()
+  set(words "${CMAKE_COMMAND}" -E env)
+  if(CMAKE_CXX_COMPILER)
+    list(APPEND words "CXX=${CMAKE_CXX_COMPILER}")
+  endif()
+  if(CMAKE_CUDA_COMPILER)
+    list(APPEND words "CUDACXX=${CMAKE_CUDA_COMPILER}")
+  endif()
+  set(${command} ${words} "${tool}" PARENT_SCOPE)
+  set(${file} "${tool}" PARENT_SCOPE)
+endfunction()
+
+# The tool may not be built yet, so the specs are searched as text for their back end.
+function(_tunewright_link_cuda target options_variable)
+  set(needs_cuda OFF)
+  foreach(spec IN LISTS ARGN)
+    file(STRINGS "${spec}" lines REGEX "^[^#]*backend[\"' ]*: *[\"']?cuda")
+    if(lines)
+      set(needs_cuda ON)
+    endif()
+  endforeach()
+  if(NOT needs_cuda)
+    return()
+  endif()
+  find_package(CUDAToolkit REQUIRED QUIET)
+  set(runtime "$<UPPER_CASE:$<GENEX_EVAL:$<TARGET_PROPERTY:${target},CUDA_RUNTIME_LIBRARY>>>")
+  # As a property, which suits a target whichever form of target_link_libraries it uses.
+  set(library "$<IF:$<STREQUAL:${runtime},SHARED>,CUDA::cudart,CUDA::cudart_static>")
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES "${library}")
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL "STATIC_LIBRARY")
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES "$<LINK_ONLY:${library}>")
+  endif()
+  get_target_property(architectures ${target} CUDA_ARCHITECTURES)
+  if(architectures)
+    set(${options_variable} ${${options_variable}} --arch ${architectures} PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Reads the variables of tunewright_add_tunings.
+function(_tunewright_add_checks stamps_variable)
+  if(NOT arg_STALE)
+    set(arg_STALE "${TUNEWRIGHT_STALE}")
+  endif()
+  string(TOLOWER "${arg_STALE}" policy)
+  if(NOT policy MATCHES "^(warn|error|ignore|)$")
+    message(FATAL_ERROR "tunewright_add_tunings: STALE is warn, error or ignore, not '${arg_STALE}'")
+  elseif(policy STREQUAL "ignore")
+    return()
+  endif()
+  foreach(cache IN LISTS arg_CACHE)
+    set(specs ${arg_SPEC} ${arg_CHECK})
+    if(NOT arg_CHECK)
+      cmake_path(GET cache PARENT_PATH beside)
+      list(APPEND specs "${beside}" "${CMAKE_CURRENT_SOURCE_DIR}")
+    endif()
+    list(LENGTH ${stamps_variable} position)
+    set(stamp "${folder}/check_${position}.d")
+    set(command ${tool} cache check "${cache}" ${specs} --depfile "${stamp}")
+    add_custom_command(OUTPUT "${stamp}"
+      COMMAND "${CMAKE_COMMAND}" "-DCOMMAND=${command}" "-DCACHE_FILE=${cache}" "-DSTAMP=${stamp}"
+              "-DPOLICY=${policy}" -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/TunewrightCheck.cmake"
+      DEPENDS "${tool_file}" "${cache}"
+      DEPFILE "${stamp}"
+      COMMENT "Checking the tunings of ${target} against their sources"
+      VERBATIM)
+    list(APPEND ${stamps_variable} "${stamp}")
+  endforeach()
+  set(${stamps_variable} ${${stamps_variable}} PARENT_SCOPE)
+endfunction()
+
+cmake_policy(POP)

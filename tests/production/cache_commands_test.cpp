@@ -1,0 +1,286 @@
+#include <random>
+
+#include "tests/cli/host_project.h"
+#include "tests/production/example_caches.h"
+#include "tuner/production/cheapest_subset.h"
+#include "tuner/store/database.h"
+
+namespace tunewright {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+
+class CacheCommands : public HostProject {
+ protected:
+  void write_cache(const std::string& name, const std::vector<CacheEntry>& entries) const {
+    write(name, encode_cache(id_cache(entries)));
+  }
+
+  std::vector<std::int64_t> winners_in(const std::string& name) const {
+    std::vector<std::int64_t> ids;
+    const TuningCache cache = decode_cache(read(name));
+    for (const CacheEntry& entry : cache.kernels.at(0).entries)
+      ids.push_back(to_integer(entry.parameters->at(0).second));
+    return ids;
+  }
+
+  // The time of each id on each size. Id 0 is the default, and a time of 0 a failure.
+  void write_database(const std::map<std::int64_t, std::vector<double>>& times) const {
+    Database database(path("results.db"), Database::Mode::create);
+    const std::int64_t run = database.add_run({id_kernel(), {kExampleGpu}});
+    for (const auto& [n, by_id] : times) {
+      const auto best =
+          std::ranges::min_element(by_id, {}, [](double time) { return time > 0 ? time : 1e9; });
+      Decision decision{std::to_string(n), {{"n", n}}, id_entry(n, best - by_id.begin(), *best)};
+      decision.winner->default_ms = by_id[0];
+      for (std::size_t id = 0; id < by_id.size(); ++id) {
+        decision.standings.push_back({NamedValues{{"id", static_cast<std::int64_t>(id)}},
+                                      by_id[id] > 0 ? std::optional(by_id[id]) : std::nullopt});
+      }
+      database.put_decision(run, decision);
+    }
+  }
+
+  // "workload: first reason" of each stale entry.
+  std::vector<std::string> stale(
+      const std::string& words = "cache check tunings.twc spec.yaml") const {
+    const Outcome outcome = run(words + " --json");
+    const Json::Value json = outcome.json();
+    std::vector<std::string> found;
+    for (const Json::Value& item : json["stale"])
+      found.push_back(compact_json(item["workload"]) + ": " + item["reasons"][0].asString());
+    EXPECT_EQ(outcome.status, found.empty() ? 0 : 1) << outcome.err;
+    return found;
+  }
+
+  void edit_spec(const std::string& old_text, const std::string& new_text) const {
+    std::string text = read("spec.yaml");
+    write("spec.yaml", text.replace(text.find(old_text), old_text.size(), new_text));
+  }
+};
+
+TEST_F(CacheCommands, AnUnseenSizeOrGpuGetsTheNearestEntryAndIsToldSo) {
+  const DeviceModel small{"cuda", "Small GPU", "sm_90", 78, 1};
+  write_cache("tunings.twc",
+              {id_entry(1000, 1), id_entry(1'000'000, 2), id_entry(1000, 3, 1, small)});
+  const auto answer = [&](const std::string& words) {
+    const Outcome outcome = run("cache query tunings.twc f --json " + words);
+    return outcome.json()["match"].asString() + " " +
+           outcome.json()["parameters"]["id"].asString() + " " + std::to_string(outcome.status);
+  };
+  EXPECT_EQ(answer("n=1e3 --device Example"), "exact 1 0");
+  // On a linear scale it would be the other.
+  EXPECT_EQ(answer("n=2**15 --device Example"), "nearest 2 0");
+  EXPECT_EQ(answer("n=2**20 --device Small"), "nearest 3 0");
+  EXPECT_EQ(answer("n=1000 --device sm_90:114"), "architecture 1 0");
+  EXPECT_EQ(answer("n=1000 --device sm_90:84"), "architecture 3 0");
+  EXPECT_EQ(answer("n=1000 --device sm_80:132"), "none 0 1");
+  for (const auto& [words, cause] : {std::pair{"f n=1", "'Small GPU' (sm_90:78)"},
+                                     {"f --device Small", "needs a value for 'n'"},
+                                     {"f m=1 --device Small", "unknown axis 'm'"},
+                                     {"f n=big --device Small", "must be a finite number"},
+                                     {"g n=1", "unknown kernel 'g'"}}) {
+    const Outcome outcome = run(std::string("cache query tunings.twc ") + words);
+    EXPECT_EQ(outcome.status, 2) << words;
+    EXPECT_THAT(outcome.err, HasSubstr(cause));
+  }
+}
+
+TEST_F(CacheCommands, DiffNamesEachKindOfChange) {
+  write_cache("old.twc", {id_entry(1, 1), id_entry(2, 1), id_entry(3, 1), id_entry(4, 1)});
+  write_cache("new.twc", {id_entry(2, 1), id_entry(3, 7), id_entry(4, 1, 0.5), id_entry(5, 1)});
+  const Outcome outcome = run("cache diff old.twc new.twc --json");
+  const Json::Value json = outcome.json();
+  std::vector<std::string> changes;
+  for (const Json::Value& item : json["entries"])
+    changes.push_back(item["workload"]["n"].asString() + item["change"].asString());
+  EXPECT_THAT(changes, ElementsAre("1removed", "3changed", "4retimed", "5added"));
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(run("cache diff old.twc old.twc").status, 0);
+}
+
+TEST_F(CacheCommands, MergeEndsConflictsAsAskedAndSaysHow) {
+  CacheEntry edited = id_entry(3, 30, 9);
+  edited.fingerprint = "other sources";
+  write_cache("a.twc", {id_entry(1, 1), id_entry(2, 2), id_entry(3, 3), id_entry(5, 5)});
+  write_cache("b.twc", {id_entry(2, 20, 2), edited, id_entry(4, 40), id_entry(5, 5)});
+  EXPECT_THAT(run("cache merge a.twc b.twc -o out.twc").out,
+              AllOf(HasSubstr("it is the later"), HasSubstr("Conflicts: 2")));
+  EXPECT_THAT(winners_in("out.twc"), ElementsAre(1, 20, 30, 40, 5));
+  run("cache merge a.twc b.twc -o out.twc --on-conflict first");
+  EXPECT_THAT(winners_in("out.twc"), ElementsAre(1, 2, 3, 40, 5));
+  EXPECT_THAT(run("cache merge a.twc b.twc -o out.twc --on-conflict faster").out,
+              HasSubstr("different sources do not compare"));
+  EXPECT_THAT(winners_in("out.twc"), ElementsAre(1, 2, 30, 40, 5));
+  EXPECT_EQ(run("cache merge a.twc b.twc -o a.twc --on-conflict fail").status, 1);
+  EXPECT_THAT(winners_in("a.twc"), ElementsAre(1, 2, 3, 5));
+
+  TuningCache renamed = id_cache({});
+  renamed.kernels[0].definition.axes[0].name = "rows";
+  write("renamed.twc", encode_cache(renamed));
+  EXPECT_EQ(run("cache merge a.twc renamed.twc -o out.twc --json").json()["conflicts"].size(), 5);
+}
+
+TEST_F(CacheCommands, FewerVariantsAreThoseThatLoseLeastOverAllSizes) {
+  // Id 4 wins nowhere, and is nearly as good everywhere.
+  write_database({{10, {8, 1, 7, 0, 1.2}},
+                  {100, {8, 7, 1, 2, 1.2}},
+                  {1000, {8, 9, 1.1, 1, 1.2}},
+                  {10'000, {1, 2, 2, 2, 2}}});
+  const Outcome one = run("export --db results.db -o one.twc --max-variants 1 --json");
+  EXPECT_THAT(winners_in("one.twc"), ElementsAre(4, 4, 4, 0));
+  EXPECT_NEAR(one.json()["max_variants"][0]["mean_slowdown"].asDouble(), std::pow(1.2, 0.75), 1e-9);
+  EXPECT_THAT(one.err, HasSubstr("id=4 won nowhere"));
+  EXPECT_EQ(run("cache query one.twc f n=11 --json").json()["parameters"]["id"], 0);
+
+  EXPECT_THAT(run("export --db results.db -o two.twc --max-variants 2").out,
+              ::testing::ContainsRegex("f +2 +3 +2.4% +10.0% +n=1000"));
+  EXPECT_THAT(winners_in("two.twc"), ElementsAre(1, 2, 2, 0));
+  EXPECT_EQ(run("cache query two.twc f n=999 --json").json()["parameters"]["id"], 2);
+
+  run("export --db results.db -o all.twc");
+  run("export --db results.db -o three.twc --max-variants 3");
+  EXPECT_EQ(read("three.twc"), read("all.twc"));
+  run("export --cache all.twc -o cached.twc --max-variants 1");
+  EXPECT_THAT(winners_in("cached.twc"), ElementsAre(1, 0, 0, 0));
+}
+
+TEST(CheapestSubset, EqualsTheBestOfAllSubsets) {
+  std::mt19937 random(1);
+  for (int round = 0; round < 100; ++round) {
+    std::vector<std::vector<double>> costs(8, std::vector<double>(7));
+    for (auto& option : costs) std::ranges::generate(option, [&] { return random() % 100; });
+    const auto total = [&](unsigned members) {
+      std::vector<double> paid(7, 80);
+      for (std::size_t i = 0; i < costs.size() * paid.size(); ++i) {
+        if ((members >> (i / 7) & 1) != 0) paid[i % 7] = std::min(paid[i % 7], costs[i / 7][i % 7]);
+      }
+      return std::accumulate(paid.begin(), paid.end(), 0.0);
+    };
+    double least = 1e9;
+    for (unsigned members = 0; members < 256; ++members)
+      least = std::popcount(members) <= 3 ? std::min(least, total(members)) : least;
+    unsigned chosen = 0;
+    for (const std::size_t i : cheapest_subset(costs, std::vector<double>(7, 80), 3))
+      chosen |= 1U << i;
+    ASSERT_LE(std::popcount(chosen), 3);
+    ASSERT_EQ(total(chosen), least);
+  }
+}
+
+TEST_F(CacheCommands, ExportSaysWhatTheNearestOtherSizeWouldCost) {
+  write_database({{10, {8, 1, 3}}, {20, {8, 0, 1}}, {1000, {8, 9, 2, 1}}, {1500, {8, 1}}});
+  const Json::Value costs = run("export --db results.db -o tunings.twc --json").json()["fallback"];
+  EXPECT_EQ(costs[0]["slowdown"], 3.0);
+  EXPECT_EQ(costs[0]["neighbour"]["n"], 20);
+  EXPECT_EQ(costs[1]["outcome"], "fails");
+  EXPECT_EQ(costs[2]["slowdown"], 9.0);
+  EXPECT_EQ(costs[3]["outcome"], "not_tried");
+  EXPECT_THAT(run("export --db results.db -o tunings.twc").out,
+              ::testing::ContainsRegex("2 +419.6% +800.0% +n=1000 +1 +1"));
+}
+
+TEST_F(CacheCommands, EditingAnIncludedHeaderMakesJustItsEntriesStale) {
+  write_source("");
+  write("f.cpp", "#include <common.h>\n#if n_kind == 2\n#include \"parts/second.h\"\n#endif\n" +
+                     read("f.cpp"));
+  for (const char* name : {"include/common.h", "parts/second.h", "parts/unused.h"})
+    write(name, "// old\n");
+  write_spec("[0]", "defines: [n_kind]\ninclude_dirs: [include]", "{n: 100, n_kind: [1, 2]}");
+  ASSERT_EQ(tune().status, 0);
+  run("export --db results.db -o tunings.twc");
+  EXPECT_THAT(run("cache show tunings.twc --json").json()["entries"][0]["sources"].getMemberNames(),
+              ElementsAre("f.cpp", "include/common.h"));
+
+  write("parts/unused.h", "// new\n");
+  EXPECT_THAT(stale(), IsEmpty());
+  write("parts/second.h", "// new\n");
+  EXPECT_THAT(stale(), ElementsAre(R"({"n":100,"n_kind":2}: parts/second.h has changed)"));
+  ASSERT_EQ(tune().status, 0);
+  run("export --db results.db -o tunings.twc");
+
+  fs::create_directory(path("moved"));
+  for (const char* name : {"f.cpp", "spec.yaml", "include", "parts"})
+    fs::rename(path(name), path("moved") / name);
+  EXPECT_THAT(stale("cache check tunings.twc moved"), IsEmpty());
+  fs::remove(path("moved/include/common.h"));
+  EXPECT_THAT(stale("cache check tunings.twc moved"),
+              ElementsAre(HasSubstr("common.h is gone"), HasSubstr("common.h is gone")));
+  EXPECT_THAT(run("cache check tunings.twc .").err, HasSubstr("f is not checked"));
+}
+
+TEST_F(CacheCommands, ASpecMakesEntriesStaleOnlyWhereItChangesWhatWasMeasured) {
+  write_source("wait_us(id == (n == 64 ? 2 : 1) ? 0 : 1000);");
+  write_spec("[1, 2]", "flags: [-O1]", "{n: [4, 64]}");
+  ASSERT_EQ(tune().status, 0);
+  run("export --db results.db -o tunings.twc");
+  edit_spec("[4, 64]", "[4, 64, 128]}\nsearch: {budget: 9");
+  edit_spec("[1, 2]", "[1, 2, 3]");
+  EXPECT_THAT(stale(), IsEmpty());
+
+  write("other-c++", "#!/bin/sh\necho c++ 99.0\n");
+  fs::permissions(path("other-c++"), fs::perms::owner_all);
+  EXPECT_THAT(stale("CXX=./other-c++ cache check tunings.twc spec.yaml"),
+              ::testing::Contains(HasSubstr("but here is c++ 99.0")).Times(2));
+  EXPECT_THAT(stale("CXX=./other-c++ cache check tunings.twc spec.yaml --ignore-toolkit"),
+              IsEmpty());
+
+  edit_spec("flags:", "constraints: [id * n < 100 or id == 1]\nflags:");
+  EXPECT_THAT(stale(), ElementsAre(HasSubstr(":64}: its winner breaks the constraint"),
+                                   HasSubstr("null: the spec has changed in 'constraints'")));
+  EXPECT_THAT(run("export --cache tunings.twc --spec spec.yaml -o tunings.twc").err,
+              HasSubstr("n=64: leaving the entry out"));
+  EXPECT_THAT(stale(), IsEmpty());
+  edit_spec("-O1", "-O2");
+  EXPECT_THAT(stale(), ElementsAre(HasSubstr("flags")));
+}
+
+TEST_F(CacheCommands, AConfigurationIsATypeThatHoldsItsValuesAlsoInAProgramsSymbols) {
+  TuningCache cache = golden_cache();
+  KernelDefinition& kernel = cache.kernels[0].definition;
+  kernel.has_baseline = false;
+  kernel.defaults = {{"block", "128 if T == f16 else -2**40"},
+                     {"mode", "packed"},
+                     {"fast", "T == f16"},
+                     {"ratio", "2.0 if T == f16 else 0.1"}};
+  cache.kernels[0].entries[0].parameters = {
+      {"block", integer(0)}, {"mode", "a::b"}, {"fast", false}, {"ratio", -0.375}};
+  write("tunings.twc", encode_cache(cache));
+  run("export --cache tunings.twc -o tunings.hpp");
+  write("use.cpp", R"(#include "tunings.hpp"
+using namespace tunewright::tunings;
+using Spelled = scale::Configuration<Fields<Sentinel, Integer<128>, Name<'p', 'a', 'c', 'k', 'e', 'd'>, Integer<1>, Real<1, 1>>>;
+static_assert(std::is_same_v<scale::Default<__half>, Spelled> && Spelled::fast && Spelled::mode == "packed" && Spelled::ratio == 2);
+static_assert(std::is_base_of_v<Fields<Sentinel, Integer<-(1LL << 40)>, Name<'p', 'a', 'c', 'k', 'e', 'd'>, Zero, Real<3602879701896397, -55>>, scale::Default<float>>);
+static_assert(scale::Default<float>::ratio == 0.1 && std::is_empty_v<Zero>);
+int main() {
+  int spelled = 0;
+  const Device gpu({"cuda", "Example GPU", "sm_90", 132, 80LL << 30});
+  scale::dispatch<__half>(gpu, {4096}, [&](auto winner) { spelled += std::is_same_v<decltype(winner), Spelled>; });
+  scale::dispatch<float>(gpu, {4096}, [](auto) {});
+  return spelled == 1 ? 0 : 1;
+})");
+  const Outcome built = run_program({"c++", "-std=c++17", "-O2", "-Wall", "-Werror",
+                                     "-fdata-sections", "-Wl,--gc-sections", "use.cpp"});
+  ASSERT_EQ(built.status, 0) << built.err;
+  EXPECT_EQ(run_program({"TUNEWRIGHT_LOOKUP_LOG=log", "./a.out"}).status, 0);
+  EXPECT_THAT(run("cache log log").out,
+              AllOf(HasSubstr("T=f32 n=4096  unsupported"), HasSubstr("Exact look-ups: 1 of 2")));
+
+  const std::string timed = "block=0 mode=a::b fast=false ratio=-0.375";
+  const Outcome listed = run("inspect a.out");
+  EXPECT_THAT(listed.out, AllOf(HasSubstr(timed),
+                                HasSubstr("block=-1099511627776 mode=packed fast=false ratio=0.1"),
+                                HasSubstr("no_machine_code")));
+  EXPECT_EQ(run("inspect a.out --json").json()["tunings"].size(), 3);
+  run_program({"strip", "a.out"});
+  EXPECT_THAT(run("inspect a.out").out, HasSubstr(timed));
+  EXPECT_EQ(run("inspect /bin/sh").status, 1);
+  EXPECT_EQ(run("inspect use.cpp").status, 2);
+}
+
+}  // namespace
+}  // namespace tunewright

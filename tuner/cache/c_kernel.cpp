@@ -1,0 +1,156 @@
+#include "tuner/cache/c_kernel.h"
+
+#include <cerrno>
+#include <cstring>
+
+#include "tuner/expression/suggest.h"
+
+using namespace tunewright;
+
+namespace {
+
+using tunings::detail::JsonObject;
+using tunings::detail::LookUpLog;
+
+[[noreturn]] void refuse_argument(const std::string& cause) {
+  throw CacheError(cause, CacheError::Kind::bad_argument);
+}
+
+Scalar from_c(const tw_value& value) {
+  if (value.type == TW_INTEGER) return Scalar::of(value.as.integer);
+  if (value.type == TW_NAME) return Scalar::of(required(value.as.name, "a name"));
+  if (value.type == TW_FLOAT) return Scalar::of(value.as.real);
+  if (value.type != TW_BOOL)
+    refuse_argument("a tw_value has no type; make it with tw_integer or the like");
+  return Scalar::of(value.as.integer != 0);
+}
+
+tw_value to_c(Scalar value) {
+  if (value.is_integer())
+    return {value.kind() == Scalar::Kind::flag ? TW_BOOL : TW_INTEGER, {value.integer()}};
+  if (value.is_real()) return tw_float(value.real());
+  return value.is_name() ? tw_name(value.text()) : tw_value{TW_NONE, {0}};
+}
+
+std::vector<std::string> names_in(const char* const* names, std::size_t count,
+                                  std::vector<std::string> otherwise) {
+  if (names == nullptr) return otherwise;
+  std::vector<std::string> list;
+  for (const char* name : std::span(names, count)) list.emplace_back(required(name, "a name"));
+  return list;
+}
+
+CachedDevice device_from_c(const tw_device& device, const std::string& backend) {
+  CachedDevice result{{backend, required(device.name, "the device's name"),
+                       required(device.architecture, "the device's architecture"),
+                       device.multiprocessors, device.memory_bytes}};
+  for (std::size_t i = 0; i < device.attribute_count; ++i) {
+    result.attributes.emplace_back(
+        required(required(device.attribute_names, "attribute_names")[i], "a name"),
+        to_value(from_c(required(device.attributes, "attributes")[i])));
+  }
+  return result;
+}
+
+// A file that the program named must be writable; one that the environment named must not stop it.
+LookUpLog open_log(const char* path) {
+  LookUpLog log(path != nullptr ? path : LookUpLog::path_in_environment());
+  if (path == nullptr || log.is_open()) return log;
+  throw CacheError(std::string("cannot write ") + path + ": " + std::strerror(errno),
+                   CacheError::Kind::file);
+}
+
+// The log has the parameters, whatever the program asked for.
+std::vector<std::string> with_logged(std::vector<std::string> outputs,
+                                     const KernelDefinition& kernel, const LookUpLog& log) {
+  if (log.is_open())
+    outputs.insert(outputs.end(), kernel.parameters.begin(), kernel.parameters.end());
+  return outputs;
+}
+
+}  // namespace
+
+tw_kernel::tw_kernel(const std::shared_ptr<const CacheFile>& file, const char* name,
+                     const tw_device& device, const tw_options& options)
+    : log_(open_log(options.log_file)),
+      outputs_(names_in(options.outputs, options.output_count,
+                        output_names(file->kernel(name).definition))),
+      kernel_(file, name, device_from_c(device, file->kernel(name).definition.backend),
+              with_logged(outputs_, file->kernel(name).definition, log_)) {
+  const std::vector<CachedAxis>& axes = kernel_.definition().axes;
+  std::vector<std::string> known;
+  known.reserve(axes.size() + 1);
+  for (const CachedAxis& axis : axes) known.push_back(axis.name);
+  const std::vector<std::string> order = names_in(options.axes, options.axis_count, known);
+  if (chooses_block_by_occupancy(kernel_.definition())) known.emplace_back("block");
+  for (const std::string& axis : order) {
+    const std::size_t place = std::ranges::find(known, axis) - known.begin();
+    if (place == known.size())
+      throw CacheError(name + (": " + unknown_name("axis", axis, known)),
+                       CacheError::Kind::not_found);
+    places_.push_back(place);
+    axis_names_.push_back(place < axes.size() ? axes[place].name.c_str() : "block");
+  }
+  for (const CachedAxis& axis : axes) {
+    if (std::ranges::count(order, axis.name) != 1)
+      refuse_argument(name + (": 'axes' must name '" + axis.name + "' once"));
+  }
+  for (const std::string& output : outputs_) output_names_.push_back(output.c_str());
+}
+
+tw_signature tw_kernel::signature() const {
+  return {{},
+          kernel_.definition().backend.c_str(),
+          axis_names_.data(),
+          axis_names_.size(),
+          output_names_.data(),
+          output_names_.size()};
+}
+
+tw_choice tw_kernel::look_up(std::span<const tw_value> workload,
+                             std::span<tw_value> outputs) const {
+  if (workload.size() != places_.size() || outputs.size() != output_names_.size()) {
+    refuse_argument(kernel_.definition().name + " takes " + std::to_string(places_.size()) +
+                    " axes and gives " + std::to_string(outputs_.size()) + " outputs, not " +
+                    std::to_string(workload.size()) + " and " + std::to_string(outputs.size()));
+  }
+  Evaluator::Frame frame;
+  const std::size_t axes = kernel_.definition().axes.size();
+  frame[axes] = tunings::detail::kUnknown;
+  for (std::size_t i = 0; i < workload.size(); ++i) {
+    frame[places_[i]] = from_c(workload[i]);
+    if (places_[i] < axes) kernel_.check_axis_value(places_[i], frame[places_[i]]);
+  }
+  const TunedKernel::Choice found = kernel_.look_up(frame);
+  for (std::size_t i = 0; i < outputs.size(); ++i)
+    outputs[i] = to_c(kernel_.output(i, found, frame));
+  if (log_.is_open()) log(found, frame);
+
+  const auto& [known, grid, block, shared_bytes] = found.launch;
+  tw_choice choice{{},          static_cast<tw_match>(found.match), found.is_baseline,
+                   known,       {grid.x, grid.y, grid.z},           {block.x, block.y, block.z},
+                   shared_bytes};
+  if (found.entry) {
+    const CacheFile::Row row = kernel_.row(*found.entry);
+    choice.best_ms = row.time(twc::kBestAt);
+    choice.default_ms = row.time(twc::kDefaultAt);
+    choice.tuned_on = kernel_.tuned_on(*found.entry).name.c_str();
+    choice.code_hash = row.text(twc::kCodeHashAt);
+  }
+  return choice;
+}
+
+void tw_kernel::log(const TunedKernel::Choice& choice, const Evaluator::Frame& frame) const {
+  const KernelDefinition& definition = kernel_.definition();
+  JsonObject asked, tuned, parameters;
+  for (std::size_t i = 0; i < definition.axes.size(); ++i) {
+    asked.add(definition.axes[i].name.c_str(), frame[i]);
+    if (choice.entry)
+      tuned.add(definition.axes[i].name.c_str(), kernel_.row(*choice.entry).value(i));
+  }
+  for (std::size_t i = 0; i < definition.parameters.size(); ++i) {
+    const Scalar value = kernel_.output(outputs_.size() + i, choice, frame);
+    if (value.ok()) parameters.add(definition.parameters[i].c_str(), value);
+  }
+  log_.write(definition.name.c_str(), kernel_.device(), asked, choice.match, tuned, parameters);
+}

@@ -1,0 +1,65 @@
+// A checked .twc file. Entries are read in place, so that opening costs little more than the
+// checksum.
+#pragma once
+
+#include <bit>
+#include <span>
+
+#include "tuner/cache/twc_layout.h"
+
+namespace tunewright {
+
+class CacheFile {
+ public:
+  struct Kernel {
+    KernelDefinition definition;
+    std::size_t entries = 0;
+    std::size_t row_bytes = 0;
+    const char* rows = nullptr;
+  };
+
+  class Row {
+   public:
+    Row(const char* bytes, const Scalar* values) : bytes_(bytes), values_(values) {}
+
+    std::uint32_t word(std::size_t offset) const { return load_u32(bytes_ + offset); }
+    bool is(twc::RowFlag flag) const { return (word(twc::kFlagsAt) & flag) != 0; }
+    double time(twc::RowOffset offset) const {
+      return std::bit_cast<double>(load_u64(bytes_ + offset));
+    }
+    const char* text(twc::RowOffset offset) const { return values_[word(offset)].text(); }
+    // The axes, then the parameters.
+    Scalar value(std::size_t i) const { return values_[word(twc::kValuesAt + 4 * i)]; }
+
+   private:
+    const char* bytes_;
+    const Scalar* values_;
+  };
+
+  // Throws CacheError with the cause.
+  explicit CacheFile(std::string bytes);
+  CacheFile(const CacheFile&) = delete;
+  CacheFile& operator=(const CacheFile&) = delete;
+
+  std::span<const CachedDevice> devices() const { return devices_; }
+  std::span<const Kernel> kernels() const { return kernels_; }
+  // Throws CacheError, naming those that there are.
+  const Kernel& kernel(std::string_view name) const;
+  Row row(const Kernel& kernel, std::size_t i) const {
+    return {kernel.rows + i * kernel.row_bytes, values_.data()};
+  }
+
+  TuningCache decode() const;
+
+ private:
+  void read_section(std::string_view tag, std::uint32_t flags, std::string_view bytes);
+  bool fits(const KernelDefinition& definition, Row row) const;
+
+  std::string bytes_;
+  std::vector<Scalar> values_;
+  std::vector<CachedDevice> devices_;
+  std::vector<Kernel> kernels_;
+  std::string_view sources_;
+};
+
+}  // namespace tunewright

@@ -1,0 +1,125 @@
+// The rules of a look-up that the library and generated headers share. Headers hold a copy.
+#ifndef TUNEWRIGHT_RULES_H
+#define TUNEWRIGHT_RULES_H
+
+#include <optional>
+#include <tuple>
+
+#include "tuner/cache/device_model.h"
+#include "tuner/expression/scalar.h"
+
+namespace tunewright {
+
+namespace scalar {
+
+// A condition that reads what is not known of the device is skipped.
+constexpr Scalar satisfied(Scalar a) {
+  return Scalar::of(a.holds() || a.kind() == Scalar::Kind::unknown);
+}
+
+constexpr Scalar count_up_to(Scalar a, Scalar most) {
+  a = whole(a);
+  const bool outside = a.ok() && (a.integer() < 0 || (most.ok() && order(a, most) > 0));
+  return outside ? Scalar::failure("past the limits of a launch") : a;
+}
+
+}  // namespace scalar
+
+namespace tunings {
+
+enum class Match {
+  exact,         // tuned on this device model and workload
+  nearest,       // on this model, for another workload
+  architecture,  // on another model of this architecture
+  none,          // no entry fits, so the baseline or the default was chosen
+  unsupported,   // nothing is valid for this workload
+};
+
+constexpr const char* match_name(Match match) {
+  constexpr const char* kNames[] = {"exact", "nearest", "architecture", "none", "unsupported"};
+  return kNames[static_cast<int>(match)];
+}
+
+struct Extent {
+  unsigned x = 0, y = 0, z = 0;
+
+#ifdef __CUDACC__
+  operator dim3() const { return {x, y, z}; }
+#endif
+};
+
+struct Launch {
+  bool known = false;  // not for a `function:`, nor where it reads something that was not given
+  Extent grid, block;
+  unsigned shared_bytes = 0;
+};
+
+namespace detail {
+
+inline constexpr int kLaunchValues = 7;
+inline constexpr Scalar kUnknown(Scalar::Kind::unknown, "it reads something that was not given");
+
+// `value(i)` gives the grid, the block and the shared bytes. False if they cannot be launched.
+template <class Values>
+constexpr bool read_launch(const Values& value, Launch& launch) {
+  unsigned numbers[kLaunchValues]{};
+  bool known = true;
+  for (int i = 0; i < kLaunchValues; ++i) {
+    const Scalar number = value(i);
+    if (number.is_integer()) {
+      numbers[i] = static_cast<unsigned>(number.integer());
+    } else if (number.kind() == Scalar::Kind::unknown) {
+      known = false;
+    } else {
+      return false;
+    }
+  }
+  launch = {known,
+            {numbers[0], numbers[1], numbers[2]},
+            {numbers[3], numbers[4], numbers[5]},
+            numbers[6]};
+  return true;
+}
+
+// The product of these over the axes orders entries as the sum of |log ratio| does. Across zero,
+// where there is no ratio, all is further than that.
+constexpr double ratio(double a, double b) {
+  if (a == b) return 1;
+  const double low = a < b ? a : b, high = a < b ? b : a;
+  if (low > 0) return high / low;
+  return high < 0 ? low / high : 0x1p70 * (1 + high - low);
+}
+
+// The lower, the sooner a model's entries serve a device. The first member is false for its own.
+using ModelRank = std::tuple<bool, double, bool, double>;
+
+template <class Model>
+std::optional<ModelRank> rank_model(const DeviceModel& device, const Model& tuned_on) {
+  if (device.architecture != tuned_on.architecture || device.backend != tuned_on.backend) {
+    return std::nullopt;
+  }
+  const bool renamed = device.name != tuned_on.name;
+  const double size = ratio(static_cast<double>(device.multiprocessors),
+                            static_cast<double>(tuned_on.multiprocessors));
+  const double memory =
+      ratio(static_cast<double>(device.memory_bytes), static_cast<double>(tuned_on.memory_bytes));
+  return ModelRank{renamed || size != 1 || memory != 1, size, renamed, memory};
+}
+
+constexpr Match match_of(const ModelRank& rank, double distance) {
+  if (std::get<0>(rank)) return Match::architecture;
+  return distance == 1 ? Match::exact : Match::nearest;
+}
+
+inline Scalar model_attribute(const DeviceModel& model, std::string_view name) {
+  if (name == "multiprocessors") return Scalar::of(model.multiprocessors);
+  if (name == "memory_bytes") return Scalar::of(model.memory_bytes);
+  if (name == "architecture") return Scalar::of(model.architecture.c_str());
+  return name == "name" ? Scalar::of(model.name.c_str()) : kUnknown;
+}
+
+}  // namespace detail
+}  // namespace tunings
+}  // namespace tunewright
+
+#endif

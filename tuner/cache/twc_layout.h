@@ -1,0 +1,64 @@
+// What the reader and the writer of a .twc file agree on. docs/tuning-cache.md specifies it.
+#pragma once
+
+#include <tuple>
+
+#include "tuner/cache/bytes.h"
+#include "tuner/cache/tuning_cache.h"
+
+namespace tunewright::twc {
+
+// As in PNG: a transfer in text mode changes these bytes.
+inline constexpr std::string_view kMagic = "\x89TWC\r\n\x1a\n";
+inline constexpr std::string_view kValues = "VALU", kDevice = "DEVI", kKernel = "KERN",
+                                  kSources = "FILE";
+inline constexpr std::uint32_t kRequired = 1;
+
+// An entry's row: these offsets, then the position of each value of its workload and its winner.
+enum RowOffset : std::size_t {
+  kDeviceAt = 0,
+  kFlagsAt = 4,
+  kBestAt = 8,
+  kDefaultAt = 16,
+  kSourcesAt = 24,
+  kFingerprintAt = 28,
+  kCodeHashAt = 32,
+  kToolkitAt = 36,
+  kValuesAt = 40,
+};
+enum RowFlag : std::uint32_t { kBaseline = 1, kDefaultFailed = 2, kExactOnly = 4, kWarmCache = 8 };
+
+inline std::size_t row_bytes(const KernelDefinition& kernel) {
+  return kValuesAt + 4 * (kernel.axes.size() + kernel.parameters.size());
+}
+
+inline auto fields(DeviceModel& x) {
+  return std::tie(x.backend, x.name, x.architecture, x.multiprocessors, x.memory_bytes);
+}
+inline auto fields(CachedDevice& x) { return std::tie(x.model, x.attributes); }
+inline auto fields(NamedValues::value_type& x) { return std::tie(x.first, x.second); }
+inline auto fields(CachedAxis& x) { return std::tie(x.name, x.match, x.type, x.compiled_in); }
+inline auto fields(CachedExpression& x) { return std::tie(x.name, x.text); }
+inline auto fields(SourceFile& x) { return std::tie(x.name, x.digest); }
+inline auto fields(KernelDefinition& x) {
+  return std::tie(x.name, x.backend, x.has_baseline, x.parameters, x.axes, x.defaults, x.derived,
+                  x.launch, x.requirements, x.constraints);
+}
+
+template <class Stream, class T>
+void transfer(Stream& stream, T& value) {
+  if constexpr (requires { twc::fields(value); }) {
+    std::apply([&](auto&... field) { (transfer(stream, field), ...); }, twc::fields(value));
+  } else if constexpr (requires { value.emplace_back(); }) {
+    auto count = static_cast<std::uint32_t>(value.size());
+    stream(count);
+    // One at a time, so that a false count runs out of bytes before it runs out of memory.
+    for (std::size_t i = 0; i < count; ++i) {
+      transfer(stream, i < value.size() ? value[i] : value.emplace_back());
+    }
+  } else {
+    stream(value);
+  }
+}
+
+}  // namespace tunewright::twc

@@ -1,0 +1,129 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <regex>
+
+#include "tuner/backends/backend.h"
+#include "tuner/cli/production_output.h"
+#include "tuner/cli/subcommand.h"
+#include "tuner/expression/suggest.h"
+#include "tuner/production/query.h"
+#include "tuner/production/spec_fit.h"
+#include "tuner/report/units.h"
+#include "tuner/spec/scope.h"
+#include "tuner/support/errors.h"
+#include "tuner/support/json.h"
+
+namespace tunewright {
+namespace {
+
+CachedDevice device_here(const std::string& backend) {
+  const auto* kind = std::ranges::find(kBackendNames, backend);
+  if (kind == kBackendNames.end())
+    throw InputError("this Tunewright has no back end '" + backend + "'");
+  const DeviceInfo device =
+      backend_for(static_cast<BackendKind>(kind - kBackendNames.begin())).describe()[0];
+  return {device.model, device.attributes};
+}
+
+CachedDevice choose_device(const TuningCache& cache, const CachedKernel& kernel,
+                           const std::string& wanted) {
+  const std::string& backend = kernel.definition.backend;
+  if (wanted == "here") return device_here(backend);
+  if (std::smatch parts; std::regex_match(wanted, parts, std::regex("(\\w+):([0-9]{1,9})"))) {
+    return {{backend, wanted, parts[1], std::stoll(parts[2])}};
+  }
+  std::vector<std::string> names;
+  std::vector<const CachedDevice*> named, partly_named;
+  for (const CachedDevice& device : cache.devices) {
+    if (device.model.backend != backend) continue;
+    const DeviceModel& model = device.model;
+    names.push_back(
+        fmt::format("'{}' ({}:{})", model.name, model.architecture, model.multiprocessors));
+    if (model.name == wanted) named.push_back(&device);
+    if (model.name.find(wanted) != std::string::npos || model.architecture == wanted)
+      partly_named.push_back(&device);
+  }
+  if (named.size() == 1 || partly_named.size() == 1)
+    return *(named.size() == 1 ? named : partly_named)[0];
+  if (names.empty() && wanted.empty()) return {{backend}};
+  throw InputError(
+      fmt::format("--device must name one of the cache's models: {}; or be 'here', or another "
+                  "model's architecture and "
+                  "multiprocessors, as in sm_90:114",
+                  fmt::join(names, ", ")));
+}
+
+Json::Value launch_json(const tunings::Launch& launch) {
+  if (!launch.known) return {};
+  Json::Value json;
+  json["grid"] = json_array(std::array{launch.grid.x, launch.grid.y, launch.grid.z});
+  json["block"] = json_array(std::array{launch.block.x, launch.block.y, launch.block.z});
+  json["shared_bytes"] = launch.shared_bytes;
+  return json;
+}
+
+std::string answer_text(const Answer& answer) {
+  std::string text = fmt::format("match       {}\n", match_name(answer.match));
+  if (answer.match == tunings::Match::unsupported) return text;
+  text += fmt::format("parameters  {}\n", describe_parameters(answer.parameters));
+  if (!answer.derived.empty()) text += fmt::format("derived     {}\n", to_text(answer.derived));
+  if (const auto& [known, grid, block, shared_bytes] = answer.launch; known) {
+    text += fmt::format("launch      {}x{}x{} blocks of {}x{}x{} threads, {} shared bytes\n",
+                        grid.x, grid.y, grid.z, block.x, block.y, block.z, shared_bytes);
+  }
+  if (!answer.entry) return text;
+  return text + fmt::format("tuned for   {} on {}: {} ({})\n", to_text(answer.entry->workload),
+                            answer.entry->device.name, format_milliseconds(answer.entry->best_ms),
+                            format_speedup(answer.entry->default_ms, answer.entry->best_ms));
+}
+
+struct CacheQueryCommand {
+  std::filesystem::path file;
+  std::string kernel_name, device;
+  std::vector<std::string> settings;
+
+  void declare(Options& options) {
+    options.add("file", file, "A .twc file").required();
+    options.add("kernel", kernel_name, "The name in its spec").required();
+    options.add("workload", settings, "A value for each axis").shown_as("AXIS=VALUE");
+    options.add(
+        "--device", device,
+        "A model's name or a part of it, 'here', or such as sm_90:114 [the cache's only one]");
+  }
+
+  ExitStatus run(Console& console) const {
+    const TuningCache cache = read_cache(file);
+    const CachedKernel* kernel = find_kernel(cache, kernel_name);
+    if (kernel == nullptr) {
+      std::vector<std::string> known;
+      for (const CachedKernel& other : cache.kernels) known.push_back(other.definition.name);
+      throw InputError(file.string() + ": " + unknown_name("kernel", kernel_name, known));
+    }
+    NamedValues workload;
+    for (const std::string& setting : settings) {
+      const std::size_t equals = setting.find('=');
+      if (equals == std::string::npos)
+        throw InputError("expected AXIS=VALUE, not '" + setting + "'");
+      workload.emplace_back(setting.substr(0, equals),
+                            read_constant(setting.substr(equals + 1), setting));
+    }
+    const Answer answer =
+        query(cache, kernel_name, choose_device(cache, *kernel, device), workload);
+    Json::Value json;
+    json["kernel"] = kernel_name;
+    json["match"] = match_name(answer.match);
+    json["parameters"] = or_null(answer.parameters);
+    json["derived"] = to_json(answer.derived);
+    json["launch"] = launch_json(answer.launch);
+    json["entry"] = or_null(answer.entry);
+    console.print(json, answer_text(answer));
+    return answer.entry ? ExitStatus::success : ExitStatus::no;
+  }
+};
+
+const Subcommand<CacheQueryCommand> kCacheQuery("cache query",
+                                                "Show what production would run for a workload");
+
+}  // namespace
+}  // namespace tunewright

@@ -1,0 +1,15 @@
+// What `export` says of the cache that it wrote. Each adds to `json`, and returns its text.
+#pragma once
+
+#include <json/value.h>
+
+#include "tuner/production/fallback_cost.h"
+#include "tuner/production/fewer_variants.h"
+
+namespace tunewright {
+
+std::string report_fallback(const std::vector<FallbackCost>& costs, Json::Value& json);
+std::string report_loss(const std::vector<KernelLoss>& losses, Json::Value& json,
+                        const Listener& listener);
+
+}  // namespace tunewright

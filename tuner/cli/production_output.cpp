@@ -1,0 +1,49 @@
+#include "tuner/cli/production_output.h"
+
+#include "tuner/support/errors.h"
+#include "tuner/support/files.h"
+#include "tuner/support/json.h"
+
+namespace tunewright {
+namespace {
+
+std::string make_word(const fs::path& file) {
+  std::string word;
+  for (const char c : fs::absolute(file).string()) {
+    if (c == ' ' || c == '#') word += '\\';
+    word.append(c == '$' ? 2 : 1, c);
+  }
+  return word;
+}
+
+}  // namespace
+
+Json::Value to_json(const EntryKey& key) {
+  Json::Value json;
+  json["kernel"] = key.kernel;
+  json["device"] = to_json(key.device);
+  json["workload"] = to_json(key.workload);
+  return json;
+}
+
+std::string describe_parameters(const std::optional<NamedValues>& parameters) {
+  return parameters ? to_text(*parameters) : "baseline";
+}
+
+void write_depfile(const fs::path& file, const std::set<fs::path>& inputs) {
+  std::string rule = make_word(file) + ":";
+  for (const fs::path& input : inputs) rule += " \\\n  " + make_word(input);
+  replace_file(file, rule + "\n");
+}
+
+void check_output(const fs::path& file, const std::vector<fs::path>& inputs) {
+  if (const fs::path folder = fs::absolute(file).parent_path(); !fs::is_directory(folder)) {
+    throw InputError("there is no folder " + folder.string());
+  }
+  for (const fs::path& input : inputs) {
+    if (fs::weakly_canonical(input) == fs::weakly_canonical(file))
+      throw InputError(file.string() + " is being read, and would be overwritten");
+  }
+}
+
+}  // namespace tunewright

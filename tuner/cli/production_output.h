@@ -1,0 +1,27 @@
+// What the commands on caches print and write alike.
+#pragma once
+
+#include <json/value.h>
+
+#include <filesystem>
+#include <set>
+
+#include "tuner/production/collect.h"
+
+namespace tunewright {
+
+// {kernel, device, workload}
+Json::Value to_json(const EntryKey& key);
+
+// The configuration, or "baseline".
+std::string describe_parameters(const std::optional<NamedValues>& parameters);
+
+// A make rule whose target is the file itself, so that a build can use it as its stamp too.
+void write_depfile(const std::filesystem::path& file,
+                   const std::set<std::filesystem::path>& inputs);
+
+// Throws InputError unless `file` can be made, and is none of `inputs`.
+void check_output(const std::filesystem::path& file,
+                  const std::vector<std::filesystem::path>& inputs);
+
+}  // namespace tunewright

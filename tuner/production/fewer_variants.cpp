@@ -1,0 +1,171 @@
+#include "tuner/production/fewer_variants.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "tuner/production/cheapest_subset.h"
+#include "tuner/production/kernel_code.h"
+#include "tuner/production/query.h"
+#include "tuner/production/spec_fit.h"
+#include "tuner/support/errors.h"
+
+namespace tunewright {
+namespace {
+
+// Times from the search are less sure than a confirmation's: a stand-in must beat the default by
+// this much, and one that was never confirmed must beat those that were.
+constexpr double kMargin = 1.05;
+// Of being left with a default that fails.
+constexpr double kRuinous = 1e6;
+
+class VariantLimit {
+ public:
+  VariantLimit(const Winners& winners, const CachedKernel& kernel)
+      : winners_(winners), kernel_(kernel) {
+    for (const CacheEntry& entry : kernel.entries) add_need(entry);
+  }
+
+  // Gives the entries that are left.
+  std::vector<CacheEntry> apply(std::size_t count, KernelLoss& loss) const {
+    std::set<NamedValues> before, after;
+    for (const Need& need : needs_) {
+      if (need.entry.parameters != need.incumbent) before.insert(*need.entry.parameters);
+    }
+    const std::set<NamedValues> kept = before.size() <= count ? before : choose(count);
+    std::vector<CacheEntry> entries;
+    for (const Need& need : needs_) {
+      const NamedValues* best = nullptr;
+      for (const NamedValues& configuration : kept) {
+        if (cost(need, configuration) <
+            (best != nullptr ? cost(need, *best) : need.fallback_cost()))
+          best = &configuration;
+      }
+      if (best == nullptr && !need.default_slowdown) throw_uncovered(need, count);
+      const double slowdown = best != nullptr ? need.slowdowns.at(*best) : *need.default_slowdown;
+      entries.push_back(replace_winner(need, best != nullptr ? *best : need.incumbent, slowdown));
+      loss.entries.push_back({{kernel_.definition.name, need.entry.device, need.entry.workload},
+                              entries.back().parameters,
+                              slowdown,
+                              best == nullptr || confirmation_of(need, *best) != nullptr});
+      if (best != nullptr) after.insert(*best);
+    }
+    loss.variants_before = before.size();
+    loss.variants_after = after.size();
+    return entries;
+  }
+
+ private:
+  struct Need {
+    const CacheEntry& entry;
+    std::optional<NamedValues> incumbent;
+    std::optional<double> default_slowdown;
+    std::map<NamedValues, double> slowdowns;  // of what may stand in, and of the winner
+
+    double fallback_cost() const {
+      return default_slowdown ? std::log(*default_slowdown) : kRuinous;
+    }
+  };
+
+  void add_need(const CacheEntry& entry) {
+    const CachedDevice& device = device_of(winners_.cache, entry);
+    Need& need = needs_.emplace_back(Need{
+        entry, query({{}, {{kernel_.definition}}}, kernel_.definition.name, device, entry.workload)
+                   .parameters});
+    if (entry.default_ms) need.default_slowdown = *entry.default_ms / entry.best_ms;
+    const std::vector<Standing> standings = winners_.standings_of(kernel_.definition.name, entry);
+    if (entry.default_ms == entry.best_ms) need.incumbent = entry.parameters;
+    if (entry.parameters == need.incumbent) return;
+    const auto winner = std::ranges::find(standings, entry.parameters, &Standing::configuration);
+    for (const auto& [configuration, time_ms] : standings) {
+      if (!time_ms || configuration == need.incumbent || !configuration ||
+          winner == standings.end())
+        continue;
+      // No stand-in is reckoned as good as the winner, which was confirmed here.
+      const double slowdown = std::max(*time_ms / *winner->time_ms, 1.0001);
+      if (slowdown * kMargin < need.default_slowdown.value_or(INFINITY))
+        need.slowdowns[*configuration] = slowdown;
+    }
+    need.slowdowns[*entry.parameters] = 1;
+  }
+
+  // An entry where the same code won, and so was verified at other sizes as well.
+  const CacheEntry* confirmation_of(const Need& need, const NamedValues& configuration) const {
+    for (const CacheEntry& other : kernel_.entries) {
+      if (other.parameters == configuration && other.device == need.entry.device &&
+          compiled_axes_of(kernel_.definition, other.workload) ==
+              compiled_axes_of(kernel_.definition, need.entry.workload)) {
+        return &other;
+      }
+    }
+    return nullptr;
+  }
+
+  double cost(const Need& need, const NamedValues& configuration) const {
+    const auto found = need.slowdowns.find(configuration);
+    if (found == need.slowdowns.end()) return kRuinous;
+    return std::log(found->second *
+                    (confirmation_of(need, configuration) != nullptr ? 1 : kMargin));
+  }
+
+  std::set<NamedValues> choose(std::size_t count) const {
+    std::set<NamedValues> distinct;
+    std::vector<double> otherwise;
+    for (const Need& need : needs_) {
+      for (const auto& [configuration, slowdown] : need.slowdowns) distinct.insert(configuration);
+      otherwise.push_back(need.fallback_cost());
+    }
+    const std::vector<NamedValues> options(distinct.begin(), distinct.end());
+    std::vector<std::vector<double>> costs(options.size());
+    for (std::size_t i = 0; i < options.size(); ++i) {
+      for (const Need& need : needs_) costs[i].push_back(cost(need, options[i]));
+    }
+    std::set<NamedValues> chosen;
+    for (const std::size_t i : cheapest_subset(costs, otherwise, count)) chosen.insert(options[i]);
+    return chosen;
+  }
+
+  CacheEntry replace_winner(const Need& need, const std::optional<NamedValues>& parameters,
+                            double slowdown) const {
+    CacheEntry entry = need.entry;
+    if (parameters == entry.parameters) return entry;
+    entry.parameters = parameters;
+    entry.best_ms = parameters == need.incumbent ? *entry.default_ms : entry.best_ms * slowdown;
+    entry.code_hash.clear();
+    if (const CacheEntry* confirmed = parameters ? confirmation_of(need, *parameters) : nullptr) {
+      std::tie(entry.code_hash, entry.fingerprint, entry.sources) =
+          std::tie(confirmed->code_hash, confirmed->fingerprint, confirmed->sources);
+      entry.exact_only |= confirmed->exact_only;
+    } else if (parameters != need.incumbent) {
+      entry.exact_only = true;
+    }
+    return entry;
+  }
+
+  [[noreturn]] void throw_uncovered(const Need& need, std::size_t count) const {
+    throw InputError(
+        fmt::format("{}: {} variants are too few: the default fails on {}, and none of them is "
+                    "known to work there",
+                    kernel_.definition.name, count, to_text(need.entry.workload)));
+  }
+
+  const Winners& winners_;
+  const CachedKernel& kernel_;
+  std::vector<Need> needs_;
+};
+
+}  // namespace
+
+std::vector<KernelLoss> limit_variants(Winners& winners, std::size_t count) {
+  std::vector<KernelLoss> losses;
+  for (CachedKernel& kernel : winners.cache.kernels) {
+    if (kernel.entries.empty()) continue;
+    kernel.entries = VariantLimit(winners, kernel)
+                         .apply(count, losses.emplace_back(KernelLoss{kernel.definition.name}));
+  }
+  return losses;
+}
+
+}  // namespace tunewright

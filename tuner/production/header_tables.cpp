@@ -1,0 +1,170 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "tuner/production/cpp_text.h"
+#include "tuner/production/header.h"
+#include "tuner/support/json.h"
+
+namespace tunewright {
+namespace {
+
+template <class Range, class Spell>
+std::vector<std::string> spell_each(const Range& items, const Spell& spell) {
+  std::vector<std::string> texts;
+  texts.reserve(std::size(items));
+  for (const auto& item : items) texts.push_back(spell(item));
+  return texts;
+}
+
+std::string scalars(const NamedValues& values) {
+  return cpp_array(spell_each(values, [](const auto& named) { return cpp_scalar(named.second); }));
+}
+
+std::string table(std::string_view type, std::string_view name,
+                  const std::vector<std::string>& items, std::string_view separator = ", ") {
+  return fmt::format("  static constexpr std::array<{}, {}> {}{};\n", type, items.size(), name,
+                     cpp_array(items, separator));
+}
+
+constexpr std::string_view kNextRow = ",\n      ";
+
+std::string model_table(const KernelCode& kernel, const Formulas& formulas) {
+  const auto spell = [&](const CachedDevice& device) {
+    const auto attribute = [&](const std::string& name) {
+      const Value* value = find_value(device.attributes, name);
+      return value != nullptr ? cpp_scalar(*value) : "detail::kUnknown";
+    };
+    const DeviceModel& model = device.model;
+    return fmt::format("{{{}, {}, {}, {}, {}, {}}}", cpp_string(model.backend),
+                       cpp_string(model.name), cpp_string(model.architecture),
+                       model.multiprocessors, model.memory_bytes,
+                       cpp_array(spell_each(formulas.attributes, attribute)));
+  };
+  return table(fmt::format("detail::TunedModel<{}>", formulas.attributes.size()), "kModels",
+               spell_each(kernel.devices, spell), kNextRow);
+}
+
+std::string formula_functions(const KernelDefinition& definition, const Formulas& given) {
+  const Formulas defaults(definition, Formulas::Parameters::defaults);
+  std::vector<Formulas::Slot> checked(given.launch.begin(), given.launch.end());
+  checked.push_back(given.valid);
+  return fmt::format(R"(
+  static bool is_served([[maybe_unused]] const Scalar* in) {{
+{}    return {}.holds();
+  }}
+
+  static bool is_valid([[maybe_unused]] const Scalar* in, Launch& launch) {{
+{}    const Scalar shape[] = {{{}}};
+    return {}.holds() && detail::read_launch([&](int i) {{ return shape[i]; }}, launch);
+  }}
+
+  static Derived derive([[maybe_unused]] const Scalar* in) {{
+{}    return {{{}}};
+  }}
+
+  static constexpr detail::Scalars<{}> defaults([[maybe_unused]] const Scalar* in) {{
+{}    return {};
+  }}
+)",
+                     cpp_steps(given, {&given.served, 1}), cpp_slot(given.served),
+                     cpp_steps(given, checked), fmt::join(spell_each(given.launch, cpp_slot), ", "),
+                     cpp_slot(given.valid), cpp_steps(given, given.derived),
+                     fmt::join(spell_each(given.derived, cpp_slot), ", "),
+                     defaults.parameters.size(), cpp_steps(defaults, defaults.parameters),
+                     cpp_array(spell_each(defaults.parameters, cpp_slot)));
+}
+
+std::string kernel_struct(const KernelCode& kernel) {
+  const KernelDefinition& definition = kernel.definition;
+  const Formulas formulas(definition, Formulas::Parameters::given);
+  const auto compiled_count = std::ranges::count(definition.axes, true, &CachedAxis::compiled_in);
+  return fmt::format(
+             "struct Kernel {{\n  using Workload = KernelWorkload;\n  static constexpr const char* "
+             "kName = {};\n  static constexpr bool kHasBaseline = {};\n",
+             cpp_string(definition.name), definition.has_baseline) +
+         table("const char*", "kAxes",
+               spell_each(definition.axes,
+                          [](const CachedAxis& axis) { return cpp_string(axis.name); })) +
+         table("bool", "kNearest",
+               spell_each(definition.axes,
+                          [](const CachedAxis& axis) {
+                            return to_text(Value(axis.match == "nearest"));
+                          })) +
+         table("const char*", "kParameters", spell_each(definition.parameters, cpp_string)) +
+         table("const char*", "kAttributes", spell_each(formulas.attributes, cpp_string)) +
+         model_table(kernel, formulas) +
+         table(fmt::format("detail::Scalars<{}>", compiled_count), "kBlocks",
+               spell_each(kernel.blocks,
+                          [](const Block& block) { return scalars(block.compiled_axes); }),
+               kNextRow) +
+         formula_functions(definition, formulas) + "};\n\n";
+}
+
+// It holds no times, so that tuning again to the same winners rebuilds nothing.
+std::string record_of(const KernelCode& kernel, const Block& block) {
+  const KernelDefinition& definition = kernel.definition;
+  Json::Value json;
+  json["kernel"] = definition.name;
+  json["backend"] = definition.backend;
+  json["parameters"] = json_array(definition.parameters);
+  json["compiled_axes"] = json["flags"] = Json::arrayValue;
+  for (std::size_t i = 0; i < definition.parameters.size(); ++i) {
+    if (kernel.is_flag(i)) json["flags"].append(definition.parameters[i]);
+  }
+  for (const CachedAxis& axis : definition.axes) {
+    if (axis.compiled_in) json["compiled_axes"].append(axis.name);
+    if (axis.type == "bool") json["flags"].append(axis.name);
+  }
+  json["workload"] = to_json(block.compiled_axes);
+  Json::Value& variants = json["variants"] = Json::arrayValue;
+  for (const CacheEntry& entry : block.entries) {
+    Json::Value variant;
+    variant["parameters"] = or_null(entry.parameters);
+    variant["architecture"] = entry.device.architecture;
+    variant["code_hash"] = entry.code_hash;
+    variant["toolkit"] = entry.toolkit;
+    if (std::count(variants.begin(), variants.end(), variant) == 0) variants.append(variant);
+  }
+  return cpp_string(std::string(kRecordMark) + compact_json(json));
+}
+
+std::string block_struct(const KernelCode& kernel, const Block& block) {
+  const KernelDefinition& definition = kernel.definition;
+  const auto type = [](const std::optional<NamedValues>& winner) {
+    if (!winner) return std::string("Baseline");
+    return fmt::format(
+        "Configuration<Fields<Sentinel, {}>>",
+        fmt::join(spell_each(*winner, [](const auto& named) { return cpp_field(named.second); }),
+                  ", "));
+  };
+  const auto row = [&](const CacheEntry& entry) {
+    const auto model = std::ranges::find(kernel.devices, entry.device, &CachedDevice::model) -
+                       kernel.devices.begin();
+    return fmt::format("{{{}, {}, {}, {}, {}, {}}}", model, block.variant_of(entry),
+                       !entry.parameters, entry.exact_only, scalars(entry.workload),
+                       scalars(entry.parameters.value_or(NamedValues())));
+  };
+  return fmt::format(
+      "{{\n  using Winners = detail::Variants<{}>;\n{}  static constexpr const char* kRecord = "
+      "{};\n}};\n\n",
+      fmt::join(spell_each(block.winners, type), kNextRow),
+      table(fmt::format("detail::TunedEntry<{}, {}>", definition.axes.size(),
+                        definition.parameters.size()),
+            "kEntries", spell_each(block.entries, row), kNextRow),
+      record_of(kernel, block));
+}
+
+}  // namespace
+
+std::string generate_tables(const KernelCode& kernel) {
+  std::string text =
+      kernel_struct(kernel) + "template <int>\nstruct Block " + block_struct(kernel, {});
+  for (std::size_t i = 0; i < kernel.blocks.size(); ++i) {
+    text +=
+        fmt::format("template <>\nstruct Block<{}> {}", i, block_struct(kernel, kernel.blocks[i]));
+  }
+  return text;
+}
+
+}  // namespace tunewright

@@ -1,0 +1,103 @@
+#include "tuner/production/spec_fit.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tuner/run/definition.h"
+#include "tuner/space/space.h"
+
+namespace tunewright {
+
+std::vector<Value> values_of(const NamedValues& named) {
+  std::vector<Value> values;
+  values.reserve(named.size());
+  for (const auto& [name, value] : named) values.push_back(value);
+  return values;
+}
+
+Workload workload_in_spec(const Spec& spec, const NamedValues& known) {
+  Workload workload = spec.workloads[0];
+  for (std::size_t i = 0; i < workload.size(); ++i) {
+    if (const Value* value = find_value(known, spec.axes[i].name)) workload[i] = *value;
+  }
+  return workload;
+}
+
+// An axis's type is left out, since it depends on which of its values were tuned.
+bool have_same_signature(const KernelDefinition& a, const KernelDefinition& b) {
+  const auto role = [](const CachedAxis& axis) {
+    return std::tie(axis.name, axis.match, axis.compiled_in);
+  };
+  return a.backend == b.backend && a.parameters == b.parameters &&
+         a.has_baseline == b.has_baseline && std::ranges::equal(a.axes, b.axes, {}, role, role);
+}
+
+const CachedKernel* find_kernel(const TuningCache& cache, const std::string& name) {
+  for (const CachedKernel& kernel : cache.kernels) {
+    if (kernel.definition.name == name) return &kernel;
+  }
+  return nullptr;
+}
+
+const CachedDevice& device_of(const TuningCache& cache, const CacheEntry& entry) {
+  return *std::ranges::find(cache.devices, entry.device, &CachedDevice::model);
+}
+
+KernelDefinition current_definition(const Spec& spec, const TuningCache& cache) {
+  const CachedKernel* kernel = find_kernel(cache, spec.name);
+  if (kernel == nullptr || kernel->entries.empty()) return define_kernel(spec, {});
+  KernelDefinition definition =
+      define_kernel(spec, device_of(cache, kernel->entries[0]).attributes);
+  if (!have_same_signature(definition, kernel->definition)) return definition;
+  // A default that the spec leaves open depends on which workloads were tuned.
+  for (std::size_t i = 0; i < spec.parameters.size(); ++i) {
+    const auto is_cached = [&](const Value& value) {
+      return Expression(value).text() == kernel->definition.defaults[i].text;
+    };
+    if (!spec.parameters[i].default_value &&
+        std::ranges::any_of(spec.parameters[i].values, is_cached)) {
+      definition.defaults[i] = kernel->definition.defaults[i];
+    }
+  }
+  return definition;
+}
+
+std::optional<std::string> objection_to(const CacheEntry& entry, const Spec& spec,
+                                        const TuningCache& cache) {
+  const NamedValues& attributes = device_of(cache, entry).attributes;
+  const Workload workload = workload_in_spec(spec, entry.workload);
+  if (const Expression* unmet = spec.unmet_requirement(workload, attributes)) {
+    return "its workload fails the requirement `" + unmet->text() + "`";
+  }
+  if (!entry.parameters) return std::nullopt;
+  const Space space(spec, {workload}, attributes);
+  const Configuration winner = values_of(*entry.parameters);
+  if (!space.find(winner)) return "its winner has a value that the spec no longer lists";
+  if (const Expression* broken = space.violated(winner))
+    return "its winner breaks the constraint `" + broken->text() + "`";
+  return std::nullopt;
+}
+
+void adopt_spec(TuningCache& cache, const Spec& spec, const Listener& listener) {
+  CachedKernel adopted{current_definition(spec, cache)};
+  if (const CachedKernel* old = find_kernel(cache, spec.name)) {
+    const bool alike = have_same_signature(old->definition, adopted.definition);
+    for (const CacheEntry& entry : old->entries) {
+      const std::optional<std::string> objection =
+          alike ? objection_to(entry, spec, cache) : "the spec's parameters or axes have changed";
+      if (objection) {
+        listener.warn(fmt::format("{} {}: leaving the entry out, since {}", spec.name,
+                                  to_text(entry.workload), *objection));
+      } else {
+        adopted.entries.push_back(entry);
+      }
+    }
+  }
+  std::erase_if(cache.kernels,
+                [&](const CachedKernel& kernel) { return kernel.definition.name == spec.name; });
+  cache.kernels.push_back(std::move(adopted));
+  sort_cache(cache);
+}
+
+}  // namespace tunewright

@@ -1,0 +1,105 @@
+#include "tuner/production/staleness.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "tuner/backends/backend.h"
+#include "tuner/run/fingerprint.h"
+#include "tuner/support/errors.h"
+#include "tuner/support/hash.h"
+
+namespace tunewright {
+namespace {
+
+// A compiler's version line starts with the name that it was called by.
+std::string_view release_of(std::string_view version) {
+  return version.substr(version.find(' ') + 1);
+}
+
+std::optional<std::string> toolkit_here(const Spec& spec, const Listener& listener) {
+  try {
+    return backend_for(spec.backend)
+        .toolchains(spec, {.architecture = "sm_90"})
+        .shipping()
+        .description()
+        .version;
+  } catch (const EnvironmentError& error) {
+    listener.warn(spec.name + ": its toolkit is not compared, since there is " + error.what());
+    return std::nullopt;
+  }
+}
+
+class SourceCheck {
+ public:
+  SourceCheck(const Spec& spec, CacheCheck& check) : spec_(spec), check_(check) {}
+
+  std::vector<std::string> reasons_for(const CacheEntry& entry) {
+    if (entry.sources.empty()) return {"it does not record its sources"};
+    std::vector<std::string> reasons;
+    for (const auto& [name, recorded] : entry.sources) {
+      const std::string& present = digest_of(name);
+      if (present != recorded)
+        reasons.push_back(name + (present.empty() ? " is gone" : " has changed"));
+    }
+    if (entry.fingerprint != fingerprint_of(spec_, entry.sources)) {
+      reasons.emplace_back(
+          "the spec builds or calls it in another way (flags, macros, template, launch or "
+          "arguments)");
+    }
+    return reasons;
+  }
+
+ private:
+  const std::string& digest_of(const std::string& name) {
+    const auto [known, is_new] = digests_.try_emplace(name);
+    if (const auto file = is_new ? locate_source(spec_, name) : std::nullopt) {
+      known->second = digest(read_file(*file));
+      check_.files_read.insert(*file);
+    }
+    return known->second;
+  }
+
+  const Spec& spec_;
+  CacheCheck& check_;
+  std::map<std::string, std::string> digests_;
+};
+
+}  // namespace
+
+void check_kernel(const TuningCache& cache, const Spec& spec, bool compare_toolkit,
+                  const Listener& listener, CacheCheck& check) {
+  const CachedKernel& kernel = *find_kernel(cache, spec.name);
+  const KernelDefinition &old = kernel.definition, now = current_definition(spec, cache);
+  const bool alike = have_same_signature(old, now);
+  const std::optional<std::string> toolkit =
+      compare_toolkit && !kernel.entries.empty() ? toolkit_here(spec, listener) : std::nullopt;
+  SourceCheck sources(spec, check);
+  check.entries += kernel.entries.size();
+  check.files_read.insert(fs::absolute(spec.file));
+  for (const CacheEntry& entry : kernel.entries) {
+    std::vector<std::string> reasons = sources.reasons_for(entry);
+    const auto objection =
+        alike ? objection_to(entry, spec, cache) : "the spec's parameters or axes have changed";
+    if (objection) reasons.push_back(*objection);
+    if (entry.cold_cache != spec.cold_cache)
+      reasons.emplace_back("the spec's 'measure' has changed");
+    if (toolkit && release_of(*toolkit) != release_of(entry.toolkit)) {
+      reasons.push_back(fmt::format("it was built by {}, but here is {}", entry.toolkit, *toolkit));
+    }
+    if (!reasons.empty()) check.stale.push_back({spec.name, &entry, reasons});
+  }
+
+  std::vector<std::string_view> keys;
+  if (old.defaults != now.defaults) keys.emplace_back("default");
+  if (old.derived != now.derived) keys.emplace_back("derived");
+  if (old.requirements != now.requirements) keys.emplace_back("requires");
+  if (old.constraints != now.constraints) keys.emplace_back("constraints");
+  if (!alike || keys.empty()) return;
+  check.stale.push_back({spec.name,
+                         nullptr,
+                         {fmt::format("the spec has changed in '{}'; export again, with --spec",
+                                      fmt::join(keys, "', '"))}});
+}
+
+}  // namespace tunewright

@@ -1,0 +1,27 @@
+// Which entries of a cache were measured on other code than a spec now gives.
+#pragma once
+
+#include <set>
+
+#include "tuner/production/spec_fit.h"
+
+namespace tunewright {
+
+struct Staleness {
+  std::string kernel;
+  const CacheEntry* entry;  // null where it is the kernel's look-up rules that are out of date
+  std::vector<std::string> reasons;
+};
+
+struct CacheCheck {
+  std::vector<Staleness> stale;
+  std::size_t entries = 0;
+  std::set<std::filesystem::path> files_read;
+};
+
+// Needs no device, and compiles nothing. `compare_toolkit` also asks this machine's compiler for
+// its version.
+void check_kernel(const TuningCache& cache, const Spec& spec, bool compare_toolkit,
+                  const Listener& listener, CacheCheck& check);
+
+}  // namespace tunewright

@@ -64,11 +64,24 @@ def fill(database: Path, benchmarks: int, runs: int) -> None:
             files = []
 
 
-def open_page(title: str, page: Path) -> None:
+def open_page(report: Path) -> None:
+    """By the page's own clock, which leaves out the start of the browser."""
+    page = report.with_name("timed.html")
+    clock = """<script>onload = () => {
+      const plots = document.querySelectorAll(".chart:has(canvas)").length;
+      const seconds = (performance.now() / 1000).toFixed(2);
+      document.documentElement.textContent = `[${seconds} s, with ${plots} plots drawn]`;
+    };</script>"""
+    page.write_text(report.read_text() + clock)
     browser = ["chromium", "--headless", "--no-sandbox", "--disable-gpu", "--window-size=1280,2400"]
     offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
-    files = [f"--user-data-dir={page.parent}/profile", f"--screenshot={page.with_suffix('.png')}"]
-    timed(title, *browser, *offline, *files, page.as_uri())
+    command = [*browser, *offline, f"--user-data-dir={page.parent}/profile", "--dump-dom"]
+    start = time.monotonic()
+    done = subprocess.run([*command, page.as_uri()], capture_output=True, text=True, check=True)
+    told = done.stdout.partition("[")[2].partition("]")[0]
+    print(
+        f"{'opening the report':38}{told}; {time.monotonic() - start:.2f} s with Chromium's start"
+    )
 
 
 def main() -> None:
@@ -86,12 +99,10 @@ def main() -> None:
         fill(partial, options.benchmarks, options.runs)
         partial.rename(database)
 
-    report, empty = folder / "report.html", folder / "empty.html"
-    empty.write_text("<!DOCTYPE html>")
+    report = folder / "report.html"
     timed("track check", TUNEWRIGHT, "track", "check", "--db", database)
     timed("report", TUNEWRIGHT, "report", "--db", database, "-o", report)
-    open_page("Chromium, start to screenshot: empty", empty)
-    open_page("the same with the report", report)
+    open_page(report)
     for file in (database, report):
         print(f"{file.name}: {file.stat().st_size / 1e6:.0f} MB")
 

@@ -2,7 +2,7 @@
 
 find_path(TUNEWRIGHT_DYGRAPHS dygraph.min.js
   PATHS ${CMAKE_PREFIX_PATH} ${CMAKE_SYSTEM_PREFIX_PATH} PATH_SUFFIXES share/javascript/dygraphs
-  DOC "The folder of dygraph.min.js and dygraph.css, version 2.1 or later")
+  DOC "The folder of dygraph.min.js and dygraph.css, version 2.2")
 if(NOT TUNEWRIGHT_DYGRAPHS)
   message(FATAL_ERROR "The report needs dygraphs. Run scripts/setup --minimal, install "
     "libjs-dygraphs, or set TUNEWRIGHT_DYGRAPHS to a folder with dygraph.min.js and dygraph.css.")

@@ -121,6 +121,10 @@ def poor_sources(tables: list[Table], seeds: range) -> None:
 
     print_heading("Evaluations, over the same pairs", budgets)
     score("No source", lambda _: [])
+    score(
+        "The whole table, in batches of 6",
+        lambda source: ["--warm-start", source.path, "--batch=6"],
+    )
     changes = {"Reversed": reverse, "Shuffled": shuffle, "100 random rows": thin_out}
     for label, change in changes.items():
         with tempfile.TemporaryDirectory() as folder:
@@ -131,7 +135,9 @@ def poor_sources(tables: list[Table], seeds: range) -> None:
 def batches(tables: list[Table], seeds: range) -> None:
     print_heading("Evaluations, proposed in batches", BUDGETS)
     for size in ("6", "12", "25"):
-        by_seed = [[replay(t, max(BUDGETS), seed, "--batch", size) for t in tables] for seed in seeds]
+        by_seed = [
+            [replay(t, max(BUDGETS), seed, "--batch", size) for t in tables] for seed in seeds
+        ]
         print_row(f"{size} at a time", by_seed, BUDGETS)
 
 

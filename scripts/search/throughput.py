@@ -84,7 +84,7 @@ def axpy(_: Path) -> Case:
     spec = {
         "source": str(source),
         "function": "tunewright::host::axpy",
-        "template": ["_Float16", "true", "UNROLL", "STREAMS", "AHEAD"],
+        "template": ["f16", "true", "UNROLL", "STREAMS", "AHEAD"],
         "parameters": {"UNROLL": [1, 2, 4], "STREAMS": [1, 2, 4, 8], "AHEAD": [0, 512, 1024, 4096]},
         "workloads": {"n": n},
         "arguments": [
@@ -147,7 +147,9 @@ def main() -> None:
     parser.add_argument("--case", action="append", choices=cases)
     parser.add_argument("--repetitions", type=int, default=3)
     arguments = parser.parse_args()
-    warnings.filterwarnings("ignore", "None of the tunable parameters specify thread block")
+    warnings.filterwarnings(
+        "ignore", category=UserWarning
+    )  # about thread blocks, and f16 as integers
     print(f"Kernel Tuner {kernel_tuner.__version__}, {len(os.sched_getaffinity(0))} cores")
     for name in arguments.case or cases:
         runs = [

@@ -1,5 +1,4 @@
-// A tiled transpose that includes no header, so that compiling in batches saves as little as it
-// can.
+// A tiled transpose that includes no header, so that compiling in batches saves little.
 #pragma once
 
 template <int rows, int columns, bool along_rows>

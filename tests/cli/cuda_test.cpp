@@ -274,9 +274,10 @@ TEST_F(Cuda, AProfilerSeesARangeForEachPhaseAndTrial) {
   if (!fs::exists(recorder)) GTEST_SKIP() << "there is no " << recorder;
   run_words({"NVTX_INJECTION64_PATH=" + recorder.string(), "RANGE_FILE=" + path("ranges").string(),
              "tune", "spec.yaml", "--db", "db"});
-  EXPECT_THAT(read("ranges"),
-              AllOf(HasSubstr("\ncompile "), HasSubstr("\nsearch\n"), HasSubstr("\nconfirm\n"),
-                    HasSubstr("\nk: id=1\nverify\nsample\n")));
+  EXPECT_THAT(
+      read("ranges"),
+      AllOf(HasSubstr("\ncompile "), HasSubstr("\nsearch\n"), HasSubstr("\nconfirm\n"),
+            HasSubstr("\nk: id=0\nreference\nverify\nsample\n"), HasSubstr("\nk: id=1\nverify\n")));
 }
 
 }  // namespace

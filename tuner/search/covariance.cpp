@@ -104,11 +104,12 @@ float Covariance::prior_mean(const Site& site) const {
   return sum;
 }
 
-// Each value's logarithm has a standard normal prior. Steps follow only the gradient's sign, and
+// Each value's logarithm has a normal prior. Steps follow only the gradient's sign, and
 // halve where that turns: a few are enough, since each fit starts from the last.
 Covariance fit_covariance(const Covariance& prior, Covariance start, std::span<const Site> sites,
                           std::span<const float> scores) {
   constexpr int kSteps = 8;
+  constexpr float kWeightVariance = 2;  // of the logarithm; for the signal and the noise, 1
   // These two keep the matrix well enough conditioned for single precision.
   constexpr float kLeastNoise = 2e-3F, kMostSignal = 10;
   const Likelihood likelihood(prior, sites, scores);
@@ -119,7 +120,8 @@ Covariance fit_covariance(const Covariance& prior, Covariance start, std::span<c
   for (int step = 0; step < kSteps; ++step) {
     const Eigen::ArrayXf gradient = likelihood.gradient(values);
     for (Eigen::Index i = 0; i < values.size(); ++i) {
-      const float slope = gradient[i] * values[i] - std::log(values[i] / usual[i]);
+      const float slope = gradient[i] * values[i] -
+                          std::log(values[i] / usual[i]) / (i < signal ? kWeightVariance : 1);
       if (slope * last_slopes[i] < 0) steps[i] /= 2;
       last_slopes[i] = slope;
       values[i] *= std::exp(std::copysign(steps[i], slope));

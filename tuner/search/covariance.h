@@ -26,7 +26,7 @@ struct Covariance {
   // What is believed of a source's multiple before any measurement. It is small, since a source is
   // mostly right about the bad configurations, which the search leaves behind at once.
   float source_weight() const { return 0.1F / static_cast<float>(sources); }
-  static constexpr float kSourceVariance = 0.012F;
+  static constexpr float kSourceVariance = 0.025F;
 
   // Of the process alone.
   float correlation(const Site& left, const Site& right) const;

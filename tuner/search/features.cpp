@@ -10,7 +10,7 @@ namespace {
 
 // The distance between a parameter's extremes, before anything is measured and among three
 // parameters. Among more, each counts for less.
-constexpr float kByMagnitude = 1.2F, kByChoice = 0.3F, kByAlignment = 0.1F, kByIdentity = 0.05F;
+constexpr float kByMagnitude = 0.6F, kByChoice = 0.3F, kByAlignment = 0.1F, kByIdentity = 0.05F;
 constexpr float kUsualParameters = 3;
 
 }  // namespace

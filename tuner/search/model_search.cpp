@@ -80,7 +80,7 @@ std::optional<Point> ModelSearch::next_favourite() const {
 
 // Powers of two are few among evenly spaced values, and often the best, so they get a head start.
 std::optional<Point> ModelSearch::far_from_the_taken() {
-  constexpr std::size_t kDraws = 16;
+  constexpr std::size_t kDraws = 48;
   constexpr float kCostOfUneven = 0.1F;
   std::vector<Site> others;
   for (const Point point : history_.latest(kMostModelled)) {

@@ -119,7 +119,8 @@ Case TestBed::make_case(const Contender& contender, const Workload& workload) co
 
 const PackedCase& TestBed::case_for(const Contender& contender, const Workload& workload) const {
   constexpr std::size_t kRemembered = 64;
-  const CaseKey key{await(contender.build).fingerprint, contender.is_baseline, contender.configuration, workload};
+  const CaseKey key{await(contender.build).fingerprint, contender.is_baseline,
+                    contender.configuration, workload};
   if (const auto found = cases_.find(key); found != cases_.end()) return found->second;
   if (cases_.size() == kRemembered) cases_.clear();
   return cases_.try_emplace(key, make_case(contender, workload)).first->second;

@@ -17,8 +17,8 @@ ModelSearch::ModelSearch(const Domain& domain, std::uint64_t seed, std::span<con
     : domain_(domain),
       seed_(seed),
       last_resort_(std::move(last_resort)),
-      features_(domain.parameters()),
-      prior_(features_.prior()) {
+      embedding_(domain.parameters()),
+      prior_(embedding_.prior()) {
   for (const Timings& timings : sources) {
     if (informs(timings, domain.parameters())) sources_.emplace_back(timings, domain);
   }
@@ -29,31 +29,31 @@ ModelSearch::ModelSearch(const Domain& domain, std::uint64_t seed, std::span<con
 std::optional<Point> ModelSearch::ask() {
   std::optional<Point> point;
   const std::size_t opening = sources_.empty() ? kOpening : sources_.size();
-  if (history_.finished() > history_.failed() && history_.size() >= opening) {
-    if (!shortlist_ || !shortlist_->has_room() || history_.finished() >= refit_at_) refit();
+  if (ledger_.finished() > ledger_.failed() && ledger_.size() >= opening) {
+    if (!shortlist_ || !shortlist_->has_room() || ledger_.finished() >= refit_at_) refit();
     point = shortlist_->choose();
   } else {
     point = next_favourite();
   }
   if (!point) point = far_from_the_taken();
-  while (!point || history_.contains(*point)) {
+  while (!point || ledger_.contains(*point)) {
     point = last_resort_->ask();
     if (!point) return std::nullopt;
   }
-  history_.add(*point);
+  ledger_.add(*point);
   if (shortlist_ && shortlist_->has_room()) shortlist_->observe(*point);
   return point;
 }
 
 void ModelSearch::tell(Point point, std::optional<double> time) {
-  const bool unforeseen = history_.add(point) || (!time && !models_.success);
+  const bool unforeseen = ledger_.add(point) || (!time && !models_.success);
   if (unforeseen) refit_at_ = 0;
-  history_.finish(point, time);
+  ledger_.finish(point, time);
 }
 
 Site ModelSearch::locate(Point point) const {
   const Levels levels = domain_.levels(point);
-  Site site = features_.site(levels);
+  Site site = embedding_.site(levels);
   for (const Source& source : sources_) site.push_back(source.score(levels));
   return site;
 }
@@ -63,7 +63,7 @@ std::vector<Point> ModelSearch::draw(std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) {
     const std::optional<Point> point = domain_.sample(seed_, draws_++);
     if (!point) break;
-    if (!history_.contains(*point)) points.push_back(*point);
+    if (!ledger_.contains(*point)) points.push_back(*point);
   }
   return points;
 }
@@ -71,9 +71,9 @@ std::vector<Point> ModelSearch::draw(std::size_t count) {
 // The sources take turns. Where one is another size of this run, its favourites are compiled.
 // A source may be wrong, so a large first batch gives them only part of its places.
 std::optional<Point> ModelSearch::next_favourite() const {
-  if (sources_.empty() || history_.size() >= std::max(kOpening, sources_.size())) return {};
-  for (const Point point : sources_[history_.size() % sources_.size()].favourites()) {
-    if (!history_.contains(point)) return point;
+  if (sources_.empty() || ledger_.size() >= std::max(kOpening, sources_.size())) return {};
+  for (const Point point : sources_[ledger_.size() % sources_.size()].favourites()) {
+    if (!ledger_.contains(point)) return point;
   }
   return std::nullopt;
 }
@@ -83,18 +83,18 @@ std::optional<Point> ModelSearch::far_from_the_taken() {
   constexpr std::size_t kDraws = 48;
   constexpr float kCostOfUneven = 0.1F;
   std::vector<Site> others;
-  for (const Point point : history_.latest(kMostModelled)) {
-    others.push_back(features_.site(domain_.levels(point)));
+  for (const Point point : ledger_.latest(kMostModelled)) {
+    others.push_back(embedding_.site(domain_.levels(point)));
   }
   std::optional<Point> best;
   float least_cost = std::numeric_limits<float>::max();
   for (const Point point : draw(kDraws)) {
     const Levels levels = domain_.levels(point);
-    const Site site = features_.site(levels);
+    const Site site = embedding_.site(levels);
     float nearness = 0;
     for (const Site& other : others) nearness = std::max(nearness, prior_.correlation(site, other));
     const float cost =
-        nearness + kCostOfUneven * static_cast<float>(features_.uneven_values(levels));
+        nearness + kCostOfUneven * static_cast<float>(embedding_.uneven_values(levels));
     if (cost >= least_cost) continue;
     best = point;
     least_cost = cost;
@@ -103,7 +103,7 @@ std::optional<Point> ModelSearch::far_from_the_taken() {
 }
 
 Covariance ModelSearch::fit(const Covariance& start, std::span<const Point> points,
-                            const History::Scores& scores) const {
+                            const Ledger::Scores& scores) const {
   constexpr std::size_t kFewestToFit = 4;
   std::vector<Site> sites;
   std::vector<float> known;
@@ -117,17 +117,17 @@ Covariance ModelSearch::fit(const Covariance& start, std::span<const Point> poin
 
 void ModelSearch::refit() {
   constexpr std::size_t kKept = 256, kDrawn = 1024;
-  std::vector<Point> observed = history_.most_telling(kMostModelled);
-  models_.speed = fit(models_.speed, observed, history_.speeds(observed));
-  if (history_.failed() > 0) {
-    models_.success = fit(models_.success.value_or(prior_), observed, history_.successes(observed));
+  std::vector<Point> observed = ledger_.most_telling(kMostModelled);
+  models_.speed = fit(models_.speed, observed, ledger_.speeds(observed));
+  if (ledger_.failed() > 0) {
+    models_.success = fit(models_.success.value_or(prior_), observed, ledger_.successes(observed));
   }
-  for (const Point point : history_.latest(kMostModelled)) {
-    if (!history_.is_finished(point)) observed.push_back(point);
+  for (const Point point : ledger_.latest(kMostModelled)) {
+    if (!ledger_.is_finished(point)) observed.push_back(point);
   }
   const std::vector<Point> kept = shortlist_ ? shortlist_->runners_up(kKept) : std::vector<Point>();
   shortlist_.emplace(
-      domain_, [this](Point point) { return locate(point); }, history_, models_, observed);
+      domain_, [this](Point point) { return locate(point); }, ledger_, models_, observed);
   shortlist_->add(kept);
   shortlist_->add(draw(kDrawn));
   for (const Source& source : sources_) {
@@ -135,7 +135,7 @@ void ModelSearch::refit() {
     shortlist_->add(favourites.first(std::min(favourites.size(), kDrawn / sources_.size())));
   }
   // Once there is a fifth more to learn from.
-  refit_at_ = history_.finished() + std::max<std::size_t>(history_.finished() / 5, 2);
+  refit_at_ = ledger_.finished() + std::max<std::size_t>(ledger_.finished() / 5, 2);
 }
 
 }  // namespace tunewright

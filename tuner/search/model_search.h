@@ -26,19 +26,19 @@ class ModelSearch : public Strategy {
   std::optional<Point> far_from_the_taken();
 
   Covariance fit(const Covariance& start, std::span<const Point> points,
-                 const History::Scores& scores) const;
+                 const Ledger::Scores& scores) const;
   void refit();
 
   const Domain& domain_;
   std::uint64_t seed_;
   std::unique_ptr<Strategy> last_resort_;
-  Features features_;
+  Embedding embedding_;
   std::vector<Source> sources_;
   Covariance prior_;
   Models models_;
 
   std::uint64_t draws_ = 0;
-  History history_;
+  Ledger ledger_;
   std::size_t refit_at_ = 0;  // by the number of finished points
   std::optional<Shortlist> shortlist_;
 };

@@ -11,11 +11,11 @@ constexpr std::size_t kMostCandidates = 4096, kMostChoices = 64;
 
 }  // namespace
 
-Shortlist::Shortlist(const Domain& domain, Locate locate, const History& history,
+Shortlist::Shortlist(const Domain& domain, Locate locate, const Ledger& ledger,
                      const Models& models, std::span<const Point> observed)
     : domain_(domain),
       locate_(std::move(locate)),
-      history_(history),
+      ledger_(ledger),
       most_observed_(observed.size() + kMostChoices),
       speed_(models.speed, most_observed_, kMostCandidates) {
   if (models.success) success_.emplace(*models.success, most_observed_, kMostCandidates);
@@ -30,7 +30,7 @@ void Shortlist::observe(Point point) {
   const Site site = locate_(point);
   observed_.push_back(point);
   if (success_) success_->observe(site);
-  if (history_.has_failed(point)) return;
+  if (ledger_.has_failed(point)) return;
   not_failed_.push_back(point);
   speed_.observe(site);
 }
@@ -39,7 +39,7 @@ void Shortlist::add(std::span<const Point> points) {
   std::vector<Site> sites;
   for (const Point point : points) {
     if (candidates_.size() == kMostCandidates) break;
-    if (history_.contains(point) || !listed_.insert(point).second) continue;
+    if (ledger_.contains(point) || !listed_.insert(point).second) continue;
     candidates_.push_back(point);
     sites.push_back(locate_(point));
   }
@@ -63,16 +63,16 @@ std::optional<Point> Shortlist::weigh_new_candidates(float best_score) {
   }
   std::optional<std::size_t> best;
   for (std::size_t i = 0; i < candidates_.size(); ++i) {
-    if ((!best || promises_[i] > promises_[*best]) && !history_.contains(candidates_[i])) best = i;
+    if ((!best || promises_[i] > promises_[*best]) && !ledger_.contains(candidates_[i])) best = i;
   }
   return best ? std::optional(candidates_[*best]) : std::nullopt;
 }
 
 std::optional<Point> Shortlist::choose() {
   constexpr int kLeaders = 3, kMostClimbs = 3;
-  History::Scores scores = history_.speeds(not_failed_);
+  Ledger::Scores scores = ledger_.speeds(not_failed_);
   speed_.set_scores(scores);
-  if (success_) success_->set_scores(history_.successes(observed_));
+  if (success_) success_->set_scores(ledger_.successes(observed_));
   const float best_score = *std::ranges::max(scores);
   for (int i = 0; i < kLeaders; ++i) {
     const auto leader = std::ranges::max_element(scores);

@@ -3,7 +3,7 @@
 #include <functional>
 #include <unordered_set>
 
-#include "tuner/search/history.h"
+#include "tuner/search/ledger.h"
 #include "tuner/search/posterior.h"
 
 namespace tunewright {
@@ -22,8 +22,8 @@ class Shortlist {
  public:
   using Locate = std::function<Site(Point)>;
 
-  // Points in `history`, as it grows, are never chosen. One of `observed` must have a time.
-  Shortlist(const Domain& domain, Locate locate, const History& history, const Models& models,
+  // Points in `ledger`, as it grows, are never chosen. One of `observed` must have a time.
+  Shortlist(const Domain& domain, Locate locate, const Ledger& ledger, const Models& models,
             std::span<const Point> observed);
 
   bool has_room() const;
@@ -42,7 +42,7 @@ class Shortlist {
 
   const Domain& domain_;
   Locate locate_;
-  const History& history_;
+  const Ledger& ledger_;
   std::size_t most_observed_;
   Posterior speed_;
   std::optional<Posterior> success_;

@@ -52,6 +52,7 @@ Source::Source(const Timings& timings, const Domain& domain) {
 // Of the rows that agree on the shared parameters, the fastest counts.
 void Source::read_rows(const Timings& timings, const std::vector<std::size_t>& columns) {
   std::vector<std::optional<double>> times;
+  times.reserve(timings.rows.size());
   for (const Timings::Row& row : timings.rows) times.push_back(row.time);
   const std::vector<float> scores = rank_scores(times);
   for (std::size_t i = 0; i < times.size(); ++i) rows_.push_back({{}, scores[i], !times[i]});
@@ -101,16 +102,16 @@ std::optional<Point> Source::nearest_point(const Row& row, const Domain& domain)
 // On the fastest rows, and as many that are spread over the rest.
 void Source::fit_model() const {
   constexpr std::size_t kEach = 48;
-  const Features& features = features_.emplace(shared_);
+  const Embedding& embedding = embedding_.emplace(shared_);
   const std::size_t stride = std::max<std::size_t>((rows_.size() - 1) / kEach, 1);
   std::vector<Site> sites;
   std::vector<float> scores;
   for (std::size_t i = 0; i < rows_.size(); i += i < kEach ? 1 : stride) {
-    sites.push_back(features.site(rows_[i].levels));
+    sites.push_back(embedding.site(rows_[i].levels));
     scores.push_back(rows_[i].score);
   }
   model_ = std::make_unique<Posterior>(
-      fit_covariance(features.prior(), features.prior(), sites, scores), sites.size(), 0);
+      fit_covariance(embedding.prior(), embedding.prior(), sites, scores), sites.size(), 0);
   for (const Site& site : sites) model_->observe(site);
   model_->set_scores(std::vector<std::optional<float>>(scores.begin(), scores.end()));
 }
@@ -123,7 +124,7 @@ float Source::score(const Levels& levels) const {
     return found->second;
   }
   if (!model_) fit_model();
-  return model_->mean_at(features_->site(shared));
+  return model_->mean_at(embedding_->site(shared));
 }
 
 }  // namespace tunewright

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "tuner/search/features.h"
+#include "tuner/search/embedding.h"
 #include "tuner/search/posterior.h"
 #include "tuner/search/timings.h"
 
@@ -45,7 +45,7 @@ class Source {
   std::unordered_map<std::uint64_t, float> measured_;
   std::vector<Point> favourites_;
   // Made at the first configuration that was not measured.
-  mutable std::optional<Features> features_;
+  mutable std::optional<Embedding> embedding_;
   mutable std::unique_ptr<Posterior> model_;
 };
 

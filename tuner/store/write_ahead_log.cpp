@@ -14,10 +14,10 @@ namespace {
 
 // The log's index is shared memory, which two machines cannot share.
 bool is_on_local_disk(const std::filesystem::path& file) {
-  constexpr std::array<std::uint32_t, 6> kLocal{EXT4_SUPER_MAGIC, XFS_SUPER_MAGIC,
+  constexpr std::array<std::uint32_t, 6> kLocal{EXT4_SUPER_MAGIC,  XFS_SUPER_MAGIC,
                                                 BTRFS_SUPER_MAGIC, F2FS_SUPER_MAGIC,
-                                                TMPFS_MAGIC,      OVERLAYFS_SUPER_MAGIC};
-  struct statfs found {};
+                                                TMPFS_MAGIC,       OVERLAYFS_SUPER_MAGIC};
+  struct statfs found{};
   return ::statfs(file.c_str(), &found) == 0 &&
          std::ranges::count(kLocal, static_cast<std::uint32_t>(found.f_type)) != 0;
 }

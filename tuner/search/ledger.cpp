@@ -1,4 +1,4 @@
-#include "tuner/search/history.h"
+#include "tuner/search/ledger.h"
 
 #include <algorithm>
 #include <limits>
@@ -7,23 +7,23 @@
 
 namespace tunewright {
 
-bool History::add(Point point) {
+bool Ledger::add(Point point) {
   const bool is_new = outcomes_.try_emplace(point).second;
   if (is_new) order_.push_back(point);
   return is_new;
 }
 
-void History::finish(Point point, std::optional<double> time) {
+void Ledger::finish(Point point, std::optional<double> time) {
   outcomes_.at(point) = {true, time};
   ++finished_;
   failed_ += time ? 0 : 1;
 }
 
-std::span<const Point> History::latest(std::size_t count) const {
+std::span<const Point> Ledger::latest(std::size_t count) const {
   return std::span(order_).last(std::min(count, order_.size()));
 }
 
-std::vector<Point> History::most_telling(std::size_t count) const {
+std::vector<Point> Ledger::most_telling(std::size_t count) const {
   std::vector<Point> points = order_;
   std::erase_if(points, [&](Point point) { return !is_finished(point); });
   if (points.size() <= count) return points;
@@ -35,7 +35,7 @@ std::vector<Point> History::most_telling(std::size_t count) const {
   return points;
 }
 
-History::Scores History::speeds(std::span<const Point> points) const {
+Ledger::Scores Ledger::speeds(std::span<const Point> points) const {
   std::vector<std::optional<double>> times;
   std::vector<std::size_t> positions;
   for (std::size_t i = 0; i < points.size(); ++i) {
@@ -50,7 +50,7 @@ History::Scores History::speeds(std::span<const Point> points) const {
   return scores;
 }
 
-History::Scores History::successes(std::span<const Point> points) const {
+Ledger::Scores Ledger::successes(std::span<const Point> points) const {
   Scores scores(points.size());
   for (std::size_t i = 0; i < points.size(); ++i) {
     if (is_finished(points[i])) scores[i] = has_failed(points[i]) ? -1.0F : 1.0F;

@@ -1,4 +1,4 @@
-#include "tuner/search/features.h"
+#include "tuner/search/embedding.h"
 
 #include <algorithm>
 #include <bit>
@@ -15,7 +15,7 @@ constexpr float kUsualParameters = 3;
 
 }  // namespace
 
-Features::Features(const std::vector<Parameter>& parameters) {
+Embedding::Embedding(const std::vector<Parameter>& parameters) {
   float varied = 0;
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const std::vector<Value>& values = parameters[i].values;
@@ -30,7 +30,7 @@ Features::Features(const std::vector<Parameter>& parameters) {
   for (Covariance::Term& term : prior_.terms) term.weight *= kUsualParameters / varied;
 }
 
-void Features::add_numeric(std::size_t parameter, const std::vector<Value>& values) {
+void Embedding::add_numeric(std::size_t parameter, const std::vector<Value>& values) {
   const bool whole = std::ranges::all_of(
       values, [](const Value& value) { return std::holds_alternative<std::int64_t>(value); });
   const double least = to_double(std::ranges::min(values, {}, to_double));
@@ -52,7 +52,7 @@ void Features::add_numeric(std::size_t parameter, const std::vector<Value>& valu
   add_scaled(std::move(twos), {false, kByAlignment});
 }
 
-void Features::add_scaled(Feature feature, Covariance::Term term) {
+void Embedding::add_scaled(Feature feature, Covariance::Term term) {
   const auto [low, high] = std::ranges::minmax(feature.by_level);
   if (!std::isnormal(high - low)) return;
   for (float& coordinate : feature.by_level) coordinate = (coordinate - low) / (high - low);
@@ -60,7 +60,7 @@ void Features::add_scaled(Feature feature, Covariance::Term term) {
   prior_.terms.push_back(term);
 }
 
-Site Features::site(const Levels& levels) const {
+Site Embedding::site(const Levels& levels) const {
   Site site;
   site.reserve(features_.size() + 1);
   for (const Feature& feature : features_) {
@@ -69,7 +69,7 @@ Site Features::site(const Levels& levels) const {
   return site;
 }
 
-int Features::uneven_values(const Levels& levels) const {
+int Embedding::uneven_values(const Levels& levels) const {
   return static_cast<int>(std::ranges::count_if(features_, [&](const Feature& feature) {
     return feature.marks_uneven && feature.by_level[levels[feature.parameter]] > 0;
   }));

@@ -10,7 +10,7 @@
 namespace tunewright {
 
 // The points that a search has proposed or been told of, and what became of them.
-class History {
+class Ledger {
  public:
   using Scores = std::vector<std::optional<float>>;
 

@@ -10,9 +10,9 @@ namespace tunewright {
 // Turns configurations into sites, going by their values alone and never by a parameter's name.
 // Numbers are compared on a log scale, integers also by the powers of two in them, since hardware
 // comes in those, and all values by whether they are the same.
-class Features {
+class Embedding {
  public:
-  explicit Features(const std::vector<Parameter>& parameters);
+  explicit Embedding(const std::vector<Parameter>& parameters);
 
   const Covariance& prior() const { return prior_; }
   Site site(const Levels& levels) const;

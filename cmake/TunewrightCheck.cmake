@@ -13,7 +13,7 @@ endif()
 # CMake leaves indented lines as they are.
 string(REPLACE "\n" "\n " report "\n${report}")
 set(level WARNING)
-if(POLICY STREQUAL "error")
+if(ON_STALE STREQUAL "error")
   set(level FATAL_ERROR)
 endif()
 message(${level} "${CACHE_FILE} is stale. Tune and export again.${report}")

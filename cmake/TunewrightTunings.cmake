@@ -30,7 +30,7 @@ function(tunewright_add_tunings target)
   foreach(key CACHE SPEC KERNELS)
     string(TOLOWER "--${key}" option)
     string(REGEX REPLACE "s$" "" option "${option}")
-    if(arg_${key})
+    if(NOT "${arg_${key}}" STREQUAL "")
       list(APPEND options ${option} ${arg_${key}})
     endif()
   endforeach()
@@ -119,7 +119,7 @@ endfunction()
 
 # Reads the variables of tunewright_add_tunings.
 function(_tunewright_add_checks stamps_variable)
-  if(NOT arg_STALE)
+  if(NOT DEFINED arg_STALE)
     set(arg_STALE "${TUNEWRIGHT_STALE}")
   endif()
   string(TOLOWER "${arg_STALE}" policy)
@@ -139,7 +139,7 @@ function(_tunewright_add_checks stamps_variable)
     set(command ${tool} cache check "${cache}" ${specs} --depfile "${stamp}")
     add_custom_command(OUTPUT "${stamp}"
       COMMAND "${CMAKE_COMMAND}" "-DCOMMAND=${command}" "-DCACHE_FILE=${cache}" "-DSTAMP=${stamp}"
-              "-DPOLICY=${policy}" -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/TunewrightCheck.cmake"
+              "-DON_STALE=${policy}" -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/TunewrightCheck.cmake"
       DEPENDS "${tool_file}" "${cache}"
       DEPFILE "${stamp}"
       COMMENT "Checking the tunings of ${target} against their sources"

@@ -127,17 +127,19 @@ tw_choice tw_kernel::look_up(std::span<const tw_value> workload,
   if (log_.is_open()) log(found, frame);
 
   const auto& [known, grid, block, shared_bytes] = found.launch;
-  tw_choice choice{{},          static_cast<tw_match>(found.match), found.is_baseline,
-                   known,       {grid.x, grid.y, grid.z},           {block.x, block.y, block.z},
-                   shared_bytes};
-  if (found.entry) {
-    const CacheFile::Row row = kernel_.row(*found.entry);
-    choice.best_ms = row.time(twc::kBestAt);
-    choice.default_ms = row.time(twc::kDefaultAt);
-    choice.tuned_on = kernel_.tuned_on(*found.entry).name.c_str();
-    choice.code_hash = row.text(twc::kCodeHashAt);
-  }
-  return choice;
+  const CacheFile::Row row = kernel_.row(found.entry.value_or(0));
+  const bool tuned = found.entry.has_value();
+  return {TW_HEADER(tw_choice, CHOICE),
+          static_cast<tw_match>(found.match),
+          found.is_baseline,
+          known,
+          {grid.x, grid.y, grid.z},
+          {block.x, block.y, block.z},
+          shared_bytes,
+          tuned ? row.time(twc::kBestAt) : 0,
+          tuned ? row.time(twc::kDefaultAt) : 0,
+          tuned ? found.tuned_on->name.c_str() : nullptr,
+          tuned ? row.text(twc::kCodeHashAt) : nullptr};
 }
 
 void tw_kernel::log(const TunedKernel::Choice& choice, const Evaluator::Frame& frame) const {

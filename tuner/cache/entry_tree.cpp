@@ -1,10 +1,12 @@
 #include "tuner/cache/entry_tree.h"
 
+#include <algorithm>
+#include <numeric>
+
 namespace tunewright {
 
-// `entries` is not empty.
 EntryTree::EntryTree(const CacheFile& file, const CacheFile::Kernel& kernel,
-                     std::vector<std::size_t> entries) {
+                     const std::vector<std::size_t>& entries) {
   const std::vector<CachedAxis>& axes = kernel.definition.axes;
   for (const bool nearest : {false, true}) {
     if (nearest) exact_levels_ = levels_.size();
@@ -12,29 +14,45 @@ EntryTree::EntryTree(const CacheFile& file, const CacheFile::Kernel& kernel,
       if ((axes[axis].match == "nearest") == nearest) levels_.push_back({axis});
     }
   }
-  const auto key = [&](std::size_t entry, std::size_t depth) {
-    const Scalar value = file.row(kernel, entry).value(levels_[depth].axis);
-    return depth < exact_levels_ ? value : Scalar::of(value.as<double>());
+  const std::size_t depths = levels_.size();
+  const auto value = [&](std::size_t i, std::size_t depth) {
+    return file.row(kernel, entries[i]).value(levels_[depth].axis);
   };
-  const auto parting = [&](std::size_t a, std::size_t b) {
-    std::size_t depth = 0;
-    while (depth < levels_.size() && scalar::order(key(a, depth), key(b, depth)) == 0) ++depth;
-    return depth;
-  };
-  const auto precedes = [&](std::size_t a, std::size_t b) {
-    const std::size_t depth = parting(a, b);
-    return depth < levels_.size() ? scalar::order(key(a, depth), key(b, depth)) < 0 : a < b;
-  };
-  if (!std::ranges::is_sorted(entries, precedes)) std::ranges::sort(entries, precedes);
-
-  if (levels_.empty()) root_.first = entries[0];
+  std::vector<std::int64_t> keys(entries.size() * depths);
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    for (std::size_t depth = i == 0 ? 0 : parting(entries[i - 1], entries[i]);
-         depth < levels_.size(); ++depth) {
-      ++(depth == 0 ? root_ : levels_[depth - 1].branches.back()).count;
-      const std::size_t first =
-          depth + 1 < levels_.size() ? levels_[depth + 1].branches.size() : entries[i];
-      levels_[depth].branches.push_back({key(entries[i], depth), first, 0});
+    for (std::size_t depth = 0; depth < depths; ++depth)
+      keys[i * depths + depth] = key_of(value(i, depth));
+  }
+  // The first level on which two differ, and the sign of the difference.
+  const auto parting = [&](std::size_t a, std::size_t b) -> std::pair<std::size_t, int> {
+    for (std::size_t depth = 0; depth < depths; ++depth) {
+      int sign = scalar::sign_of_difference(keys[a * depths + depth], keys[b * depths + depth]);
+      if (sign == 0 && depth < exact_levels_)
+        sign = scalar::order(value(a, depth), value(b, depth));
+      if (sign != 0) return {depth, sign};
+    }
+    return {depths, 0};
+  };
+  std::vector<std::size_t> order(entries.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order,
+                           [&](std::size_t a, std::size_t b) { return parting(a, b).second < 0; });
+
+  if (depths == 0) root_.first = entries[0];
+  for (std::size_t at = 0; at < order.size(); ++at) {
+    const std::size_t i = order[at];
+    for (std::size_t depth = at == 0 ? 0 : parting(order[at - 1], i).first; depth < depths;
+         ++depth) {
+      Level& level = levels_[depth];
+      ++(depth == 0 ? root_ : levels_[depth - 1].children.back()).count;
+      level.keys.push_back(keys[i * depths + depth]);
+      if (depth < exact_levels_) {
+        level.values.push_back(value(i, depth));
+      } else {
+        level.sizes.push_back(value(i, depth).as<double>());
+      }
+      level.children.push_back({static_cast<std::uint32_t>(
+          depth + 1 < depths ? levels_[depth + 1].keys.size() : entries[i])});
     }
   }
 }

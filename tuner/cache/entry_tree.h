@@ -1,9 +1,9 @@
 // The entries of one kernel on one device model, with a level for each axis: the exact ones, then
 // the nearest ones. A search walks outwards from the asked value, and ends once nothing can be
-// nearer.
+// nearer. Asked workloads are too varied for a processor to predict, so it seldom branches on them.
 #pragma once
 
-#include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -21,85 +21,105 @@ class EntryTree {
     double distance = std::numeric_limits<double>::infinity();
   };
 
+  // `entries` is not empty.
   EntryTree(const CacheFile& file, const CacheFile::Kernel& kernel,
-            std::vector<std::size_t> entries);
+            const std::vector<std::size_t>& entries);
 
   // The nearest for which `accept(entry, distance)` holds; of two as near, the earlier.
   template <class Accept>
   Nearest find(const Scalar* workload, const Accept& accept) const {
-    const Branch* branch = &root_;
-    std::size_t depth = 0;
-    for (; depth < exact_levels_; ++depth) {
-      const std::span<const Branch> choices = children(depth, *branch);
-      const Scalar wanted = workload[levels_[depth].axis];
-      const auto before = [&](const Branch& other) {
-        return scalar::order(other.value, wanted) < 0;
-      };
-      const auto found = std::ranges::partition_point(choices, before);
-      if (found == choices.end() || scalar::order(found->value, wanted) != 0) return {};
-      branch = &*found;
+    Range range = root_;
+    const Level* level = levels_.data();
+    for (; level != levels_.data() + exact_levels_; ++level) {
+      const Scalar wanted = workload[level->axis];
+      const std::int64_t key = key_of(wanted);
+      const std::size_t end = range.first + range.count;
+      std::size_t i = level->first_not_below(range, key);
+      while (i != end && level->keys[i] == key && scalar::order(level->values[i], wanted) != 0) ++i;
+      if (i == end || level->keys[i] != key) return {};
+      range = level->children[i];
     }
     Nearest best;
-    descend(depth, *branch, 1, workload, accept, best);
+    descend(level, range, 1, workload, accept, best);
     return best;
   }
 
  private:
-  struct Branch {
-    Scalar value;       // on a nearest level, always a float
-    std::size_t first;  // on the next level, or on the last one the entry
-    std::size_t count;
-  };
-  struct Level {
-    std::size_t axis;
-    std::vector<Branch> branches;
+  // On the next level. Below the last one, `first` is the entry.
+  struct Range {
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
   };
 
-  std::span<const Branch> children(std::size_t depth, const Branch& branch) const {
-    return {levels_[depth].branches.data() + branch.first, branch.count};
+  struct Level {
+    std::size_t first_not_below(Range range, std::int64_t key) const {
+      const std::int64_t* first = keys.data() + range.first;
+      for (std::size_t count = range.count; count > 1; count -= count / 2) {
+        const std::int64_t* middle = first + count / 2;
+        first = *middle < key ? middle : first;
+      }
+      return first - keys.data() + (*first < key ? 1 : 0);
+    }
+
+    std::size_t axis;
+    std::vector<std::int64_t> keys;  // ascending in each range
+    std::vector<Scalar> values;      // on an exact level, where several may share a key
+    std::vector<double> sizes;       // on a nearest one
+    std::vector<Range> children;
+  };
+
+  // In the order of the numbers. Integers are compared three times as fast as floats.
+  static std::int64_t key_of(Scalar value) {
+    if (!value.is_name()) {
+      const auto bits = std::bit_cast<std::int64_t>(value.as<double>());
+      return bits < 0 ? INT64_MIN - bits : bits;
+    }
+    std::uint32_t hash = 0;
+    for (const char* letter = value.text(); *letter != '\0'; ++letter)
+      hash = 33 * hash + static_cast<unsigned char>(*letter);
+    return hash;
   }
 
   template <class Accept>
-  void descend(std::size_t depth, const Branch& branch, double distance, const Scalar* workload,
+  void descend(const Level* level, Range range, double distance, const Scalar* workload,
                const Accept& accept, Nearest& best) const {
-    if (depth == levels_.size()) {
-      const bool better = distance < best.distance || branch.first < best.entry;
-      if (better && accept(branch.first, distance)) best = {branch.first, distance};
-      return;
-    }
-    const std::span<const Branch> choices = children(depth, branch);
-    const double wanted = workload[levels_[depth].axis].template as<double>();
+    if (level == levels_.data() + levels_.size()) return offer(range.first, distance, accept, best);
+    const double wanted = workload[level->axis].template as<double>();
+    // Past either end it is NaN, which no comparison picks.
     const auto distance_to = [&](std::size_t i) {
-      return i < choices.size() ? distance * tunings::detail::ratio(choices[i].value.real(), wanted)
-                                : NAN;
+      return i - range.first < range.count
+                 ? distance * tunings::detail::ratio(level->sizes[i], wanted)
+                 : NAN;
     };
-    std::size_t above = count_below(choices, wanted), below = above - 1;
-    // Past either end the distance is NaN, which no comparison picks.
-    for (double down = distance_to(below), up = distance_to(above);
-         down <= best.distance || up <= best.distance;) {
-      const bool downwards = down <= up || std::isnan(up);
-      descend(depth + 1, choices[downwards ? below : above], downwards ? down : up, workload,
-              accept, best);
-      if (downwards) {
-        down = distance_to(--below);
+    const bool is_last = level == &levels_.back();
+    for (std::size_t above = level->first_not_below(range, key_of(Scalar::of(wanted))),
+                     below = above - 1;
+         ;) {
+      const std::array<double, 2> distances{distance_to(below), distance_to(above)};
+      const auto upwards =
+          static_cast<std::size_t>(!(distances[0] <= distances[1]) & !std::isnan(distances[1]));
+      if (!(distances[upwards] <= best.distance)) return;
+      const Range next = level->children[below + upwards * (above - below)];
+      if (is_last) {
+        offer(next.first, distances[upwards], accept, best);
+        if (best.entry == next.first && distances[0] != distances[1]) return;
       } else {
-        up = distance_to(++above);
+        descend(level + 1, next, distances[upwards], workload, accept, best);
       }
+      above += upwards;
+      below -= 1 - upwards;
     }
   }
 
-  // With no branch on the data: asked sizes are too varied for the processor to predict.
-  static std::size_t count_below(std::span<const Branch> choices, double wanted) {
-    std::size_t first = 0;
-    for (std::size_t count = choices.size(); count > 1; count -= count / 2) {
-      first += choices[first + count / 2 - 1].value.real() < wanted ? count / 2 : 0;
-    }
-    return first + (choices[first].value.real() < wanted ? 1 : 0);
+  template <class Accept>
+  static void offer(std::size_t entry, double distance, const Accept& accept, Nearest& best) {
+    if ((distance < best.distance || entry < best.entry) && accept(entry, distance))
+      best = {entry, distance};
   }
 
   std::vector<Level> levels_;
   std::size_t exact_levels_ = 0;
-  Branch root_{};
+  Range root_;
 };
 
 }  // namespace tunewright

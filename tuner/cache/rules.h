@@ -62,30 +62,24 @@ inline constexpr Scalar kUnknown(Scalar::Kind::unknown, "it reads something that
 // `value(i)` gives the grid, the block and the shared bytes. False if they cannot be launched.
 template <class Values>
 constexpr bool read_launch(const Values& value, Launch& launch) {
-  unsigned numbers[kLaunchValues]{};
-  bool known = true;
-  for (int i = 0; i < kLaunchValues; ++i) {
-    const Scalar number = value(i);
-    if (number.is_integer()) {
-      numbers[i] = static_cast<unsigned>(number.integer());
-    } else if (number.kind() == Scalar::Kind::unknown) {
-      known = false;
-    } else {
-      return false;
-    }
-  }
-  launch = {known,
-            {numbers[0], numbers[1], numbers[2]},
-            {numbers[3], numbers[4], numbers[5]},
-            numbers[6]};
-  return true;
+  launch.known = true;
+  const auto read = [&](int i, unsigned& number) {
+    const Scalar given = value(i);
+    number = given.is_integer() ? static_cast<unsigned>(given.integer()) : 0;
+    if (given.is_integer()) return true;
+    launch.known = false;
+    return given.kind() == Scalar::Kind::unknown;
+  };
+  return read(0, launch.grid.x) && read(1, launch.grid.y) && read(2, launch.grid.z) &&
+         read(3, launch.block.x) && read(4, launch.block.y) && read(5, launch.block.z) &&
+         read(6, launch.shared_bytes);
 }
 
 // The product of these over the axes orders entries as the sum of |log ratio| does. Across zero,
 // where there is no ratio, all is further than that.
 constexpr double ratio(double a, double b) {
   if (a == b) return 1;
-  const double low = a < b ? a : b, high = a < b ? b : a;
+  const double low = a < b ? a : b, high = a > b ? a : b;
   if (low > 0) return high / low;
   return high < 0 ? low / high : 0x1p70 * (1 + high - low);
 }

@@ -1,5 +1,7 @@
 #include "tuner/cache/tuned_kernel.h"
 
+#include <unordered_map>
+
 #include "tuner/expression/suggest.h"
 
 namespace tunewright {
@@ -51,7 +53,7 @@ TunedKernel::TunedKernel(std::shared_ptr<const CacheFile> file, std::string_view
       baseline_(make_evaluator(defaults_, true)),
       fallback_(make_evaluator(defaults_, false)),
       requirements_(given_, std::vector<bool>(given_.block_input, true), {&given_.served, 1}),
-      settled_at_(kernel_.entries) {
+      prepared_(kernel_.entries) {
   for (const CachedAxis& axis : definition().axes)
     takes_names_.push_back(axis.type == "name" ? 1 : 0);
   requirements_.settle(device_inputs(given_), settled_);
@@ -105,17 +107,27 @@ std::vector<Scalar> TunedKernel::device_inputs(const Formulas& formulas) const {
   return inputs;
 }
 
+// Entries with the same winner and exact axes share what is settled.
 void TunedKernel::settle_entries() {
   std::vector<Scalar> given = device_inputs(given_), defaults = device_inputs(defaults_);
   const std::size_t axes = given_.block_input;
+  std::vector<std::size_t> settling;
+  for (std::size_t i = 0; i < axes + parameter_count_; ++i) {
+    if (i >= axes || definition().axes[i].match != "nearest") settling.push_back(i);
+  }
+  std::unordered_map<std::u32string, std::uint32_t> known;
+  std::u32string key;
   for (const Tier& tier : tiers_) {
     for (const std::size_t entry : tier.entries) {
       const CacheFile::Row stored = row(entry);
       const bool is_baseline = stored.is(twc::kBaseline);
+      key.assign(1, is_baseline ? 1 : 0);
+      for (const std::size_t i : settling) key += stored.word(twc::kValuesAt + 4 * i);
+      const auto [place, is_new] = known.try_emplace(key, settled_.size());
+      prepared_[entry] = {place->second, is_baseline, stored.is(twc::kExactOnly)};
+      if (!is_new) continue;
       std::vector<Scalar>& inputs = is_baseline ? defaults : given;
-      for (std::size_t i = 0; i < axes + parameter_count_; ++i)
-        inputs[i < axes ? i : i + 1] = stored.value(i);
-      settled_at_[entry] = settled_.size();
+      for (const std::size_t i : settling) inputs[i < axes ? i : i + 1] = stored.value(i);
       (is_baseline ? baseline_ : winner_).settle(inputs, settled_);
     }
   }
@@ -123,9 +135,9 @@ void TunedKernel::settle_entries() {
 
 bool TunedKernel::try_entry(std::size_t entry, Choice& choice, Evaluator::Frame& frame) const {
   choice.entry = entry;
-  choice.is_baseline = row(entry).is(twc::kBaseline);
+  choice.is_baseline = prepared_[entry].is_baseline;
   choice.evaluator = choice.is_baseline ? &baseline_ : &winner_;
-  choice.settled = settled_.data() + settled_at_[entry];
+  choice.settled = settled_.data() + prepared_[entry].settled_at;
   return passes(choice, frame);
 }
 
@@ -134,17 +146,18 @@ TunedKernel::Choice TunedKernel::look_up(Evaluator::Frame& frame) const {
   requirements_.run(settled_.data(), frame);
   if (!requirements_.result(0, settled_.data(), frame).holds()) return choice;
   const auto accept = [&](std::size_t entry, double distance) {
-    return (distance == 1 || !row(entry).is(twc::kExactOnly)) && try_entry(entry, choice, frame);
+    return (!prepared_[entry].exact_only || distance == 1) && try_entry(entry, choice, frame);
   };
   for (const Tier& tier : tiers_) {
     const auto [entry, distance] = tier.tree.find(frame.data(), accept);
     if (entry == EntryTree::Nearest::kNone) continue;
     // The frame holds the last entry that was tried, which may have been refused.
     if (choice.entry != entry) try_entry(entry, choice, frame);
+    choice.tuned_on = &tier.device->model;
     choice.match = tunings::detail::match_of(tier.rank, distance);
     return choice;
   }
-  choice = {Match::none, definition().has_baseline,     {}, {},
+  choice = {Match::none, definition().has_baseline,     {}, {}, {},
             &fallback_,  settled_.data() + fallback_at_};
   if (!passes(choice, frame)) choice = {};
   return choice;

@@ -1,6 +1,7 @@
 // One kernel of a cache, made ready for look-ups on one device.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 
 #include "tuner/cache/entry_tree.h"
@@ -14,6 +15,7 @@ class TunedKernel {
     tunings::Match match = tunings::Match::unsupported;
     bool is_baseline = false;
     std::optional<std::size_t> entry;  // its position in the kernel
+    const DeviceModel* tuned_on = nullptr;
     tunings::Launch launch;
     const Evaluator* evaluator = nullptr;
     const Scalar* settled = nullptr;
@@ -47,9 +49,6 @@ class TunedKernel {
   const KernelDefinition& definition() const { return kernel_.definition; }
   const DeviceModel& device() const { return device_.model; }
   CacheFile::Row row(std::size_t entry) const { return file_->row(kernel_, entry); }
-  const DeviceModel& tuned_on(std::size_t entry) const {
-    return file_->devices()[row(entry).word(twc::kDeviceAt)].model;
-  }
 
  private:
   // An evaluator's results are the verdict of the constraints, the launch, then the outputs.
@@ -81,7 +80,13 @@ class TunedKernel {
   Formulas given_, defaults_;
   Evaluator winner_, baseline_, fallback_, requirements_;
   std::vector<Scalar> settled_;
-  std::vector<std::size_t> settled_at_;  // by entry
+  // Small and apart from the file, so that those of a large cache stay near the processor.
+  struct Prepared {
+    std::uint32_t settled_at;
+    bool is_baseline;
+    bool exact_only;
+  };
+  std::vector<Prepared> prepared_;  // by entry
   std::size_t fallback_at_ = 0;
 };
 

@@ -12,7 +12,8 @@ namespace tunewright {
 
 class Scalar {
  public:
-  enum class Kind : std::int32_t {
+  // As wide as the value: a processor is slow to read back what was written in smaller pieces.
+  enum class Kind : std::int64_t {
     flag,
     integer,
     real,
@@ -89,7 +90,8 @@ constexpr Scalar misuse(Scalar a, Scalar b) { return misuse(a.is_number() ? b : 
 // Accepts whole floats, since `n / 2` is one.
 constexpr Scalar whole(Scalar a) {
   if (!a.is_real()) return a.is_integer() ? Scalar::of(a.integer()) : misuse(a);
-  if (!(a.real() >= -0x1p63 && a.real() < 0x1p63)) return kOverflow;
+  const bool fits = a.real() >= -0x1p63 && a.real() < 0x1p63;
+  if (!fits) return kOverflow;
   const auto integer = static_cast<std::int64_t>(a.real());
   return static_cast<double>(integer) == a.real() ? Scalar::of(integer)
                                                   : Scalar(Scalar::Kind::not_whole, a.real());

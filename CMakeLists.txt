@@ -11,6 +11,7 @@ cmake_dependent_option(TUNEWRIGHT_BENCH "Build bench" ${PROJECT_IS_TOP_LEVEL} TU
 cmake_dependent_option(TUNEWRIGHT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} TUNEWRIGHT_TUNER OFF)
 option(TUNEWRIGHT_FULL_TESTS "Also build the wide test matrices" OFF)
 option(TUNEWRIGHT_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(TUNEWRIGHT_UNITY "Compile sources several at a time: quicker from nothing, slower after an edit" ON)
 option(TUNEWRIGHT_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

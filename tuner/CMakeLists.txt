@@ -33,6 +33,8 @@ function(tunewright_add_part folder)
 endfunction()
 
 add_subdirectory(cache)
+set(CMAKE_UNITY_BUILD ${TUNEWRIGHT_UNITY})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 tunewright_add_part(support
   USES expression
   LIBRARIES fmt::fmt PkgConfig::JsonCpp PkgConfig::XxHash ZLIB::ZLIB "${TUNEWRIGHT_LIBCSV}"

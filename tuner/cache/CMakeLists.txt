@@ -1,5 +1,8 @@
 # All that production links. It needs nothing but the C++ standard library.
 
+# At -O3, g++ 12 warns falsely of its own std::string.
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
 function(_tunewright_add_objects name folder)
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   add_library(${name} OBJECT ${sources})

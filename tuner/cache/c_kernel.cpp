@@ -1,5 +1,6 @@
 #include "tuner/cache/c_kernel.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 
@@ -12,11 +13,11 @@ namespace {
 using tunings::detail::JsonObject;
 using tunings::detail::LookUpLog;
 
-[[noreturn]] void refuse_argument(const std::string& cause) {
-  throw CacheError(cause, CacheError::Kind::bad_argument);
+[[noreturn]] void refuse_argument(std::string_view cause) {
+  throw CacheError(std::string(cause), CacheError::Kind::bad_argument);
 }
 
-Scalar from_c(const tw_value& value) {
+[[gnu::always_inline]] inline Scalar from_c(const tw_value& value) {
   if (value.type == TW_INTEGER) return Scalar::of(value.as.integer);
   if (value.type == TW_NAME) return Scalar::of(required(value.as.name, "a name"));
   if (value.type == TW_FLOAT) return Scalar::of(value.as.real);
@@ -70,6 +71,8 @@ std::vector<std::string> with_logged(std::vector<std::string> outputs,
 
 }  // namespace
 
+void tunewright::refuse_null(const char* what) { refuse_argument(std::string(what) + " is null"); }
+
 tw_kernel::tw_kernel(const std::shared_ptr<const CacheFile>& file, const char* name,
                      const tw_device& device, const tw_options& options)
     : log_(open_log(options.log_file)),
@@ -78,6 +81,7 @@ tw_kernel::tw_kernel(const std::shared_ptr<const CacheFile>& file, const char* n
       kernel_(file, name, device_from_c(device, file->kernel(name).definition.backend),
               with_logged(outputs_, file->kernel(name).definition, log_)) {
   const std::vector<CachedAxis>& axes = kernel_.definition().axes;
+  axis_count_ = axes.size();
   std::vector<std::string> known;
   known.reserve(axes.size() + 1);
   for (const CachedAxis& axis : axes) known.push_back(axis.name);
@@ -88,7 +92,8 @@ tw_kernel::tw_kernel(const std::shared_ptr<const CacheFile>& file, const char* n
     if (place == known.size())
       throw CacheError(name + (": " + unknown_name("axis", axis, known)),
                        CacheError::Kind::not_found);
-    places_.push_back(place);
+    places_.push_back(
+        {place, place < axes.size() && axes[place].type == "name" ? TW_NAME : TW_INTEGER});
     axis_names_.push_back(place < axes.size() ? axes[place].name.c_str() : "block");
   }
   for (const CachedAxis& axis : axes) {
@@ -107,39 +112,42 @@ tw_signature tw_kernel::signature() const {
           output_names_.size()};
 }
 
+void tw_kernel::refuse_counts(std::size_t axes, std::size_t outputs) const {
+  refuse_argument(kernel_.definition().name + " takes " + std::to_string(places_.size()) +
+                  " axes and gives " + std::to_string(outputs_.size()) + " outputs, not " +
+                  std::to_string(axes) + " and " + std::to_string(outputs));
+}
+
 tw_choice tw_kernel::look_up(std::span<const tw_value> workload,
                              std::span<tw_value> outputs) const {
-  if (workload.size() != places_.size() || outputs.size() != output_names_.size()) {
-    refuse_argument(kernel_.definition().name + " takes " + std::to_string(places_.size()) +
-                    " axes and gives " + std::to_string(outputs_.size()) + " outputs, not " +
-                    std::to_string(workload.size()) + " and " + std::to_string(outputs.size()));
-  }
+  if (workload.size() != places_.size() || outputs.size() != output_names_.size())
+    refuse_counts(workload.size(), outputs.size());
   Evaluator::Frame frame;
-  const std::size_t axes = kernel_.definition().axes.size();
-  frame[axes] = tunings::detail::kUnknown;
+  frame[axis_count_] = tunings::detail::kUnknown;
   for (std::size_t i = 0; i < workload.size(); ++i) {
-    frame[places_[i]] = from_c(workload[i]);
-    if (places_[i] < axes) kernel_.check_axis_value(places_[i], frame[places_[i]]);
+    const auto& [place, usual_type] = places_[i];
+    frame[place] = from_c(workload[i]);
+    if (workload[i].type != usual_type && place < axis_count_)
+      kernel_.check_axis_value(place, frame[place]);
   }
   const TunedKernel::Choice found = kernel_.look_up(frame);
   for (std::size_t i = 0; i < outputs.size(); ++i)
-    outputs[i] = to_c(kernel_.output(i, found, frame));
+    outputs[i] = to_c(TunedKernel::output(i, found, frame));
   if (log_.is_open()) log(found, frame);
 
-  const auto& [known, grid, block, shared_bytes] = found.launch;
-  const CacheFile::Row row = kernel_.row(found.entry.value_or(0));
-  const bool tuned = found.entry.has_value();
+  const auto& [numbers, known] = found.launch;
+  const TunedKernel::Entry& entry = *found.entry;
   return {TW_HEADER(tw_choice, CHOICE),
           static_cast<tw_match>(found.match),
-          found.is_baseline,
+          entry.is_baseline,
           known,
-          {grid.x, grid.y, grid.z},
-          {block.x, block.y, block.z},
-          shared_bytes,
-          tuned ? row.time(twc::kBestAt) : 0,
-          tuned ? row.time(twc::kDefaultAt) : 0,
-          tuned ? found.tuned_on->name.c_str() : nullptr,
-          tuned ? row.text(twc::kCodeHashAt) : nullptr};
+          {numbers[0], numbers[1], numbers[2]},
+          {numbers[3], numbers[4], numbers[5]},
+          numbers[6],
+          entry.best_ms,
+          entry.default_ms,
+          entry.tuned_on,
+          entry.code_hash};
 }
 
 void tw_kernel::log(const TunedKernel::Choice& choice, const Evaluator::Frame& frame) const {
@@ -147,11 +155,11 @@ void tw_kernel::log(const TunedKernel::Choice& choice, const Evaluator::Frame& f
   JsonObject asked, tuned, parameters;
   for (std::size_t i = 0; i < definition.axes.size(); ++i) {
     asked.add(definition.axes[i].name.c_str(), frame[i]);
-    if (choice.entry)
-      tuned.add(definition.axes[i].name.c_str(), kernel_.row(*choice.entry).value(i));
+    if (const auto entry = kernel_.position_of(choice))
+      tuned.add(definition.axes[i].name.c_str(), kernel_.row(*entry).value(i));
   }
   for (std::size_t i = 0; i < definition.parameters.size(); ++i) {
-    const Scalar value = kernel_.output(outputs_.size() + i, choice, frame);
+    const Scalar value = TunedKernel::output(outputs_.size() + i, choice, frame);
     if (value.ok()) parameters.add(definition.parameters[i].c_str(), value);
   }
   log_.write(definition.name.c_str(), kernel_.device(), asked, choice.match, tuned, parameters);

@@ -16,23 +16,32 @@ struct tw_kernel {  // NOLINT(readability-identifier-naming): the C name
   tw_signature signature() const;
 
  private:
+  // Of a value of a workload.
+  struct Place {
+    std::size_t in_frame;
+    tw_type usual_type;  // which needs no check
+  };
+
+  [[noreturn]] void refuse_counts(std::size_t axes, std::size_t outputs) const;
   void log(const tunewright::TunedKernel::Choice& choice,
            const tunewright::Evaluator::Frame& frame) const;
 
   tunewright::tunings::detail::LookUpLog log_;
   std::vector<std::string> outputs_;
   tunewright::TunedKernel kernel_;
-  std::vector<std::size_t> places_;  // in a frame, of each value of a workload
+  std::size_t axis_count_ = 0;
+  std::vector<Place> places_;
   std::vector<const char*> axis_names_, output_names_;
 };
 
 namespace tunewright {
 
+[[noreturn]] void refuse_null(const char* what);
+
 // Throws CacheError, which names `what`, if `pointer` is null.
 template <class T>
 T* required(T* pointer, const char* what) {
-  if (pointer == nullptr)
-    throw CacheError(std::string(what) + " is null", CacheError::Kind::bad_argument);
+  if (pointer == nullptr) refuse_null(what);
   return pointer;
 }
 

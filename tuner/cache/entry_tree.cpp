@@ -5,6 +5,15 @@
 
 namespace tunewright {
 
+namespace {
+
+// It only says where a walk starts, so anything from one to the other would be right.
+double boundary(double low, double high) {
+  return low > 0 ? std::clamp(std::sqrt(low * high), low, high) : low;
+}
+
+}  // namespace
+
 EntryTree::EntryTree(const CacheFile& file, const CacheFile::Kernel& kernel,
                      const std::vector<std::size_t>& entries) {
   const std::vector<CachedAxis>& axes = kernel.definition.axes;
@@ -21,7 +30,8 @@ EntryTree::EntryTree(const CacheFile& file, const CacheFile::Kernel& kernel,
   std::vector<std::int64_t> keys(entries.size() * depths);
   for (std::size_t i = 0; i < entries.size(); ++i) {
     for (std::size_t depth = 0; depth < depths; ++depth)
-      keys[i * depths + depth] = key_of(value(i, depth));
+      keys[i * depths + depth] = depth < exact_levels_ ? key_of(value(i, depth)).first
+                                                       : key_of(value(i, depth).as<double>());
   }
   // The first level on which two differ, and the sign of the difference.
   const auto parting = [&](std::size_t a, std::size_t b) -> std::pair<std::size_t, int> {
@@ -44,15 +54,15 @@ EntryTree::EntryTree(const CacheFile& file, const CacheFile::Kernel& kernel,
     for (std::size_t depth = at == 0 ? 0 : parting(order[at - 1], i).first; depth < depths;
          ++depth) {
       Level& level = levels_[depth];
-      ++(depth == 0 ? root_ : levels_[depth - 1].children.back()).count;
+      const double size = value(i, depth).as<double>();
+      const bool has_sibling =
+          (depth == 0 ? root_ : levels_[depth - 1].branches.back().children).count++ > 0;
+      if (has_sibling && depth >= exact_levels_)
+        level.keys.back() = key_of(boundary(level.branches.back().size, size));
       level.keys.push_back(keys[i * depths + depth]);
-      if (depth < exact_levels_) {
-        level.values.push_back(value(i, depth));
-      } else {
-        level.sizes.push_back(value(i, depth).as<double>());
-      }
-      level.children.push_back({static_cast<std::uint32_t>(
-          depth + 1 < depths ? levels_[depth + 1].keys.size() : entries[i])});
+      if (depth < exact_levels_) level.values.push_back(value(i, depth));
+      const std::size_t first = depth + 1 < depths ? levels_[depth + 1].keys.size() : entries[i];
+      level.branches.push_back({{static_cast<std::uint32_t>(first)}, size});
     }
   }
 }

@@ -3,7 +3,6 @@
 // nearer. Asked workloads are too varied for a processor to predict, so it seldom branches on them.
 #pragma once
 
-#include <array>
 #include <cmath>
 #include <limits>
 
@@ -31,16 +30,12 @@ class EntryTree {
     Range range = root_;
     const Level* level = levels_.data();
     for (; level != levels_.data() + exact_levels_; ++level) {
-      const Scalar wanted = workload[level->axis];
-      const std::int64_t key = key_of(wanted);
-      const std::size_t end = range.first + range.count;
-      std::size_t i = level->first_not_below(range, key);
-      while (i != end && level->keys[i] == key && scalar::order(level->values[i], wanted) != 0) ++i;
-      if (i == end || level->keys[i] != key) return {};
-      range = level->children[i];
+      const Branch* branch = level->find_equal(range, workload[level->axis]);
+      if (branch == nullptr) return {};
+      range = branch->children;
     }
     Nearest best;
-    descend(level, range, 1, workload, accept, best);
+    visit(level, range, 1, workload, accept, best);
     return best;
   }
 
@@ -51,70 +46,83 @@ class EntryTree {
     std::uint32_t count = 0;
   };
 
+  struct Branch {
+    Range children;
+    double size;
+  };
+
   struct Level {
-    std::size_t first_not_below(Range range, std::int64_t key) const {
+    // The first whose key is not below `key`, or else the last.
+    std::size_t search(Range range, std::int64_t key) const {
       const std::int64_t* first = keys.data() + range.first;
       for (std::size_t count = range.count; count > 1; count -= count / 2) {
         const std::int64_t* middle = first + count / 2;
-        first = *middle < key ? middle : first;
+        first = middle[-1] < key ? middle : first;
       }
-      return first - keys.data() + (*first < key ? 1 : 0);
+      return first - keys.data();
+    }
+
+    const Branch* find_equal(Range range, Scalar wanted) const {
+      const auto [key, is_unique] = key_of(wanted);
+      for (std::size_t i = search(range, key); i - range.first < range.count && keys[i] == key;
+           ++i) {
+        if (is_unique || scalar::order(values[i], wanted) == 0) return &branches[i];
+      }
+      return nullptr;
     }
 
     std::size_t axis;
-    std::vector<std::int64_t> keys;  // ascending in each range
-    std::vector<Scalar> values;      // on an exact level, where several may share a key
-    std::vector<double> sizes;       // on a nearest one
-    std::vector<Range> children;
+    // Ascending in each range. On a nearest level, a key is where the next size becomes the nearer.
+    std::vector<std::int64_t> keys;
+    std::vector<Branch> branches;
+    std::vector<Scalar> values;  // on an exact level
   };
 
-  // In the order of the numbers. Integers are compared three times as fast as floats.
-  static std::int64_t key_of(Scalar value) {
-    if (!value.is_name()) {
-      const auto bits = std::bit_cast<std::int64_t>(value.as<double>());
-      return bits < 0 ? INT64_MIN - bits : bits;
-    }
-    std::uint32_t hash = 0;
-    for (const char* letter = value.text(); *letter != '\0'; ++letter)
-      hash = 33 * hash + static_cast<unsigned char>(*letter);
-    return hash;
+  // In the order of the numbers: integers are compared three times as fast as floats.
+  static std::int64_t key_of(double number) {
+    const auto bits = std::bit_cast<std::int64_t>(number);
+    return bits < 0 ? INT64_MIN - bits : bits;
+  }
+
+  // With whether no other value has it. Names get the keys of NaNs, and short ones are spelled out.
+  static std::pair<std::int64_t, bool> key_of(Scalar value) {
+    if (!value.is_name())
+      return {key_of(value.as<double>()), std::abs(value.as<double>()) < 0x1p53};
+    constexpr std::int64_t kShortName = 0x7ff8LL << 48, kLongName = 0x7ffcLL << 48;
+    std::int64_t letters = 0;
+    const char* letter = value.text();
+    for (; *letter != '\0' && letters < 1LL << 40; ++letter)
+      letters = letters << 8 | static_cast<unsigned char>(*letter);
+    return {(*letter == '\0' ? kShortName : kLongName) | letters, *letter == '\0'};
   }
 
   template <class Accept>
-  void descend(const Level* level, Range range, double distance, const Scalar* workload,
-               const Accept& accept, Nearest& best) const {
-    if (level == levels_.data() + levels_.size()) return offer(range.first, distance, accept, best);
+  void visit(const Level* level, Range range, double distance, const Scalar* workload,
+             const Accept& accept, Nearest& best) const {
+    if (level != levels_.data() + levels_.size()) {
+      walk(level, range, distance, workload, accept, best);
+    } else if ((distance < best.distance || range.first < best.entry) &&
+               accept(range.first, distance)) {
+      best = {range.first, distance};
+    }
+  }
+
+  template <class Accept>
+  void walk(const Level* level, Range range, double distance, const Scalar* workload,
+            const Accept& accept, Nearest& best) const {
     const double wanted = workload[level->axis].template as<double>();
-    // Past either end it is NaN, which no comparison picks.
-    const auto distance_to = [&](std::size_t i) {
-      return i - range.first < range.count
-                 ? distance * tunings::detail::ratio(level->sizes[i], wanted)
-                 : NAN;
-    };
-    const bool is_last = level == &levels_.back();
-    for (std::size_t above = level->first_not_below(range, key_of(Scalar::of(wanted))),
-                     below = above - 1;
-         ;) {
-      const std::array<double, 2> distances{distance_to(below), distance_to(above)};
-      const auto upwards =
-          static_cast<std::size_t>(!(distances[0] <= distances[1]) & !std::isnan(distances[1]));
-      if (!(distances[upwards] <= best.distance)) return;
-      const Range next = level->children[below + upwards * (above - below)];
-      if (is_last) {
-        offer(next.first, distances[upwards], accept, best);
-        if (best.entry == next.first && distances[0] != distances[1]) return;
-      } else {
-        descend(level + 1, next, distances[upwards], workload, accept, best);
+    const std::size_t start = level->search(range, key_of(wanted));
+    for (const int step : {-1, 1}) {
+      for (std::size_t i = step < 0 ? start : start + 1; i - range.first < range.count; i += step) {
+        const auto& [children, size] = level->branches[i];
+        const double reached = distance * tunings::detail::ratio(size, wanted);
+        if (reached <= best.distance) {
+          visit(level + 1, children, reached, workload, accept, best);
+        } else if (i != start) {
+          break;
+        }
       }
-      above += upwards;
-      below -= 1 - upwards;
     }
-  }
-
-  template <class Accept>
-  static void offer(std::size_t entry, double distance, const Accept& accept, Nearest& best) {
-    if ((distance < best.distance || entry < best.entry) && accept(entry, distance))
-      best = {entry, distance};
   }
 
   std::vector<Level> levels_;

@@ -13,7 +13,6 @@ using Slot = Formulas::Slot;
 
 constexpr Operation kBoth = TUNEWRIGHT_OPERATION(both), kEither = TUNEWRIGHT_OPERATION(either),
                     kChoose = TUNEWRIGHT_OPERATION(choose),
-                    kSatisfied = TUNEWRIGHT_OPERATION(satisfied),
                     kCountUpTo = TUNEWRIGHT_OPERATION(count_up_to);
 
 // Equal steps are made once.
@@ -27,9 +26,11 @@ class FormulaCompiler {
       formulas_.parameters.push_back(resolve(name));
     for (const CachedExpression& value : kernel_.derived)
       formulas_.derived.push_back(resolve(value.name));
-    formulas_.served = all_of(kernel_.requirements);
-    formulas_.valid = all_of(kernel_.constraints);
-    formulas_.launch.fill(formulas_.unknown = add({}));
+    for (const std::string& text : kernel_.requirements)
+      formulas_.requirements.push_back(compile(parse_expression(text)));
+    for (const std::string& text : kernel_.constraints)
+      formulas_.constraints.push_back(compile(parse_expression(text)));
+    formulas_.unknown = add({});
     if (!kernel_.launch.empty()) compile_launch();
   }
 
@@ -49,18 +50,6 @@ class FormulaCompiler {
     return add({&operation, {a, b.value_or(a), c.value_or(a)}});
   }
 
-  Slot and_also(Slot conditions, Slot condition) {
-    const Slot verdict = apply(kSatisfied, condition);
-    return conditions == constant(true) ? verdict : apply(kBoth, conditions, verdict);
-  }
-
-  Slot all_of(const std::vector<std::string>& conditions) {
-    Slot all = constant(true);
-    for (const std::string& condition : conditions)
-      all = and_also(all, compile(parse_expression(condition)));
-    return all;
-  }
-
   // CUDA's limits count as constraints: a grid that fitted at the tuned size may not at another.
   void compile_launch() {
     constexpr std::array kNames{"grid.x",  "grid.y",  "grid.z",      "block.x",
@@ -68,7 +57,7 @@ class FormulaCompiler {
     constexpr std::array kCudaLimits{INT32_MAX, 65535, 65535, 1024, 1024, 64, INT32_MAX};
     const bool cuda = kernel_.backend == "cuda";
     auto& launch = formulas_.launch;
-    launch.fill(number(1));
+    launch.assign(kNames.size(), number(1));
     if (chooses_block_by_occupancy(kernel_))
       launch[3] = named_["block"] = add({.input = formulas_.block_input});
     for (std::size_t i = 0; i < launch.size(); ++i) {
@@ -79,8 +68,7 @@ class FormulaCompiler {
     }
     const Operation& multiply = operation_of(Operator::multiply);
     const Slot threads = apply(multiply, launch[3], apply(multiply, launch[4], launch[5]));
-    formulas_.valid =
-        and_also(formulas_.valid, cuda ? apply(kCountUpTo, threads, number(1024)) : threads);
+    formulas_.constraints.push_back(cuda ? apply(kCountUpTo, threads, number(1024)) : threads);
     if (cuda) launch[6] = apply(kCountUpTo, launch[6], resolve("device.max_shared_bytes"));
   }
 

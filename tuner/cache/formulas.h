@@ -37,9 +37,9 @@ struct Formulas {
 
   std::vector<Step> steps;
   Slot unknown = 0;
-  Slot served = 0;  // `requires`
-  Slot valid = 0;   // the constraints
-  std::array<Slot, tunings::detail::kLaunchValues> launch{};
+  std::vector<Slot> requirements;
+  std::vector<Slot> constraints;
+  std::vector<Slot> launch;  // as in LaunchNumbers, or none
   std::vector<Slot> parameters;
   std::vector<Slot> derived;
 };

@@ -12,11 +12,6 @@ namespace tunewright {
 
 namespace scalar {
 
-// A condition that reads what is not known of the device is skipped.
-constexpr Scalar satisfied(Scalar a) {
-  return Scalar::of(a.holds() || a.kind() == Scalar::Kind::unknown);
-}
-
 constexpr Scalar count_up_to(Scalar a, Scalar most) {
   a = whole(a);
   const bool outside = a.ok() && (a.integer() < 0 || (most.ok() && order(a, most) > 0));
@@ -56,24 +51,32 @@ struct Launch {
 
 namespace detail {
 
-inline constexpr int kLaunchValues = 7;
 inline constexpr Scalar kUnknown(Scalar::Kind::unknown, "it reads something that was not given");
 
-// `value(i)` gives the grid, the block and the shared bytes. False if they cannot be launched.
-template <class Values>
-constexpr bool read_launch(const Values& value, Launch& launch) {
-  launch.known = true;
-  const auto read = [&](int i, unsigned& number) {
-    const Scalar given = value(i);
-    number = given.is_integer() ? static_cast<unsigned>(given.integer()) : 0;
-    if (given.is_integer()) return true;
-    launch.known = false;
-    return given.kind() == Scalar::Kind::unknown;
-  };
-  return read(0, launch.grid.x) && read(1, launch.grid.y) && read(2, launch.grid.z) &&
-         read(3, launch.block.x) && read(4, launch.block.y) && read(5, launch.block.z) &&
-         read(6, launch.shared_bytes);
+// A condition that reads what is not known of the device is skipped.
+constexpr bool is_satisfied(Scalar condition) {
+  return condition.holds() || condition.kind() == Scalar::Kind::unknown;
 }
+
+// The grid, the block and the shared bytes, while they are being evaluated.
+struct LaunchNumbers {
+  // False if `value` makes the launch impossible.
+  constexpr bool set(std::size_t i, Scalar value) {
+    if (value.is_integer()) numbers[i] = static_cast<unsigned>(value.integer());
+    if (!value.is_integer()) known = false;
+    return value.is_integer() || value.kind() == Scalar::Kind::unknown;
+  }
+
+  constexpr Launch launch() const {
+    return {known,
+            {numbers[0], numbers[1], numbers[2]},
+            {numbers[3], numbers[4], numbers[5]},
+            numbers[6]};
+  }
+
+  unsigned numbers[7]{};
+  bool known = false;
+};
 
 // The product of these over the axes orders entries as the sum of |log ratio| does. Across zero,
 // where there is no ratio, all is further than that.

@@ -1,5 +1,6 @@
 #include "tuner/cache/tuned_kernel.h"
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "tuner/expression/suggest.h"
@@ -22,15 +23,6 @@ std::vector<std::size_t> find_outputs(const KernelDefinition& kernel,
   return positions;
 }
 
-bool passes(TunedKernel::Choice& choice, Evaluator::Frame& frame) {
-  const auto result = [&](std::size_t i) {
-    return choice.evaluator->result(i, choice.settled, frame);
-  };
-  choice.evaluator->run(choice.settled, frame);
-  return scalar::satisfied(result(0)).holds() &&
-         tunings::detail::read_launch([&](int i) { return result(1 + i); }, choice.launch);
-}
-
 }  // namespace
 
 std::vector<std::string> output_names(const KernelDefinition& kernel) {
@@ -44,21 +36,18 @@ TunedKernel::TunedKernel(std::shared_ptr<const CacheFile> file, std::string_view
     : file_(std::move(file)),
       kernel_(file_->kernel(name)),
       device_(std::move(device)),
-      parameter_count_(definition().parameters.size()),
       outputs_(find_outputs(definition(), outputs)),
       tiers_(rank_tiers(*file_, kernel_, device_.model)),
       given_(definition(), Formulas::Parameters::given),
       defaults_(definition(), Formulas::Parameters::defaults),
-      winner_(make_evaluator(given_, true)),
-      baseline_(make_evaluator(defaults_, true)),
-      fallback_(make_evaluator(defaults_, false)),
-      requirements_(given_, std::vector<bool>(given_.block_input, true), {&given_.served, 1}),
-      prepared_(kernel_.entries) {
-  for (const CachedAxis& axis : definition().axes)
-    takes_names_.push_back(axis.type == "name" ? 1 : 0);
-  requirements_.settle(device_inputs(given_), settled_);
-  fallback_at_ = settled_.size();
-  fallback_.settle(device_inputs(defaults_), settled_);
+      of_winner_(make_evaluator(given_, true)),
+      of_baseline_(make_evaluator(defaults_, true)),
+      of_fallback_(make_evaluator(defaults_, false)),
+      of_requirements_(given_, std::vector<bool>(given_.block_input, true), {given_.requirements}),
+      requirements_(of_requirements_.settle(device_inputs(given_))),
+      entries_(kernel_.entries),
+      fallback_{&settled_.emplace_back(of_fallback_.settle(device_inputs(defaults_))),
+                definition().has_baseline} {
   settle_entries();
 }
 
@@ -84,16 +73,15 @@ Evaluator TunedKernel::make_evaluator(const Formulas& formulas, bool at_entry) c
   for (std::size_t i = 0; at_entry && i < formulas.block_input; ++i)
     late[i] = definition().axes[i].match == "nearest";
   const bool is_baseline = &formulas == &defaults_ && definition().has_baseline;
-  std::vector<Formulas::Slot> results(kFirstOutput, formulas.unknown);
-  if (!is_baseline) {
-    results[0] = formulas.valid;
-    std::ranges::copy(formulas.launch, results.begin() + 1);
-  }
+  Evaluator::Goals goals;
+  if (!is_baseline) goals = {formulas.constraints, formulas.launch};
+  const std::size_t parameters = formulas.parameters.size();
   for (const std::size_t i : outputs_) {
-    results.push_back(i < parameter_count_ ? formulas.parameters[i]
-                                           : formulas.derived[i - parameter_count_]);
+    goals.outputs.push_back(i >= parameters ? formulas.derived[i - parameters]
+                            : is_baseline   ? formulas.unknown
+                                            : formulas.parameters[i]);
   }
-  return {formulas, late, results};
+  return {formulas, late, goals};
 }
 
 std::vector<Scalar> TunedKernel::device_inputs(const Formulas& formulas) const {
@@ -112,10 +100,10 @@ void TunedKernel::settle_entries() {
   std::vector<Scalar> given = device_inputs(given_), defaults = device_inputs(defaults_);
   const std::size_t axes = given_.block_input;
   std::vector<std::size_t> settling;
-  for (std::size_t i = 0; i < axes + parameter_count_; ++i) {
+  for (std::size_t i = 0; i < axes + given_.parameters.size(); ++i) {
     if (i >= axes || definition().axes[i].match != "nearest") settling.push_back(i);
   }
-  std::unordered_map<std::u32string, std::uint32_t> known;
+  std::unordered_map<std::u32string, const Evaluator::Settled*> known;
   std::u32string key;
   for (const Tier& tier : tiers_) {
     for (const std::size_t entry : tier.entries) {
@@ -123,50 +111,52 @@ void TunedKernel::settle_entries() {
       const bool is_baseline = stored.is(twc::kBaseline);
       key.assign(1, is_baseline ? 1 : 0);
       for (const std::size_t i : settling) key += stored.word(twc::kValuesAt + 4 * i);
-      const auto [place, is_new] = known.try_emplace(key, settled_.size());
-      prepared_[entry] = {place->second, is_baseline, stored.is(twc::kExactOnly)};
-      if (!is_new) continue;
-      std::vector<Scalar>& inputs = is_baseline ? defaults : given;
-      for (const std::size_t i : settling) inputs[i < axes ? i : i + 1] = stored.value(i);
-      (is_baseline ? baseline_ : winner_).settle(inputs, settled_);
+      const Evaluator::Settled*& settled = known[key];
+      if (settled == nullptr) {
+        std::vector<Scalar>& inputs = is_baseline ? defaults : given;
+        for (const std::size_t i : settling) inputs[i < axes ? i : i + 1] = stored.value(i);
+        settled = &settled_.emplace_back((is_baseline ? of_baseline_ : of_winner_).settle(inputs));
+      }
+      entries_[entry] = {settled,
+                         is_baseline,
+                         stored.is(twc::kExactOnly),
+                         stored.time(twc::kBestAt),
+                         stored.time(twc::kDefaultAt),
+                         tier.device->model.name.c_str(),
+                         stored.text(twc::kCodeHashAt)};
     }
   }
 }
 
-bool TunedKernel::try_entry(std::size_t entry, Choice& choice, Evaluator::Frame& frame) const {
-  choice.entry = entry;
-  choice.is_baseline = prepared_[entry].is_baseline;
-  choice.evaluator = choice.is_baseline ? &baseline_ : &winner_;
-  choice.settled = settled_.data() + prepared_[entry].settled_at;
-  return passes(choice, frame);
-}
-
 TunedKernel::Choice TunedKernel::look_up(Evaluator::Frame& frame) const {
-  Choice choice;
-  requirements_.run(settled_.data(), frame);
-  if (!requirements_.result(0, settled_.data(), frame).holds()) return choice;
-  const auto accept = [&](std::size_t entry, double distance) {
-    return (!prepared_[entry].exact_only || distance == 1) && try_entry(entry, choice, frame);
+  Choice choice{Match::unsupported, &unsupported_};
+  const auto passes = [&](const Entry& entry) {
+    choice.entry = &entry;
+    return entry.settled->evaluator->run(*entry.settled, frame, choice.launch);
   };
+  const auto accept = [&](std::size_t entry, double distance) {
+    return (!entries_[entry].exact_only || distance == 1) && passes(entries_[entry]);
+  };
+  if (!of_requirements_.run(requirements_, frame, choice.launch)) return choice;
   for (const Tier& tier : tiers_) {
     const auto [entry, distance] = tier.tree.find(frame.data(), accept);
     if (entry == EntryTree::Nearest::kNone) continue;
     // The frame holds the last entry that was tried, which may have been refused.
-    if (choice.entry != entry) try_entry(entry, choice, frame);
-    choice.tuned_on = &tier.device->model;
+    if (choice.entry != &entries_[entry]) passes(entries_[entry]);
     choice.match = tunings::detail::match_of(tier.rank, distance);
     return choice;
   }
-  choice = {Match::none, definition().has_baseline,     {}, {}, {},
-            &fallback_,  settled_.data() + fallback_at_};
-  if (!passes(choice, frame)) choice = {};
+  choice.match = Match::none;
+  if (!passes(fallback_)) choice = {Match::unsupported, &unsupported_};
   return choice;
 }
 
-void TunedKernel::reject_value(std::size_t axis) const {
-  throw CacheError(
-      definition().name + ": '" + definition().axes[axis].name + "' must be a finite number",
-      CacheError::Kind::bad_argument);
+void TunedKernel::check_axis_value(std::size_t axis, Scalar value) const {
+  const CachedAxis& rule = definition().axes[axis];
+  if (value.is_name() ? rule.type == std::string_view("name") : std::isfinite(value.as<double>()))
+    return;
+  throw CacheError(definition().name + ": '" + rule.name + "' must be a finite number",
+                   CacheError::Kind::bad_argument);
 }
 
 }  // namespace tunewright

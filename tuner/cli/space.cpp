@@ -15,7 +15,7 @@ struct SpaceCommand {
   std::filesystem::path file;
 
   void declare(Options& options) {
-    options.add("spec", file, "A YAML spec or a T1 input").required();
+    options.add("spec", file, "A YAML spec or a T1 input").required().names_specs();
   }
 
   ExitStatus run(Console& console) const {

@@ -45,20 +45,37 @@ std::string model_table(const KernelCode& kernel, const Formulas& formulas) {
                spell_each(kernel.devices, spell), kNextRow);
 }
 
-std::string formula_functions(const KernelDefinition& definition, const Formulas& given) {
-  const Formulas defaults(definition, Formulas::Parameters::defaults);
-  std::vector<Formulas::Slot> checked(given.launch.begin(), given.launch.end());
-  checked.push_back(given.valid);
+std::string all_satisfied(const std::vector<Formulas::Slot>& conditions) {
+  std::string text = "true";
+  for (const Formulas::Slot slot : conditions)
+    text += " && detail::is_satisfied(" + cpp_slot(slot) + ")";
+  return text;
+}
+
+std::string validity_functions(const Formulas& given) {
+  std::vector<Formulas::Slot> checked = given.constraints;
+  std::string launchable;
+  for (std::size_t i = 0; i < given.launch.size(); ++i) {
+    checked.push_back(given.launch[i]);
+    launchable += fmt::format(" && launch.set({}, {})", i, cpp_slot(given.launch[i]));
+  }
   return fmt::format(R"(
   static bool is_served([[maybe_unused]] const Scalar* in) {{
-{}    return {}.holds();
+{}    return {};
   }}
 
-  static bool is_valid([[maybe_unused]] const Scalar* in, Launch& launch) {{
-{}    const Scalar shape[] = {{{}}};
-    return {}.holds() && detail::read_launch([&](int i) {{ return shape[i]; }}, launch);
+  static bool is_valid([[maybe_unused]] const Scalar* in, detail::LaunchNumbers& launch) {{
+{}    launch.known = {};
+    return {}{};
   }}
+)",
+                     cpp_steps(given, given.requirements), all_satisfied(given.requirements),
+                     cpp_steps(given, checked), !given.launch.empty(),
+                     all_satisfied(given.constraints), launchable);
+}
 
+std::string value_functions(const Formulas& given, const Formulas& defaults) {
+  return fmt::format(R"(
   static Derived derive([[maybe_unused]] const Scalar* in) {{
 {}    return {{{}}};
   }}
@@ -67,9 +84,7 @@ std::string formula_functions(const KernelDefinition& definition, const Formulas
 {}    return {};
   }}
 )",
-                     cpp_steps(given, {&given.served, 1}), cpp_slot(given.served),
-                     cpp_steps(given, checked), fmt::join(spell_each(given.launch, cpp_slot), ", "),
-                     cpp_slot(given.valid), cpp_steps(given, given.derived),
+                     cpp_steps(given, given.derived),
                      fmt::join(spell_each(given.derived, cpp_slot), ", "),
                      defaults.parameters.size(), cpp_steps(defaults, defaults.parameters),
                      cpp_array(spell_each(defaults.parameters, cpp_slot)));
@@ -98,7 +113,8 @@ std::string kernel_struct(const KernelCode& kernel) {
                spell_each(kernel.blocks,
                           [](const Block& block) { return scalars(block.compiled_axes); }),
                kNextRow) +
-         formula_functions(definition, formulas) + "};\n\n";
+         validity_functions(formulas) +
+         value_functions(formulas, Formulas(definition, Formulas::Parameters::defaults)) + "};\n\n";
 }
 
 // It holds no times, so that tuning again to the same winners rebuilds nothing.

@@ -1,5 +1,7 @@
 #include "tuner/production/query.h"
 
+#include <algorithm>
+
 #include "tuner/cache/tuned_kernel.h"
 #include "tuner/expression/suggest.h"
 #include "tuner/support/errors.h"
@@ -40,17 +42,17 @@ Answer query(const TuningCache& cache, const std::string& name, const CachedDevi
   fill_frame(frame, kernel, workload);
   const TunedKernel::Choice choice = kernel.look_up(frame);
 
-  Answer answer{.match = choice.match, .launch = choice.launch};
-  if (choice.match != tunings::Match::unsupported && !choice.is_baseline)
+  Answer answer{.match = choice.match, .launch = choice.launch.launch()};
+  if (choice.match != tunings::Match::unsupported && !choice.entry->is_baseline)
     answer.parameters.emplace();
   for (std::size_t i = 0; i < outputs.size(); ++i) {
-    const Scalar value = kernel.output(i, choice, frame);
+    const Scalar value = TunedKernel::output(i, choice, frame);
     if (!value.ok()) continue;
     (i < stored.definition.parameters.size() ? *answer.parameters : answer.derived)
         .emplace_back(outputs[i], to_value(value));
   }
-  if (choice.entry)
-    answer.entry = file->decode().kernels[&stored - file->kernels().data()].entries[*choice.entry];
+  if (const auto position = kernel.position_of(choice))
+    answer.entry = file->decode().kernels[&stored - file->kernels().data()].entries[*position];
   return answer;
 } catch (const CacheError& error) {
   throw InputError(error.what());

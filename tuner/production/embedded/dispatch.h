@@ -89,15 +89,15 @@ class LookUp {
   Match match() const { return match_; }
   std::size_t variant() const { return variant_; }
   bool is_baseline() const { return is_baseline_; }
-  const Launch& launch() const { return launch_; }
+  Launch launch() const { return launch_.launch(); }
   auto derived() const { return Kernel::derive(inputs_.data()); }
 
   // For `block: auto`. It is not `known` if that block cannot be launched.
   Launch launch_with(int block) const {
     auto inputs = inputs_;
     inputs[kAxes] = Scalar::of(block);
-    Launch launch;
-    return Kernel::is_valid(inputs.data(), launch) ? launch : Launch{};
+    LaunchNumbers numbers;
+    return Kernel::is_valid(inputs.data(), numbers) ? numbers.launch() : Launch{};
   }
 
  private:
@@ -181,7 +181,7 @@ class LookUp {
   Match match_ = Match::unsupported;
   std::size_t variant_ = 0;
   bool is_baseline_ = false;
-  Launch launch_;
+  LaunchNumbers launch_;
 };
 
 template <class... Winners>

@@ -44,6 +44,8 @@ tunewright_add_part(space USES spec)
 tunewright_add_part(judge USES support)
 tunewright_add_part(search USES space judge)
 target_link_libraries(tunewright_search PRIVATE Eigen3::Eigen)
+# Eigen takes long enough to compile for each of its sources to want a core.
+set_target_properties(tunewright_search PROPERTIES UNITY_BUILD OFF)
 tunewright_add_part(devices USES cache support)
 tunewright_add_part(timing USES devices judge)
 tunewright_add_part(backends USES spec timing)

@@ -257,7 +257,7 @@ int main() {
   for (int i = 0; i < 2 * 4096; ++i) y[i] = 1;
   tuned_scale_add(y, y + 4096, 2.0f, 4096);
   cudaDeviceSynchronize();
-  const auto match = tunewright::tunings::scale_add::dispatch<float>(tunewright::cuda_model(), {4096}, [](auto) {});
+  const auto match = tunewright::tunings::scale_add::dispatch<float>({4096}, [](auto) {});
   printf("%g %s", y[4095], match_name(match));
 })");
   const Outcome built = run_program(

@@ -49,7 +49,7 @@ function(tunewright_add_tunings target)
     COMMENT "Generating ${arg_HEADER} for ${target}"
     VERBATIM)
   set(stamps "${folder}/export.d")
-  _tunewright_add_checks(stamps)
+  _tunewright_add_check(stamps)
   add_custom_target(${name} DEPENDS ${stamps})
   add_dependencies(${target} ${name})
   target_sources(${target} PRIVATE ${products})
@@ -118,35 +118,36 @@ function(_tunewright_link_cuda target options_variable)
 endfunction()
 
 # Reads the variables of tunewright_add_tunings.
-function(_tunewright_add_checks stamps_variable)
+function(_tunewright_add_check stamps_variable)
   if(NOT DEFINED arg_STALE)
     set(arg_STALE "${TUNEWRIGHT_STALE}")
   endif()
   string(TOLOWER "${arg_STALE}" policy)
   if(NOT policy MATCHES "^(warn|error|ignore|)$")
     message(FATAL_ERROR "tunewright_add_tunings: STALE is warn, error or ignore, not '${arg_STALE}'")
-  elseif(policy STREQUAL "ignore")
+  elseif(policy STREQUAL "ignore" OR NOT arg_CACHE)
     return()
   endif()
-  foreach(cache IN LISTS arg_CACHE)
-    set(specs ${arg_SPEC} ${arg_CHECK})
-    if(NOT arg_CHECK)
-      cmake_path(GET cache PARENT_PATH beside)
-      list(APPEND specs "${beside}" "${CMAKE_CURRENT_SOURCE_DIR}")
-    endif()
-    list(LENGTH ${stamps_variable} position)
-    set(stamp "${folder}/check_${position}.d")
-    set(command ${tool} cache check "${cache}" ${specs} --depfile "${stamp}")
-    add_custom_command(OUTPUT "${stamp}"
-      COMMAND "${CMAKE_COMMAND}" "-DCOMMAND=${command}" "-DCACHE_FILE=${cache}" "-DSTAMP=${stamp}"
-              "-DON_STALE=${policy}" -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/TunewrightCheck.cmake"
-      DEPENDS "${tool_file}" "${cache}"
-      DEPFILE "${stamp}"
-      COMMENT "Checking the tunings of ${target} against their sources"
-      VERBATIM)
-    list(APPEND ${stamps_variable} "${stamp}")
-  endforeach()
-  set(${stamps_variable} ${${stamps_variable}} PARENT_SCOPE)
+  set(options ${arg_SPEC} ${arg_CHECK})
+  if(NOT arg_CHECK)
+    list(TRANSFORM arg_CACHE REPLACE "/[^/]*$" "" OUTPUT_VARIABLE beside)
+    list(APPEND options ${beside} "${CMAKE_CURRENT_SOURCE_DIR}")
+  endif()
+  list(TRANSFORM arg_KERNELS PREPEND "--kernel=")
+  list(APPEND options ${arg_KERNELS})
+  if(policy STREQUAL "error")
+    list(APPEND options --strict)
+  endif()
+  set(stamp "${folder}/check.d")
+  add_custom_command(OUTPUT "${stamp}"
+    COMMAND "${CMAKE_COMMAND}" "-DTOOL=${tool}" "-DCACHES=${arg_CACHE}" "-DOPTIONS=${options}"
+            "-DSTAMP=${stamp}" "-DON_STALE=${policy}"
+            -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/TunewrightCheck.cmake"
+    DEPENDS "${tool_file}" ${arg_CACHE}
+    DEPFILE "${stamp}"
+    COMMENT "Checking the tunings of ${target} against their sources"
+    VERBATIM)
+  set(${stamps_variable} ${${stamps_variable}} "${stamp}" PARENT_SCOPE)
 endfunction()
 
 cmake_policy(POP)

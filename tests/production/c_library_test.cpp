@@ -77,6 +77,8 @@ TEST_F(CLibrary, TellsTheBaselineFromAnUnsupportedWorkload) {
     EXPECT_EQ(found.outputs.at(4).as.integer, 256);
   }
   EXPECT_EQ(look_up({tw_name("f16"), tw_integer(4097)}).choice.match, TW_MATCH_UNSUPPORTED);
+  // No entry fits, and for this type the baseline was found to fail.
+  EXPECT_EQ(look_up({tw_name("f16"), tw_integer(8)}).choice.match, TW_MATCH_UNSUPPORTED);
 }
 
 TEST_F(CLibrary, TakesAxesAndGivesOutputsInTheProgramsOrder) {

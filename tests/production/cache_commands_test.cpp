@@ -193,7 +193,7 @@ TEST_F(CacheCommands, EditingAnIncludedHeaderMakesJustItsEntriesStale) {
   ASSERT_EQ(tune().status, 0);
   run("export --db results.db -o tunings.twc");
   EXPECT_THAT(run("cache show tunings.twc --json").json()["entries"][0]["sources"].getMemberNames(),
-              ElementsAre("f.cpp", "include/common.h"));
+              ElementsAre("common.h", "f.cpp"));
 
   write("parts/unused.h", "// new\n");
   EXPECT_THAT(stale(), IsEmpty());
@@ -209,7 +209,11 @@ TEST_F(CacheCommands, EditingAnIncludedHeaderMakesJustItsEntriesStale) {
   fs::remove(path("moved/include/common.h"));
   EXPECT_THAT(stale("cache check tunings.twc moved"),
               ElementsAre(HasSubstr("common.h is gone"), HasSubstr("common.h is gone")));
-  EXPECT_THAT(run("cache check tunings.twc .").err, HasSubstr("f is not checked"));
+  EXPECT_THAT(run("cache check tunings.twc moved/parts").err, HasSubstr("f is not checked"));
+  EXPECT_THAT(stale("cache check tunings.twc moved/parts --strict"),
+              ElementsAre(HasSubstr("spec was not found")));
+  write("moved/copy.yaml", read("moved/spec.yaml"));
+  EXPECT_THAT(stale("cache check tunings.twc ."), ElementsAre(HasSubstr("several specs")));
 }
 
 TEST_F(CacheCommands, ASpecMakesEntriesStaleOnlyWhereItChangesWhatWasMeasured) {
@@ -236,6 +240,67 @@ TEST_F(CacheCommands, ASpecMakesEntriesStaleOnlyWhereItChangesWhatWasMeasured) {
   EXPECT_THAT(stale(), IsEmpty());
   edit_spec("-O1", "-O2");
   EXPECT_THAT(stale(), ElementsAre(HasSubstr("flags")));
+
+  const std::string before = read("tunings.twc");
+  edit_spec("{id:", "{more: [1], id:");
+  EXPECT_EQ(run("export --cache tunings.twc --spec spec.yaml -o tunings.twc").status, 1);
+  EXPECT_EQ(run("export --cache tunings.twc -o x.hpp --depfile tunings.twc").status, 2);
+  EXPECT_EQ(read("tunings.twc"), before);
+}
+
+TEST_F(CacheCommands, AnotherBaselineOrVersionOfALibraryMakesTheWinnersStale) {
+  write_source("");
+  write("f.cpp", "#include <library.h>\n" + read("f.cpp"));
+  write("base.h",
+        read("f.cpp") + "void slow(float* y, float* x, long n) { wait_us(1000), twice(y, x, n); }");
+  write("v1/library.h", "// 1\n");
+  write("v2/library.h", "// 2\n");
+  write_spec("[0]", "baseline: {function: slow, source: base.h}\ninclude_dirs: [v1]");
+  ASSERT_FALSE(tune().result()["best"].isNull());
+  run("export --db results.db -o tunings.twc");
+  edit_spec("[v1]", "[v2]");
+  EXPECT_THAT(stale(), ElementsAre(HasSubstr("library.h has changed")));
+  edit_spec("[v2]", "[v1]");
+  write("base.h", read("base.h") + "\n");
+  EXPECT_THAT(stale(), ElementsAre(HasSubstr("base.h has changed")));
+}
+
+TEST_F(CacheCommands, ALookUpKeepsToConstraintsOnScoredAxesAndToTheListedValues) {
+  write_source("");
+  write_spec("[1, 2, 4]",
+             "default: {id: n // 100}\nderived: {step: id * e}\nconstraints: [not n % step or -e "
+             "in (5, 6)]\nrequires: [n > e]",
+             "{n: 200, e: {values: [1, 2], match: scored}}");
+  edit_spec("[not n % step or -e in (5, 6)]", "['not n % step or -e in (5, 6)']");
+  run("export --spec spec.yaml -o tunings.twc");
+  for (const auto& [n, match] :
+       {std::pair{"n=204", "none"}, {"n=202", "unsupported"}, {"n=306", "unsupported"}}) {
+    EXPECT_EQ(run(std::string("cache query tunings.twc f --json ") + n).json()["match"], match)
+        << n;
+  }
+}
+
+TEST_F(CacheCommands, AHeaderTakesAxesAsProgramsSpellThem) {
+  TuningCache cache = id_cache({id_entry(8, 3)});
+  auto& [definition, entries] = cache.kernels[0];
+  definition.axes.insert(definition.axes.end(),
+                         {{"T", "exact", "name", true}, {"alpha", "exact", "float", true}});
+  entries[0].workload.insert(entries[0].workload.end(), {{"T", "double"}, {"alpha", 0.5}});
+  write("tunings.twc", encode_cache(cache));
+  run("export --cache tunings.twc -o tunings.hpp");
+  fs::copy(path("tunings.hpp"), path("again.hpp"));
+  write("use.cpp", R"(#include <string>
+#include "again.hpp"
+#include "tunings.hpp"
+struct Half { static constexpr double value = 0.5; };
+int main() {
+  const tunewright::tunings::Device gpu({"cuda", "Example GPU", "sm_90", 132, 80LL << 30});
+  return static_cast<int>(tunewright::tunings::f::dispatch<double, Half>(gpu, {gpu.model.name.size()}, [](auto) {}));
+})");
+  const Outcome built =
+      run_program({"c++", "-std=c++17", "-Wall", "-Wconversion", "-Werror", "use.cpp"});
+  ASSERT_EQ(built.status, 0) << built.err;
+  EXPECT_EQ(run_program({"./a.out"}).status, 1) << "the match is not `nearest`";
 }
 
 TEST_F(CacheCommands, AConfigurationIsATypeThatHoldsItsValuesAlsoInAProgramsSymbols) {

@@ -114,7 +114,7 @@ launch: {block: auto, grid: n // 10, shared_bytes: 24000 * ID + 4 * block},
 arguments: [{name: seen, type: T, size: 1, role: out}, {name: count, type: i32, size: 1, role: out, clear: true},
   {name: scale, type: i32, size: 2, role: in, memory: constant}, {name: tripled, type: i32, value: 3 * ID}]})"));
   const auto entry = [&](std::int64_t n, std::int64_t id) {
-    return CacheEntry{gpu_.model, {{"T", "f32"}, {"n", n}}, NamedValues{{"ID", id}}, 1};
+    return CacheEntry{gpu_.model, {{"T", "f32"}, {"n", n}}, NamedValues{{"ID", id}}, 1, 2};
   };
   write("app/tunings.twc",
         encode_cache({{{gpu_.model, gpu_.attributes}},

@@ -41,7 +41,8 @@ inline TuningCache golden_cache() {
       .fingerprint = "d",
       .code_hash = "e",
       .toolkit = "f",
-      .sources = {{"scale.cu", "g"}, {"tile.cuh", "h"}}};
+      .sources = {{"scale.cu", "g"}, {"tile.cuh", "h"}},
+      .static_shared_bytes = 256};
   return {{{kExampleGpu, {{"warp_size", integer(32)}}}}, {{definition, {baseline, winner}}}};
 }
 

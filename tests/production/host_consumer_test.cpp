@@ -97,6 +97,34 @@ TEST_F(HostConsumer, FromAnArchiveTheWinnerRunsAndAChangeRebuildsJustItsUsers) {
   expect_only_users_to_rebuild("Ninja");
 }
 
+TEST_F(HostConsumer, TwoLibrariesWithKernelsOfOneNameEachRunTheirOwn) {
+  unpack();
+  for (const std::string name : {"p", "q"}) {
+    write("app/" + name + "/value.h", name == "p" ? "#define VALUE 2" : "#define VALUE 3");
+    write("app/" + name + "/k.h",
+          "#include \"value.h\"\ninline void k(int* y) { *y = VALUE * ID; }");
+    write("app/" + name + "/k.yaml",
+          "{name: k, backend: host, source: k.h, function: k, parameters: {ID: [1]}, arguments: "
+          "[{name: y, type: i32, size: 1, role: out}]}");
+    write("app/" + name + ".cpp",
+          "#define ID 7\n#include \"tunings.hpp\"\nint " + name +
+              "() { int y; return tunewright::tunings::k::launch({}, &y) ? y * ID : 0; }");
+  }
+  write("app/main.cpp", "int p(), q();\nint main() { return p() + 10 * q(); }");
+  write("app/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+project(App CXX)
+find_package(Tunewright REQUIRED)
+add_library(p STATIC p.cpp)
+add_library(q SHARED q.cpp)
+tunewright_add_tunings(p SPEC p/k.yaml)
+tunewright_add_tunings(q SPEC q/k.yaml)
+add_executable(app main.cpp)
+target_link_libraries(app p q))");
+  configure();
+  build();
+  EXPECT_EQ(run_program({"build/app"}).status, 7 * 32);
+}
+
 TEST_F(HostConsumer, FullTheSameWithMake) { expect_only_users_to_rebuild("Unix Makefiles"); }
 
 TEST_F(HostConsumer, FromAGitUrlTheLibraryAndKernelsNeedNoOtherPackage) {

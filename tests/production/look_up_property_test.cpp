@@ -84,10 +84,16 @@ arguments: []
           !seen.emplace(device.model, workload).second)
         continue;
       kernel.entries.push_back({device.model, spec.name_workload(workload),
-                                spec.name_configuration(configuration), 1, 2, below(5) == 0});
+                                spec.name_configuration(configuration), 1,
+                                below(40) == 0 ? std::nullopt : std::optional(2.0), below(5) == 0});
+      kernel.entries.back().static_shared_bytes = static_bytes(configuration);
     }
     cache_.kernels.push_back(kernel);
     specs_.push_back(spec);
+  }
+
+  static std::uint32_t static_bytes(const Configuration& configuration) {
+    return configuration[2] == Value("plain") ? 48000 : 0;
   }
 
   static bool is_valid(const Spec& spec, const Configuration& configuration,
@@ -96,7 +102,8 @@ arguments: []
     const LaunchShape shape = bind_launch(spec, bindings)[0];
     return spec.unmet_requirement(workload, device.attributes) == nullptr &&
            Space(spec, {workload}, device.attributes).violated(configuration) == nullptr &&
-           shape.grid[0] <= INT32_MAX && shape.grid[1] <= 65535 && shape.shared_bytes <= 100'000;
+           shape.grid[0] <= INT32_MAX && shape.grid[1] <= 65535 &&
+           shape.shared_bytes + static_bytes(configuration) <= 100'000;
   } catch (const ExpressionError&) {
     return false;
   }
@@ -118,7 +125,11 @@ arguments: []
                                   const Workload& workload) const {
     const Spec& spec = specs_[k];
     double nearest = INFINITY;
+    bool default_failed = false;
     for (const CacheEntry& entry : cache_.kernels[k].entries) {
+      default_failed |= !entry.default_ms &&
+                        entry.device.architecture == device.model.architecture &&
+                        entry.workload[0].second == workload[0];
       const double distance = remoteness(entry, workload, device.model);
       if (distance < nearest && is_valid(spec, values_of(*entry.parameters), workload, device))
         nearest = distance;
@@ -127,7 +138,8 @@ arguments: []
                                             device, spec.name_workload(workload));
     const Configuration defaults{integer(32), integer(workload[0] == Value("f16") ? 2 : 1), "wide"};
     if (answer.match == Match::unsupported) {
-      EXPECT_TRUE(std::isinf(nearest) && !is_valid(spec, defaults, workload, device));
+      EXPECT_TRUE(std::isinf(nearest) &&
+                  (default_failed || !is_valid(spec, defaults, workload, device)));
       return answer.match;
     }
     const Configuration chosen = values_of(*answer.parameters);
@@ -135,7 +147,8 @@ arguments: []
     EXPECT_EQ(answer.launch.grid.x,
               bind_launch(spec, spec.bind(chosen, workload, device.attributes))[0].grid[0]);
     if (!answer.entry) {
-      EXPECT_TRUE(std::isinf(nearest) && chosen == defaults && answer.match == Match::none);
+      EXPECT_TRUE(std::isinf(nearest) && chosen == defaults && !default_failed &&
+                  answer.match == Match::none);
       return answer.match;
     }
     EXPECT_NEAR(remoteness(*answer.entry, workload, device.model), nearest, 1e-9);

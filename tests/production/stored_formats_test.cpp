@@ -119,6 +119,7 @@ TEST(Database, ReadsTheGoldenFile) {
   TuningCache expected = golden_cache();
   expected.kernels[0].definition.launch = {{"grid.x", "ceil_div(n, tile)"}};
   expected.kernels[0].entries[1].sources.clear();
+  expected.kernels[0].entries[1].static_shared_bytes = 0;
   EXPECT_EQ(winners_of(file), expected);
   const Trial trial = Database(file, Database::Mode::existing).find_trial("key").value();
   EXPECT_EQ(trial.time_ms, 0.25);

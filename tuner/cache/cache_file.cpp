@@ -109,14 +109,15 @@ TuningCache CacheFile::decode() const {
     std::vector<CacheEntry>& entries = cache.kernels.emplace_back(CachedKernel{definition}).entries;
     for (std::size_t i = 0; i < kernel.entries; ++i) {
       const Row stored = row(kernel, i);
-      CacheEntry& entry =
-          entries.emplace_back(CacheEntry{.device = devices_[stored.word(twc::kDeviceAt)].model,
-                                          .best_ms = stored.time(twc::kBestAt),
-                                          .exact_only = stored.is(twc::kExactOnly),
-                                          .cold_cache = !stored.is(twc::kWarmCache),
-                                          .fingerprint = stored.text(twc::kFingerprintAt),
-                                          .code_hash = stored.text(twc::kCodeHashAt),
-                                          .toolkit = stored.text(twc::kToolkitAt)});
+      CacheEntry& entry = entries.emplace_back(
+          CacheEntry{.device = devices_[stored.word(twc::kDeviceAt)].model,
+                     .best_ms = stored.time(twc::kBestAt),
+                     .exact_only = stored.is(twc::kExactOnly),
+                     .cold_cache = !stored.is(twc::kWarmCache),
+                     .fingerprint = stored.text(twc::kFingerprintAt),
+                     .code_hash = stored.text(twc::kCodeHashAt),
+                     .toolkit = stored.text(twc::kToolkitAt),
+                     .static_shared_bytes = stored.word(twc::kStaticSharedAt)});
       if (!stored.is(twc::kDefaultFailed)) entry.default_ms = stored.time(twc::kDefaultAt);
       if (stored.word(twc::kSourcesAt) < sources.size())
         entry.sources = sources[stored.word(twc::kSourcesAt)];

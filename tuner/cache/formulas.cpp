@@ -69,7 +69,10 @@ class FormulaCompiler {
     const Operation& multiply = operation_of(Operator::multiply);
     const Slot threads = apply(multiply, launch[3], apply(multiply, launch[4], launch[5]));
     formulas_.constraints.push_back(cuda ? apply(kCountUpTo, threads, number(1024)) : threads);
-    if (cuda) launch[6] = apply(kCountUpTo, launch[6], resolve("device.max_shared_bytes"));
+    if (!cuda) return;
+    const Slot room = apply(operation_of(Operator::subtract), resolve("device.max_shared_bytes"),
+                            add({.input = formulas_.static_shared_input}));
+    launch[6] = apply(kCountUpTo, launch[6], room);
   }
 
   Slot resolve(const std::string& name) {
@@ -163,7 +166,8 @@ class FormulaCompiler {
 
 Formulas::Formulas(const KernelDefinition& kernel, Parameters source)
     : block_input(kernel.axes.size()),
-      first_parameter_input(block_input + 1),
+      static_shared_input(block_input + 1),
+      first_parameter_input(block_input + 2),
       first_attribute_input(first_parameter_input + kernel.parameters.size()) {
   try {
     FormulaCompiler(kernel, source, *this).compile_all();

@@ -29,9 +29,11 @@ struct Formulas {
   // Which steps `wanted` needs.
   std::vector<bool> needed_for(std::span<const Slot> wanted) const;
 
-  // The inputs are the axes, the size that `block: auto` chose, the parameters, then these.
+  // The inputs are the axes, the size that `block: auto` chose, the variant's static shared bytes,
+  // the parameters, then these.
   std::vector<std::string> attributes;
   std::size_t block_input;
+  std::size_t static_shared_input;
   std::size_t first_parameter_input;
   std::size_t first_attribute_input;
 

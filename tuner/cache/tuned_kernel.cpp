@@ -86,6 +86,7 @@ Evaluator TunedKernel::make_evaluator(const Formulas& formulas, bool at_entry) c
 
 std::vector<Scalar> TunedKernel::device_inputs(const Formulas& formulas) const {
   std::vector<Scalar> inputs(formulas.first_attribute_input, tunings::detail::kUnknown);
+  inputs[formulas.static_shared_input] = Scalar::of(0);
   for (const std::string& name : formulas.attributes) {
     Scalar& input = inputs.emplace_back(tunings::detail::model_attribute(device_.model, name));
     const Value* value = find_value(device_.attributes, name);
@@ -109,17 +110,19 @@ void TunedKernel::settle_entries() {
     for (const std::size_t entry : tier.entries) {
       const CacheFile::Row stored = row(entry);
       const bool is_baseline = stored.is(twc::kBaseline);
-      key.assign(1, is_baseline ? 1 : 0);
+      key = {is_baseline, stored.word(twc::kStaticSharedAt)};
       for (const std::size_t i : settling) key += stored.word(twc::kValuesAt + 4 * i);
       const Evaluator::Settled*& settled = known[key];
       if (settled == nullptr) {
         std::vector<Scalar>& inputs = is_baseline ? defaults : given;
-        for (const std::size_t i : settling) inputs[i < axes ? i : i + 1] = stored.value(i);
+        for (const std::size_t i : settling) inputs[i < axes ? i : i + 2] = stored.value(i);
+        inputs[given_.static_shared_input] = Scalar::of(stored.word(twc::kStaticSharedAt));
         settled = &settled_.emplace_back((is_baseline ? of_baseline_ : of_winner_).settle(inputs));
       }
       entries_[entry] = {settled,
                          is_baseline,
                          stored.is(twc::kExactOnly),
+                         stored.is(twc::kDefaultFailed),
                          stored.time(twc::kBestAt),
                          stored.time(twc::kDefaultAt),
                          tier.device->model.name.c_str(),
@@ -134,7 +137,9 @@ TunedKernel::Choice TunedKernel::look_up(Evaluator::Frame& frame) const {
     choice.entry = &entry;
     return entry.settled->evaluator->run(*entry.settled, frame, choice.launch);
   };
+  bool default_failed = false;
   const auto accept = [&](std::size_t entry, double distance) {
+    default_failed |= entries_[entry].default_failed;
     return (!entries_[entry].exact_only || distance == 1) && passes(entries_[entry]);
   };
   if (!of_requirements_.run(requirements_, frame, choice.launch)) return choice;
@@ -147,7 +152,7 @@ TunedKernel::Choice TunedKernel::look_up(Evaluator::Frame& frame) const {
     return choice;
   }
   choice.match = Match::none;
-  if (!passes(fallback_)) choice = {Match::unsupported, &unsupported_};
+  if (default_failed || !passes(fallback_)) choice = {Match::unsupported, &unsupported_};
   return choice;
 }
 

@@ -16,6 +16,7 @@ class TunedKernel {
     const Evaluator::Settled* settled = nullptr;
     bool is_baseline = false;
     bool exact_only = false;
+    bool default_failed = false;
     double best_ms = 0;
     double default_ms = 0;
     const char* tuned_on = nullptr;  // null for the fallback

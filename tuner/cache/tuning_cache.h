@@ -39,7 +39,7 @@ struct KernelDefinition {
   std::vector<CachedExpression> derived;
   std::vector<CachedExpression> launch;  // block.x, grid.x, ..., shared_bytes
   std::vector<std::string> requirements;
-  std::vector<std::string> constraints;  // those that a look-up may find broken
+  std::vector<std::string> constraints;
 
   bool operator==(const KernelDefinition&) const = default;
 };
@@ -63,7 +63,9 @@ struct CacheEntry {
   std::string fingerprint;  // of `sources`, and of how the spec builds and calls them
   std::string code_hash;    // of each kernel, between '+'; empty if it was never built as it ships
   std::string toolkit;
-  std::vector<SourceFile> sources;  // the spec's source first
+  std::vector<SourceFile> sources;  // of the winner, and of what it was compared with
+  std::uint32_t static_shared_bytes =
+      0;  // of a `kernel:`, which leaves that much less for a launch
 
   bool operator==(const CacheEntry&) const = default;
 };

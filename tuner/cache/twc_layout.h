@@ -21,10 +21,11 @@ enum RowOffset : std::size_t {
   kBestAt = 8,
   kDefaultAt = 16,
   kSourcesAt = 24,
-  kFingerprintAt = 28,
-  kCodeHashAt = 32,
-  kToolkitAt = 36,
-  kValuesAt = 40,
+  kStaticSharedAt = 28,
+  kFingerprintAt = 32,
+  kCodeHashAt = 36,
+  kToolkitAt = 40,
+  kValuesAt = 44,
 };
 enum RowFlag : std::uint32_t { kBaseline = 1, kDefaultFailed = 2, kExactOnly = 4, kWarmCache = 8 };
 

@@ -69,6 +69,7 @@ class TwcWriter {
     row(entry.best_ms);
     row(entry.default_ms.value_or(0));
     row(sources_.position_of(entry.sources));
+    row(entry.static_shared_bytes);
     for (const std::string& text : {entry.fingerprint, entry.code_hash, entry.toolkit}) {
       row(values_.position_of(text));
     }

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "tuner/cli/production_output.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/production/staleness.h"
@@ -12,23 +14,32 @@
 namespace tunewright {
 namespace {
 
-// A folder may hold any YAML, so only what claims to be one of the cache's kernels is read as a
-// spec.
-bool is_spec_in(const TuningCache& cache, const fs::path& file) try {
-  if (file.extension() != ".yaml" && file.extension() != ".yml") return false;
-  const YamlNode root = YamlNode::load(file);
-  return root.find("backend") != nullptr && find_kernel(cache, root.at("name").text()) != nullptr;
-} catch (const InputError&) {
-  return false;
+using SpecFiles = std::map<std::string, std::set<fs::path>>;  // by kernel
+
+// A folder may hold any YAML, so only what looks like a spec is asked for its name.
+void add_if_spec(SpecFiles& found, const fs::path& file, const Listener& listener) try {
+  if (file.extension() != ".yaml" && file.extension() != ".yml") return;
+  if (const std::string text = read_file(file);
+      text.find("backend") == std::string::npos || text.find("arguments") == std::string::npos)
+    return;
+  found[YamlNode::load(file).at("name").text()].insert(fs::canonical(file));
+} catch (const InputError& error) {
+  listener.warn(error.what());
 }
 
-std::set<fs::path> spec_files_in(const TuningCache& cache, const fs::path& given) {
-  if (!fs::is_directory(given)) return {given};
-  std::set<fs::path> files;
-  for (const fs::directory_entry& item : fs::directory_iterator(given)) {
-    if (is_spec_in(cache, item.path())) files.insert(item.path());
+void search_folder(SpecFiles& found, const fs::path& folder, int depth, CacheCheck& check,
+                   const Listener& listener) {
+  check.files_read.insert(folder);
+  for (const fs::directory_entry& item :
+       fs::directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
+    if (item.path().filename().string().starts_with('.')) continue;
+    std::error_code unreadable;
+    if (item.is_regular_file(unreadable)) add_if_spec(found, item, listener);
+    if (depth > 0 && item.is_directory(unreadable) &&
+        !fs::exists(item.path() / "CMakeCache.txt", unreadable)) {
+      search_folder(found, item, depth - 1, check, listener);
+    }
   }
-  return files;
 }
 
 std::string report_staleness(const CacheCheck& check, Json::Value& json) {
@@ -54,39 +65,61 @@ std::string report_staleness(const CacheCheck& check, Json::Value& json) {
 struct CacheCheckCommand {
   fs::path file;
   std::vector<fs::path> specs;
-  bool ignore_toolkit = false;
+  std::vector<std::string> kernels;
+  bool ignore_toolkit = false, strict = false;
   std::optional<fs::path> depfile;
 
   void declare(Options& options) {
     options.add("file", file, "A .twc file").required();
     options.add("specs", specs, "YAML specs, or folders that hold them").required().names_specs();
+    options.add("--kernel", kernels, "Only this kernel; may be repeated").one_at_a_time();
+    options.add_flag("--strict", strict, "Count a kernel whose spec was not found as stale");
     options.add_flag("--ignore-toolkit", ignore_toolkit,
                      "Do not compare the compiler's version with this machine's");
-    options.add("--depfile", depfile, "Write a make rule with the files that were read");
+    options.add("--depfile", depfile,
+                "Write a make rule with the files that were read to this .d file");
+  }
+
+  // One that was named comes before those that were found.
+  SpecFiles find_specs(const TuningCache& cache, CacheCheck& check,
+                       const Listener& listener) const {
+    SpecFiles named, found;
+    for (const fs::path& given : specs) {
+      if (fs::is_directory(given)) {
+        search_folder(found, given, 1, check, listener);
+        continue;
+      }
+      const std::string name = read_spec(given).name;
+      named[name].insert(fs::canonical(given));
+      if (find_kernel(cache, name) == nullptr) listener.warn(name + " is not in the cache");
+    }
+    named.merge(found);
+    return named;
   }
 
   ExitStatus run(Console& console) const {
     const TuningCache cache = read_cache(file);
-    if (depfile) check_output(*depfile, {file});
+    if (depfile) check_depfile(*depfile);
     CacheCheck check{.files_read = {file}};
-    std::set<std::string> seen;
-    for (const fs::path& given : specs) {
-      for (const fs::path& spec_file : spec_files_in(cache, given)) {
-        const Spec spec = read_spec(spec_file);
-        if (!seen.insert(spec.name).second) continue;
-        if (find_kernel(cache, spec.name) != nullptr) {
-          check_kernel(cache, spec, !ignore_toolkit, console.listener(), check);
-        } else {
-          console.listener().warn(spec.name + " is not in the cache");
-        }
-      }
-    }
+    SpecFiles files = find_specs(cache, check, console.listener());
     Json::Value json;
     json["unchecked"] = Json::arrayValue;
     for (const auto& [definition, entries] : cache.kernels) {
-      if (entries.empty() || seen.contains(definition.name)) continue;
-      json["unchecked"].append(definition.name);
-      console.listener().warn(definition.name + " is not checked, since its spec was not given");
+      const std::string& name = definition.name;
+      if (entries.empty() || (!kernels.empty() && std::ranges::count(kernels, name) == 0)) continue;
+      const std::vector<std::string> claims(files[name].begin(), files[name].end());
+      if (claims.size() == 1) {
+        check_kernel(cache, read_spec(claims[0]), !ignore_toolkit, console.listener(), check);
+      } else if (strict || !claims.empty()) {
+        check.stale.push_back({name,
+                               nullptr,
+                               {claims.empty() ? "its spec was not found"
+                                               : fmt::format("several specs have its name: {}",
+                                                             fmt::join(claims, ", "))}});
+      } else {
+        json["unchecked"].append(name);
+        console.listener().warn(name + " is not checked, since its spec was not found");
+      }
     }
     if (depfile) write_depfile(*depfile, check.files_read);
     const std::string report = report_staleness(check, json);

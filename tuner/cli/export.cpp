@@ -50,7 +50,8 @@ struct ExportCommand {
         "Give each --spec a launcher in the header, and compile its variants to this .o file");
     options.add("--arch", object_options.architectures,
                 "What the object's defaults must run on, such as 80 or 90-real [75]");
-    options.add("--depfile", depfile, "Write a make rule with the files that were read");
+    options.add("--depfile", depfile,
+                "Write a make rule with the files that were read to this .d file");
   }
 
   ExitStatus run(Console& console) const {
@@ -72,7 +73,7 @@ struct ExportCommand {
     json["kernels"] = winners.cache.kernels.size();
     json["entries"] = entries;
     // An empty result must not replace a good cache.
-    if (entries == 0 && specs.empty()) {
+    if (entries == 0 && (specs.empty() || (output.extension() == ".twc" && fs::exists(output)))) {
       console.print(
           json, "There are no winners to export; `tunewright tune` finishes an interrupted run.\n");
       return ExitStatus::no;
@@ -90,6 +91,11 @@ struct ExportCommand {
  private:
   bool writes_winners() const {
     return output.extension() == ".twc" || output.extension() == ".hpp";
+  }
+
+  // A build gives each target's object a folder of its own.
+  std::string object_name() const {
+    return fs::absolute(*object).parent_path().filename() / object->filename();
   }
 
   void check_options() const {
@@ -111,7 +117,10 @@ struct ExportCommand {
       throw InputError(
           "--object needs a name that ends in .o, a --spec, and an output that ends in .hpp");
     }
-    for (const auto& file : {std::optional(output), object, depfile}) {
+    if (!object && !object_options.architectures.empty())
+      throw InputError("--arch goes with --object");
+    if (depfile) check_depfile(*depfile);
+    for (const auto& file : {std::optional(output), object}) {
       if (file) check_output(*file, databases);
     }
   }
@@ -147,7 +156,8 @@ struct ExportCommand {
           workloads.push_back(spec->name_workload(workload));
       }
       KernelCode& added = code.emplace_back(kernel, cache.devices, workloads);
-      if (object && spec != specs.end()) add_launcher(added, shipped.emplace_back(*spec, added));
+      if (object && spec != specs.end())
+        add_launcher(added, shipped.emplace_back(*spec, added, object_name()));
     }
     if (object) {
       ObjectOptions settings = object_options;

@@ -36,6 +36,12 @@ void write_depfile(const fs::path& file, const std::set<fs::path>& inputs) {
   replace_file(file, rule + "\n");
 }
 
+void check_depfile(const fs::path& file) {
+  if (file.extension() != ".d")
+    throw InputError(file.string() + ": a depfile's name must end in .d");
+  check_output(file, {});
+}
+
 void check_output(const fs::path& file, const std::vector<fs::path>& inputs) {
   if (const fs::path folder = fs::absolute(file).parent_path(); !fs::is_directory(folder)) {
     throw InputError("there is no folder " + folder.string());

@@ -104,7 +104,7 @@ constexpr int sign_of_difference(T a, T b) {
 
 constexpr int order_of_names(const char* a, const char* b) {
   for (; *a == *b && *a != '\0'; ++a) ++b;
-  return sign_of_difference<unsigned char>(*a, *b);
+  return sign_of_difference(static_cast<unsigned char>(*a), static_cast<unsigned char>(*b));
 }
 
 // -1, 0 or 1 for two values that are no errors. Exact, and numbers come before names.

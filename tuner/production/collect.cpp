@@ -32,7 +32,7 @@ class Collection {
     const EntryKey key{name, device, decision.workload};
     kernel.decisions.erase(key);
     kernel.outdated.erase(key);
-    if (decision.winner) kernel.decisions.emplace(key, decision);
+    kernel.decisions.emplace(key, decision);
   }
 
   Winners finish(const Listener& listener) const {
@@ -45,6 +45,13 @@ class Collection {
       }
       CachedKernel& cached = winners.cache.kernels.emplace_back(CachedKernel{kernel.definition});
       for (const auto& [key, decision] : kernel.decisions) {
+        if (!decision.winner) {
+          listener.warn(
+              fmt::format("{} {}: no configuration works, which a look-up cannot know; rule the "
+                          "workload out with `requires`",
+                          name, to_text(key.workload)));
+          continue;
+        }
         cached.entries.push_back(*decision.winner);
         if (!decision.standings.empty()) winners.standings[key] = decision.standings;
       }

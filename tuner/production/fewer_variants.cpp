@@ -95,6 +95,7 @@ class VariantLimit {
   const CacheEntry* confirmation_of(const Need& need, const NamedValues& configuration) const {
     for (const CacheEntry& other : kernel_.entries) {
       if (other.parameters == configuration && other.device == need.entry.device &&
+          other.fingerprint == need.entry.fingerprint && other.toolkit == need.entry.toolkit &&
           compiled_axes_of(kernel_.definition, other.workload) ==
               compiled_axes_of(kernel_.definition, need.entry.workload)) {
         return &other;
@@ -134,9 +135,10 @@ class VariantLimit {
     entry.parameters = parameters;
     entry.best_ms = parameters == need.incumbent ? *entry.default_ms : entry.best_ms * slowdown;
     entry.code_hash.clear();
+    entry.static_shared_bytes = 0;
     if (const CacheEntry* confirmed = parameters ? confirmation_of(need, *parameters) : nullptr) {
-      std::tie(entry.code_hash, entry.fingerprint, entry.sources) =
-          std::tie(confirmed->code_hash, confirmed->fingerprint, confirmed->sources);
+      entry.code_hash = confirmed->code_hash;
+      entry.static_shared_bytes = confirmed->static_shared_bytes;
       entry.exact_only |= confirmed->exact_only;
     } else if (parameters != need.incumbent) {
       entry.exact_only = true;

@@ -30,8 +30,10 @@ std::string without_project_includes(const char* files) {
 
 std::string_view axis_type(const CachedAxis& axis) {
   if (axis.type == "name") return axis.compiled_in ? "class" : "const char*";
-  if (axis.type == "integer") return "std::int64_t";
-  return axis.type == "float" ? "double" : "bool";
+  if (axis.type == "integer") return axis.compiled_in ? "std::int64_t" : "Count";
+  // C++17 has no template arguments that are floats.
+  if (axis.type == "float") return axis.compiled_in ? "class" : "double";
+  return "bool";
 }
 
 // These depend only on the spec, so they are the same in every header of the kernel.
@@ -40,8 +42,8 @@ std::string lasting_types(const KernelCode& kernel) {
   std::vector<std::string> fields;
   std::string members, tags;
   for (std::size_t i = 0; i < definition.parameters.size(); ++i) {
-    fields.push_back(fmt::format("Field{}", i));
-    members += fmt::format("  static constexpr {} {} = decode(Field{}{{}});\n",
+    fields.push_back(fmt::format("TunewrightField{}", i));
+    members += fmt::format("  static constexpr {} {} = decode(TunewrightField{}{{}});\n",
                            kernel.is_flag(i) ? "bool" : "auto",
                            cpp_identifier(definition.parameters[i]), i);
   }
@@ -76,9 +78,29 @@ std::string input_and_output_types(const KernelDefinition& definition) {
   return text + "};\n\n";
 }
 
-std::string compiled_axis(const CachedAxis& axis, std::size_t i) {
-  return axis.type == "name" ? fmt::format("Scalar::of(detail::name_of<Axis{}>())", i)
-                             : fmt::format("Scalar::of(Axis{})", i);
+// A spec may spell a scalar type as C++ does, and the caller then passes that type.
+const std::map<std::string, std::string> kCppSpellings{
+    {"float", "f32"},          {"double", "f64"}, {"half", "f16"},     {"__half", "f16"},
+    {"__nv_bfloat16", "bf16"}, {"short", "i16"},  {"int", "i32"},      {"long", "i64"},
+    {"unsigned", "u32"},       {"int8_t", "i8"},  {"int16_t", "i16"},  {"int32_t", "i32"},
+    {"int64_t", "i64"},        {"uint8_t", "u8"}, {"uint16_t", "u16"}, {"uint32_t", "u32"},
+    {"uint64_t", "u64"}};
+
+std::string compiled_axis(const KernelCode& kernel, std::size_t i) {
+  const CachedAxis& axis = kernel.definition.axes[i];
+  if (axis.type != "name")
+    return fmt::format("Scalar::of(Axis{}{})", i, axis.type == "float" ? "::value" : "");
+  std::set<Value> values;
+  for (const Block& block : kernel.blocks)
+    values.insert(*find_value(block.compiled_axes, axis.name));
+  const std::string given = fmt::format("Scalar::of(detail::name_of<Axis{}>())", i);
+  std::string text = given;
+  for (const auto& [spelling, type] : kCppSpellings) {
+    if (!values.contains(spelling) || values.contains(type)) continue;
+    text = fmt::format("scalar::choose(scalar::equal({}, {}), {}, {})", given, cpp_scalar(type),
+                       cpp_scalar(spelling), text);
+  }
+  return text;
 }
 
 std::vector<std::string> inputs_of_default(const KernelCode& kernel) {
@@ -94,7 +116,7 @@ std::vector<std::string> inputs_of_default(const KernelCode& kernel) {
       inputs[i] = cpp_scalar(
           kernel.stand_in("device." + formulas.attributes.at(i - formulas.first_attribute_input)));
     } else {
-      inputs[i] = axes[i].compiled_in ? compiled_axis(axes[i], i)
+      inputs[i] = axes[i].compiled_in ? compiled_axis(kernel, i)
                                       : cpp_scalar(kernel.stand_in(axes[i].name));
     }
   }
@@ -105,8 +127,9 @@ std::vector<std::string> inputs_of_default(const KernelCode& kernel) {
 std::string case_struct(const KernelCode& kernel) {
   std::vector<std::string> compiled, all;
   for (const CachedAxis& axis : kernel.definition.axes) {
-    all.push_back(axis.compiled_in ? compiled_axis(axis, all.size())
-                                   : "Scalar::of(workload." + cpp_identifier(axis.name) + ")");
+    all.push_back(axis.compiled_in ? compiled_axis(kernel, all.size())
+                                   : "Scalar::of(workload." + cpp_identifier(axis.name) +
+                                         (axis.type == "integer" ? ".value)" : ")"));
     if (axis.compiled_in) compiled.push_back(all.back());
   }
   return fmt::format(R"(template <class{}>
@@ -163,11 +186,29 @@ std::string kernel_namespace(const KernelCode& kernel) {
                             generate_tables(kernel) + case_struct(kernel) +
                             "}  // namespace generated\n\n" + public_names(kernel.definition) +
                             kernel.launcher;
-  return fmt::format(
-      "namespace tunewright::tunings::{0} {{\n\n{1}inline namespace tuned_{2} {{\n\n{3}\n}}  // "
-      "namespace tuned_{2}\n}}  // namespace tunewright::tunings::{0}\n\n",
-      cpp_identifier(kernel.definition.name), lasting_types(kernel), digest(tuned).substr(0, 8),
-      tuned);
+  // A macro kernel's source may have defined its parameters.
+  std::string hide_macros, restore_macros;
+  for (const std::string& parameter : kernel.definition.parameters) {
+    hide_macros +=
+        fmt::format("#pragma push_macro(\"{0}\")\n#undef {0}\n", cpp_identifier(parameter));
+    restore_macros += fmt::format("#pragma pop_macro(\"{}\")\n", cpp_identifier(parameter));
+  }
+  return fmt::format(R"(#ifndef TUNEWRIGHT_TUNED_{2}
+#define TUNEWRIGHT_TUNED_{2}
+{4}
+namespace tunewright::tunings::{0} {{
+
+{1}inline namespace tuned_{2} {{
+
+{3}
+}}  // namespace tuned_{2}
+}}  // namespace tunewright::tunings::{0}
+
+{5}#endif
+
+)",
+                     cpp_identifier(kernel.definition.name), lasting_types(kernel),
+                     digest(tuned).substr(0, 8), tuned, hide_macros, restore_macros);
 }
 
 }  // namespace

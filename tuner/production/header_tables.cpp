@@ -157,8 +157,9 @@ std::string block_struct(const KernelCode& kernel, const Block& block) {
   const auto row = [&](const CacheEntry& entry) {
     const auto model = std::ranges::find(kernel.devices, entry.device, &CachedDevice::model) -
                        kernel.devices.begin();
-    return fmt::format("{{{}, {}, {}, {}, {}, {}}}", model, block.variant_of(entry),
-                       !entry.parameters, entry.exact_only, scalars(entry.workload),
+    return fmt::format("{{{}, {}, {}, {}, {}, {}, {}, {}}}", model, block.variant_of(entry),
+                       !entry.parameters, entry.exact_only, !entry.default_ms,
+                       entry.static_shared_bytes, scalars(entry.workload),
                        scalars(entry.parameters.value_or(NamedValues())));
   };
   return fmt::format(

@@ -71,7 +71,7 @@ class LauncherWriter {
   }
 
   std::string declarations() const {
-    std::string text = "extern \"C\" {\n";
+    std::string text = "#pragma GCC visibility push(hidden)\nextern \"C\" {\n";
     for (const auto& [symbol, variant] : shipped_.variants) {
       text += fmt::format("detail::CompiledEntry {};\n", symbol);
       for (std::size_t i = 0; i < spec_.arguments.size(); ++i) {
@@ -79,7 +79,7 @@ class LauncherWriter {
           text += fmt::format("detail::CompiledEntry {};\n", shipped_constant_symbol(symbol, i));
       }
     }
-    return text + "}\n";
+    return text + "}\n#pragma GCC visibility pop\n";
   }
 
   struct Call {

@@ -4,13 +4,15 @@
 
 #include "tuner/production/cpp_text.h"
 #include "tuner/production/spec_fit.h"
+#include "tuner/run/fingerprint.h"
 #include "tuner/support/codec.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/hash.h"
 
 namespace tunewright {
 
-ShippedKernel::ShippedKernel(const Spec& checked, const KernelCode& code) : spec(checked) {
+ShippedKernel::ShippedKernel(const Spec& checked, const KernelCode& code, const std::string& owner)
+    : spec(checked) {
   if (spec.ships_with_nvrtc) {
     throw InputError(
         spec.file.string() +
@@ -24,6 +26,8 @@ ShippedKernel::ShippedKernel(const Spec& checked, const KernelCode& code) : spec
     throw InputError(spec.file.string() +
                      " compiles a device attribute in, so it must be tuned before it can be built");
   }
+  const std::string origin =
+      owner + fingerprint_of(spec, {{"", digest(read_file(spec.callee.source))}});
   const NamedValues any_device = code.devices.empty() ? NamedValues() : code.devices[0].attributes;
   for (const Block& block : code.blocks) {
     const NamedValues defaults = code.default_of(block);
@@ -33,7 +37,7 @@ ShippedKernel::ShippedKernel(const Spec& checked, const KernelCode& code) : spec
       const Entry entry =
           parameters ? variant_entry(spec, bindings) : baseline_entry(spec, bindings);
       const std::string symbol = fmt::format("tunewright_{}_{}", cpp_identifier(spec.name),
-                                             digest(serialize(entry)).substr(0, 16));
+                                             digest(origin + serialize(entry)).substr(0, 16));
       const std::string description =
           fmt::format("{} {}: {}", spec.name, to_text(block.compiled_axes),
                       parameters ? to_text(*parameters) : "the baseline");

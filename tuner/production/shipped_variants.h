@@ -17,8 +17,10 @@ struct ShippedVariant {
 };
 
 struct ShippedKernel {
+  // `owner` keeps the symbols apart from those of a kernel of the same name elsewhere in the
+  // program.
   // Throws InputError for a spec that cannot have a launcher.
-  ShippedKernel(const Spec& checked, const KernelCode& code);
+  ShippedKernel(const Spec& checked, const KernelCode& code, const std::string& owner);
 
   const Spec& spec;
   std::map<std::string, ShippedVariant> variants;  // by symbol

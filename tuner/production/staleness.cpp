@@ -44,8 +44,7 @@ class SourceCheck {
     }
     if (entry.fingerprint != fingerprint_of(spec_, entry.sources)) {
       reasons.emplace_back(
-          "the spec builds or calls it in another way (flags, macros, template, launch or "
-          "arguments)");
+          "the spec has other flags, macros, template, launch, arguments or default");
     }
     return reasons;
   }
@@ -91,7 +90,6 @@ void check_kernel(const TuningCache& cache, const Spec& spec, bool compare_toolk
   }
 
   std::vector<std::string_view> keys;
-  if (old.defaults != now.defaults) keys.emplace_back("default");
   if (old.derived != now.derived) keys.emplace_back("derived");
   if (old.requirements != now.requirements) keys.emplace_back("requires");
   if (old.constraints != now.constraints) keys.emplace_back("constraints");

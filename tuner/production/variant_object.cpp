@@ -101,8 +101,6 @@ std::string link_apart(const Objects& objects) {
     for (const auto& [from, to] : renames) {
       weaken.push_back(fmt::format("--redefine-sym={}={}", from, to));
       hide.push_back("--keep-global-symbol=" + to);
-      // Two libraries of one program may hold the same variant.
-      hide.push_back("--weaken-symbol=" + to);
     }
     run_tool(weaken, folder.path());
     run_tool(hide, folder.path());

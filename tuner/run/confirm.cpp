@@ -171,6 +171,14 @@ class Confirmation {
     return make_entry(bed_.incumbent(), duel.incumbent_seconds, duel.incumbent_seconds);
   }
 
+  // The verdict also rests on the incumbent's code and, where a baseline stayed, on the variants'.
+  std::vector<SourceFile> sources_behind(const Build& winner) const {
+    std::vector<const Build*> builds{&winner, &await(bed_.incumbent().build)};
+    if (spec_.baseline && !swept_.others.empty())
+      builds.push_back(&await(swept_.others[0].contender.build));
+    return own_sources(*bed_.target().toolchains.host_code, builds);
+  }
+
   CacheEntry make_entry(const Contender& winner, double seconds,
                         std::optional<double> incumbent_seconds) const {
     require_right_results(bed_, winner);
@@ -182,7 +190,9 @@ class Confirmation {
                      .cold_cache = spec_.cold_cache,
                      .code_hash = build.compiled.code_hash,
                      .toolkit = bed_.toolchain().description().version,
-                     .sources = own_sources(*bed_.target().toolchains.host_code, build)};
+                     .sources = sources_behind(build)};
+    if (spec_.launch && !winner.is_baseline && build.compiled.resources)
+      entry.static_shared_bytes = build.compiled.resources->shared_bytes;
     entry.fingerprint = fingerprint_of(spec_, entry.sources);
     if (!winner.is_baseline) entry.parameters = spec_.name_configuration(winner.configuration);
     if (incumbent_seconds) entry.default_ms = *incumbent_seconds * 1e3;

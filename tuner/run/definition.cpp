@@ -1,31 +1,49 @@
 #include "tuner/run/definition.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "tuner/run/scored_conditions.h"
 #include "tuner/space/space.h"
 
 namespace tunewright {
 namespace {
 
-// Production cannot know a scored axis, so it cannot evaluate what reads one.
-bool is_knowable(const Spec& spec, const Expression& expression) {
-  for (std::size_t i = 0; i < spec.axes.size(); ++i) {
-    if (spec.axes[i].match == Match::scored && expression.reads(spec.axis_slot(i))) return false;
-  }
-  return true;
-}
-
 bool default_varies(const Spec& spec, const Parameter& parameter) {
   return parameter.default_value && !parameter.default_value->variables().empty() &&
-         is_knowable(spec, *parameter.default_value);
+         !reads_scored_axis(spec, *parameter.default_value);
 }
 
-// The others held for every winner, and hold wherever it is used.
-bool may_break_later(const Spec& spec, const Expression& constraint) {
-  for (std::size_t i = 0; i < spec.parameters.size(); ++i) {
-    if (constraint.reads(i) && default_varies(spec, spec.parameters[i])) return true;
+// At a size that was never tuned, a default's expression may leave the parameter's values.
+std::string among_values(const Parameter& parameter) {
+  constexpr std::size_t kMostListed = 64;
+  const auto text = [](const Value& value) { return Expression(value).text(); };
+  if (parameter.values.size() > kMostListed) {
+    const auto [least, most] = std::ranges::minmax(parameter.values);
+    return fmt::format("{} <= {} <= {}", text(least), parameter.name, text(most));
   }
-  return spec.reads_workload(constraint) || spec.reads_device(constraint);
+  std::vector<std::string> texts;
+  std::ranges::transform(parameter.values, std::back_inserter(texts), text);
+  return fmt::format("{} in [{}]", parameter.name, fmt::join(texts, ", "));
+}
+
+void add_conditions(const Spec& spec, const NamedValues& device, KernelDefinition& definition) {
+  std::vector<Workload> served;
+  std::ranges::copy_if(spec.workloads, std::back_inserter(served), [&](const Workload& workload) {
+    return spec.unmet_requirement(workload, device) == nullptr;
+  });
+  for (const Expression& requirement : spec.requirements) {
+    definition.requirements.push_back(fmt::format(
+        "{}", fmt::join(for_each_scored_value(spec, requirement, spec.workloads), " or ")));
+  }
+  for (const Expression& constraint : spec.constraints) {
+    std::ranges::move(for_each_scored_value(spec, constraint, served),
+                      std::back_inserter(definition.constraints));
+  }
+  for (const Parameter& parameter : spec.parameters) {
+    if (default_varies(spec, parameter)) definition.constraints.push_back(among_values(parameter));
+  }
 }
 
 // A default that the spec leaves open is that of the first workload that has one.
@@ -58,11 +76,11 @@ std::string axis_type(const Spec& spec, std::size_t axis) {
 std::vector<CachedExpression> launch_expressions(const Spec& spec) {
   const Launch& launch = *spec.launch;
   std::vector<CachedExpression> expressions;
-  bool knowable = is_knowable(spec, launch.shared_bytes);
+  bool knowable = !reads_scored_axis(spec, launch.shared_bytes);
   const auto add = [&](const std::string& name, const std::vector<Expression>& extent) {
     for (std::size_t i = 0; i < extent.size(); ++i) {
       expressions.push_back({name + "." + "xyz"[i], extent[i].text()});
-      knowable &= is_knowable(spec, extent[i]);
+      knowable &= !reads_scored_axis(spec, extent[i]);
     }
   };
   add("block", launch.block);
@@ -87,16 +105,9 @@ KernelDefinition define_kernel(const Spec& spec, const NamedValues& device) {
         {axis.name, std::string(name_of(axis.match)), axis_type(spec, i), axis.compiled_in});
   }
   for (const auto& [name, value] : spec.derived) {
-    if (is_knowable(spec, value)) definition.derived.push_back({name, value.text()});
+    if (!reads_scored_axis(spec, value)) definition.derived.push_back({name, value.text()});
   }
-  for (const Expression& requirement : spec.requirements) {
-    if (is_knowable(spec, requirement)) definition.requirements.push_back(requirement.text());
-  }
-  for (const Expression& constraint : spec.constraints) {
-    if (may_break_later(spec, constraint) && is_knowable(spec, constraint)) {
-      definition.constraints.push_back(constraint.text());
-    }
-  }
+  add_conditions(spec, device, definition);
   if (spec.launch) definition.launch = launch_expressions(spec);
   return definition;
 }

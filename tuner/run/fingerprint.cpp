@@ -1,6 +1,7 @@
 #include "tuner/run/fingerprint.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "tuner/support/hash.h"
@@ -22,12 +23,23 @@ std::vector<fs::path> source_folders(const Spec& spec) {
   return folders;
 }
 
+// Relative to the innermost folder, so that pointing `include_dirs` elsewhere changes what it
+// means.
 std::string portable_name(const Spec& spec, const fs::path& file) {
+  std::optional<std::string> shortest;
   for (const fs::path& folder : source_folders(spec)) {
     const std::string name = file.lexically_relative(folder);
-    if (is_under(file, folder) && locate_source(spec, name) == file) return name;
+    if (!is_under(file, folder) || locate_source(spec, name) != fs::weakly_canonical(file))
+      continue;
+    if (!shortest || name.size() < shortest->size()) shortest = name;
   }
-  return file.lexically_relative(spec.callee.source.parent_path());
+  return shortest.value_or(file.lexically_relative(spec.callee.source.parent_path()));
+}
+
+// With its links kept where that can be done, since one may be pointed at another version later.
+fs::path tidied(const fs::path& listed) {
+  const fs::path plain = listed.lexically_normal(), resolved = fs::weakly_canonical(listed);
+  return fs::weakly_canonical(plain) == resolved ? plain : resolved;
 }
 
 // The tree and not the text, so that spacing does not count, and what `derived` hides does.
@@ -53,7 +65,8 @@ void add_callee(Hasher& hasher, const Callee& callee) {
 
 }  // namespace
 
-std::vector<SourceFile> own_sources(const Toolchain& host_code, const Build& build) {
+std::vector<SourceFile> own_sources(const Toolchain& host_code,
+                                    std::span<const Build* const> builds) {
   const Spec& spec = host_code.spec();
   const std::vector<fs::path> system = host_code.system_folders(), own = source_folders(spec);
   // The innermost folder decides: a project may hold a toolkit, or be installed under /usr/include.
@@ -64,11 +77,15 @@ std::vector<SourceFile> own_sources(const Toolchain& host_code, const Build& bui
     return depth;
   };
   std::set<SourceFile> sources;
-  for (const auto& [listed, digest] : *build.inputs) {
+  std::map<fs::path, std::string> inputs;
+  for (const Build* build : builds) {
+    for (const auto& [file, digest] : *build->inputs) inputs.emplace(file, digest);
+  }
+  for (const auto& [listed, digest] : inputs) {
     const fs::path file = fs::weakly_canonical(listed);
     const std::size_t system_depth = depth_under(file, system);
     if (system_depth == 0 || depth_under(file, own) > system_depth)
-      sources.insert({portable_name(spec, file), digest});
+      sources.insert({portable_name(spec, tidied(listed)), digest});
   }
   return {sources.begin(), sources.end()};
 }
@@ -89,6 +106,10 @@ std::string fingerprint_of(const Spec& spec, const std::vector<SourceFile>& sour
     hasher.add(fs::path(library).filename().native());
   add_callee(hasher, spec.callee);
   if (spec.baseline) add_callee(hasher, *spec.baseline);
+  for (const Parameter& parameter : spec.parameters) {
+    if (parameter.default_value)
+      add_tree(hasher.add(parameter.name), parameter.default_value->root());
+  }
   for (const auto& [name, value] : spec.defines) add_tree(hasher.add(name), value.root());
   for (const Argument& argument : spec.arguments) {
     add_tree(hasher.add(argument.symbol).add(argument.clear ? "clear" : ""), argument.type.root());

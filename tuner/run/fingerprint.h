@@ -6,8 +6,9 @@
 
 namespace tunewright {
 
-// The files that the build read, but for the system's and the toolkit's.
-std::vector<SourceFile> own_sources(const Toolchain& host_code, const Build& build);
+// The files that the builds read, but for the system's and the toolkit's.
+std::vector<SourceFile> own_sources(const Toolchain& host_code,
+                                    std::span<const Build* const> builds);
 
 // The file that such a name means today.
 std::optional<fs::path> locate_source(const Spec& spec, const std::string& name);

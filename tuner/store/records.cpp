@@ -54,7 +54,8 @@ CacheEntry entry_from_json(const Json::Value& json, const KernelDefinition& defi
       .cold_cache = json["cache"] == "cold",
       .fingerprint = json["fingerprint"].asString(),
       .code_hash = json["code_hash"].asString(),
-      .toolkit = json["toolkit"].asString()};
+      .toolkit = json["toolkit"].asString(),
+      .static_shared_bytes = json["static_shared_bytes"].asUInt()};
   for (const std::string& name : json["sources"].getMemberNames()) {
     entry.sources.push_back({name, json["sources"][name].asString()});
   }
@@ -135,6 +136,7 @@ Json::Value to_json(const CacheEntry& entry) {
   json["fingerprint"] = entry.fingerprint;
   json["code_hash"] = entry.code_hash;
   json["toolkit"] = entry.toolkit;
+  json["static_shared_bytes"] = entry.static_shared_bytes;
   json["sources"] = Json::objectValue;
   for (const auto& [name, digest] : entry.sources) json["sources"][name] = digest;
   return json;

@@ -14,6 +14,14 @@ namespace tunewright::tunings {
 template <class CompiledAxes, class Configuration>
 inline constexpr char held = 0;
 
+// An integer axis, which takes a size_t as readily as an int.
+struct Count {
+  template <class Given = int, std::enable_if_t<std::is_integral_v<Given>, int> = 0>
+  constexpr Count(Given given = 0) : value(static_cast<std::int64_t>(given)) {}
+
+  std::int64_t value;
+};
+
 namespace detail {
 
 template <std::size_t kCount>
@@ -38,6 +46,8 @@ struct TunedEntry {
   std::size_t variant;
   bool is_baseline;
   bool exact_only;
+  bool default_failed;
+  unsigned static_shared_bytes;
   Scalars<kAxes> workload;
   Scalars<kParameters> parameters;
 };
@@ -111,7 +121,7 @@ class LookUp {
       nearest = &Kernel::kModels[i];
     }
     for (std::size_t i = 0; i != Kernel::kAttributes.size(); ++i) {
-      Scalar& input = inputs_[kAxes + 1 + kParameters + i];
+      Scalar& input = inputs_[kFirstParameter + kParameters + i];
       input = model_attribute(device.model, Kernel::kAttributes[i]);
       for (const auto& [name, value] : device.attributes) {
         if (!input.ok() && name == Kernel::kAttributes[i]) input = Scalar::of(value);
@@ -133,7 +143,8 @@ class LookUp {
 
   bool passes(const Entry& entry) {
     for (std::size_t i = 0; i != kParameters; ++i)
-      inputs_[kAxes + 1 + i] = (entry.is_baseline ? defaults_ : entry.parameters)[i];
+      inputs_[kFirstParameter + i] = (entry.is_baseline ? defaults_ : entry.parameters)[i];
+    inputs_[kAxes + 1] = Scalar::of(entry.static_shared_bytes);
     launch_ = {};
     variant_ = entry.variant;
     is_baseline_ = entry.is_baseline;
@@ -145,11 +156,14 @@ class LookUp {
     using Rank = std::tuple<ModelRank, std::size_t, double, const Entry*>;
     const Rank after_all{{true, HUGE_VAL, true, 0}, 0, 0, nullptr};
     Rank best{};
+    bool default_failed = false;
     do {
       const Rank refused = std::exchange(best, after_all);
       for (const Entry* entry = first; entry != last; ++entry) {
         const double distance = ranks_[entry->model] ? distance_to(*entry) : 0;
-        if (!(distance == 1 || (distance > 1 && !entry->exact_only))) continue;
+        default_failed |= distance >= 1 && entry->default_failed;
+        const bool may_serve = entry->exact_only ? distance == 1 : distance >= 1;
+        if (!may_serve) continue;
         const Rank rank{*ranks_[entry->model], entry->model, distance, entry};
         if (refused < rank && rank < best) best = rank;
       }
@@ -157,7 +171,7 @@ class LookUp {
     } while (entry_ != nullptr && !passes(*entry_));
     if (entry_ != nullptr) {
       match_ = match_of(std::get<0>(best), std::get<2>(best));
-    } else if (passes(fallback)) {
+    } else if (!default_failed && passes(fallback)) {
       match_ = Match::none;
     }
   }
@@ -169,12 +183,14 @@ class LookUp {
                         entry_ != nullptr
                             ? JsonObject::of(Kernel::kAxes.data(), entry_->workload.data(), kAxes)
                             : JsonObject(),
-                        JsonObject::of(Kernel::kParameters.data(), inputs_.data() + kAxes + 1,
+                        JsonObject::of(Kernel::kParameters.data(), inputs_.data() + kFirstParameter,
                                        has_parameters ? kParameters : 0));
   }
 
-  // As Formulas has them: the axes, the chosen block, the parameters and the attributes.
-  Scalars<kAxes + 1 + kParameters + Kernel::kAttributes.size()> inputs_;
+  // As Formulas has them: the axes, the chosen block, the static shared bytes, the parameters and
+  // the attributes.
+  static constexpr std::size_t kFirstParameter = kAxes + 2;
+  Scalars<kFirstParameter + kParameters + Kernel::kAttributes.size()> inputs_;
   const Scalars<kParameters>& defaults_;
   std::array<std::optional<ModelRank>, Kernel::kModels.size()> ranks_;
   const Entry* entry_ = nullptr;
@@ -201,6 +217,8 @@ struct Dispatcher {
                                                    count_of(typename Block::Winners{}),
                                                    Kernel::kHasBaseline,
                                                    false,
+                                                   false,
+                                                   0,
                                                    {},
                                                    Case::Defaults::kValues};
 

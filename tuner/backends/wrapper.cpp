@@ -70,15 +70,15 @@ std::string argument_list(const Entry& entry, Dialect dialect, bool scratch, boo
     if (formal.queried) types = {"void*", "size_t"};
     for (const std::string& type : types) {
       if ((scratch || formal.role != Role::scratch) && (unpassed || formal.passed)) {
-        items.push_back(fmt::format("tunewright_call::slot<{}>(tunewright_slots, {})", type, slot));
+        items.push_back(fmt::format("tunewright_call::Slot<{}, {}>", type, slot));
       }
       ++slot;
     }
   }
   if (dialect == Dialect::nvcc && entry.kind == Entry::Kind::function) {
-    items.emplace_back("tunewright_stream");
+    items.emplace_back("tunewright_call::StreamSlot");
   }
-  return fmt::format("std::tie({})", fmt::join(items, ", "));
+  return fmt::format("tunewright_call::List<{}>()", fmt::join(items, ", "));
 }
 
 std::string function_entry(const Entry& entry, std::size_t index, Dialect dialect) {
@@ -90,14 +90,14 @@ std::string function_entry(const Entry& entry, std::size_t index, Dialect dialec
   }
   const bool launches = dialect == Dialect::nvcc && entry.kind == Entry::Kind::function;
   return fmt::format(
-      "{0} {1}([[maybe_unused]] void** tunewright_slots, {5}) {{\n"
+      "{0} {1}(void** tunewright_slots, {5} tunewright_stream) {{\n"
       "  const int tunewright_status = tunewright_call::call(\n"
       "      [](auto&&... tunewright_a) -> decltype({2}(tunewright_a...)) {{ "
-      "return {2}(tunewright_a...); }},\n      {3});\n"
+      "return {2}(tunewright_a...); }},\n      tunewright_slots, tunewright_stream, {3});\n"
       "  const int tunewright_launch = {4};\n"
       "  return tunewright_status != 0 ? tunewright_status : tunewright_launch;\n}}\n",
       kExported, entry_symbol(index), entry.callee, fmt::join(lists, ",\n      "),
-      launches ? "cudaGetLastError()" : "0", launches ? "cudaStream_t tunewright_stream" : "void*");
+      launches ? "cudaGetLastError()" : "0", launches ? "cudaStream_t" : "void*");
 }
 
 std::string signature_checks(const Entry& entry, std::size_t index) {

@@ -57,7 +57,7 @@ struct CompileCommand {
   CompileOptions settings;
 
   void declare(Options& options) {
-    options.add("spec", file, "A YAML spec").required();
+    options.add("spec", file, "A YAML spec, or the name of a shipped one").required().names_specs();
     options.add("--arch", settings.architecture, "Such as sm_90 [the first device's]");
     add_sweep_options(options, workloads, settings);
   }

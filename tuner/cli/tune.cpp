@@ -43,6 +43,7 @@ Json::Value summary_json(const TuneSummary& summary) {
   for (const auto& [kernel, decision, rates] : summary.results) {
     Json::Value& result = json["results"].append(to_json(decision));
     result["kernel"] = kernel;
+    result.removeMember("standings");
     result["rates"] = Json::objectValue;
     for (const auto& [metric, rate] : rates) result["rates"][metric] = rate;
   }
@@ -96,7 +97,9 @@ struct TuneCommand {
   TuneOptions settings;
 
   void declare(Options& options) {
-    options.add("specs", files, "YAML specs").required();
+    options.add("specs", files, "YAML specs, or the names of shipped ones")
+        .required()
+        .names_specs();
     options.add("--db", settings.database, "The results database").required();
     add_strategy_option(options, settings.strategy);
     add_sweep_options(options, workloads, settings);

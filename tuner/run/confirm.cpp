@@ -123,9 +123,17 @@ class Confirmation {
 
   void draft_finalists() {
     std::vector<Configuration> configurations;
-    for (; !candidates_.empty() && configurations.size() < kFinalists; candidates_.pop_front()) {
-      configurations.push_back(candidates_.front()->contender.configuration);
-    }
+    std::vector<const Measured*> drafted;
+    // Variants with equal code share one time, and would take every place.
+    std::erase_if(candidates_, [&](const Measured* candidate) {
+      const auto is_twin = [&](const Measured* other) {
+        return searched_.run_same_code(candidate->contender, other->contender);
+      };
+      if (drafted.size() == kFinalists || std::ranges::any_of(drafted, is_twin)) return false;
+      drafted.push_back(candidate);
+      configurations.push_back(candidate->contender.configuration);
+      return true;
+    });
     for (Contender& contender : bed_.submit(configurations))
       finalists_.push_back(std::move(contender));
     screened_ = false;

@@ -52,7 +52,7 @@ CREATE TABLE decisions (
   run INTEGER NOT NULL REFERENCES runs,
   key TEXT NOT NULL UNIQUE,
   decided TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ')),
-  result TEXT NOT NULL          -- JSON,  as `tune --json` prints it
+  result TEXT NOT NULL          -- JSON, as `tune --json` prints it
 );
 )",
                                  R"(

@@ -3,7 +3,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include <tuple>
 #include <type_traits>
 
 namespace tunewright_call {
@@ -28,10 +27,25 @@ struct Buffer {
   void* address;
 };
 
-template <class T>
-T& slot(void** slots, int index) {
-  return *static_cast<T*>(slots[index]);
-}
+// Where an argument is. A list of these stands in for std::tuple, whose header takes longer to
+// compile than a small kernel.
+template <class T, int kIndex>
+struct Slot {
+  template <class Stream>
+  static T& in(void** slots, Stream& /*stream*/) {
+    return *static_cast<T*>(slots[kIndex]);
+  }
+};
+
+struct StreamSlot {
+  template <class Stream>
+  static Stream& in(void** /*slots*/, Stream& stream) {
+    return stream;
+  }
+};
+
+template <class... Slots>
+struct List {};
 
 // A plain pointer, from which template arguments can be deduced.
 template <class Element>
@@ -61,31 +75,21 @@ int status_of(Function function, Arguments&&... arguments) {
   }
 }
 
-template <class List, class = std::make_index_sequence<std::tuple_size_v<List>>>
-struct Unpacked;
-
 // Uses the first list of arguments that the function accepts. If there is none, the compiler
 // explains why for the last.
-template <class Function, class List, class... Others>
-int call(Function function, const List& list, const Others&... others) {
-  return Unpacked<List>::call_or_go_on(function, list, others...);
-}
-
-template <class List, size_t... i>
-struct Unpacked<List, std::index_sequence<i...>> {
-  template <class Function, class... Others>
-  static int call_or_go_on(Function function, const List& list, const Others&... others) {
-    if constexpr (decltype(accepts(&function, typed(std::get<i>(list))...))::value) {
-      return status_of(function, typed(std::get<i>(list))...);
-    } else if constexpr (decltype(accepts(&function, std::get<i>(list)...))::value) {
-      return status_of(function, std::get<i>(list)...);
-    } else if constexpr (sizeof...(Others) == 0) {
-      return status_of(function, typed(std::get<i>(list))...);
-    } else {
-      return call(function, others...);
-    }
+template <class Function, class Stream, class... Slots, class... Others>
+int call(Function function, [[maybe_unused]] void** slots, [[maybe_unused]] Stream stream,
+         List<Slots...> /*list*/, Others... others) {
+  if constexpr (decltype(accepts(&function, typed(Slots::in(slots, stream))...))::value) {
+    return status_of(function, typed(Slots::in(slots, stream))...);
+  } else if constexpr (decltype(accepts(&function, Slots::in(slots, stream)...))::value) {
+    return status_of(function, Slots::in(slots, stream)...);
+  } else if constexpr (sizeof...(Others) == 0) {
+    return status_of(function, typed(Slots::in(slots, stream))...);
+  } else {
+    return call(function, slots, stream, others...);
   }
-};
+}
 
 }  // namespace tunewright_call
 

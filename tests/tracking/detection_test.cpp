@@ -55,7 +55,9 @@ TEST(Detection, FindsStepsAndLittleElseInEveryKindOfNoise) {
 }
 
 TEST(Detection, TakesNeitherASpikeNorABurstForAChange) {
-  EXPECT_THAT(news_of(series_of({{30, 100}, {1, 300}})), IsEmpty());
+  EXPECT_THAT(news_of(series_of({{30, 100}, {1, 130}})), IsEmpty());
+  EXPECT_EQ(news_of(series_of({{30, 100}, {1, 1000}})).at(0).status, Finding::Status::suspected);
+  EXPECT_THAT(news_of(series_of({{30, 100}, {1, 1000}, {1, 100}})), IsEmpty());
   EXPECT_THAT(detect_changes(series_of({{30, 100}, {1, 300}, {5, 100}})), IsEmpty());
   EXPECT_THAT(detect_changes(series_of({{30, 100}, {4, 300}, {30, 100}})), IsEmpty());
 }
@@ -67,6 +69,57 @@ TEST(Detection, FindsAStepNearAnotherAndOneThatIsUndone) {
     places.push_back(change.index);
   }
   EXPECT_THAT(places, ElementsAre(200, 208, 220));
+}
+
+TEST(Detection, FindsBothEndsOfAShortLevel) {
+  for (const auto& [middle, last] : {std::pair{110, 121}, {150, 100}}) {
+    int both = 0;
+    for (unsigned seed = 0; seed < 50; ++seed) {
+      both += detect_changes(series_of({{30, 100}, {8, middle}, {30, last}}, seed)).size() == 2;
+    }
+    EXPECT_GE(both, 45) << middle;
+  }
+}
+
+TEST(Detection, BoundsAStepByItsFirstBadRun) {
+  for (unsigned seed = 0; seed < 20; ++seed) {
+    const Change step = detect_changes(series_of({{30, 100}, {2, 130}, {10, 300}}, seed)).at(0);
+    EXPECT_LE(step.earliest, 30);
+    EXPECT_GE(step.latest, 32);
+  }
+}
+
+// Each night from `first` on must fail, for a loss that began at `onset`.
+void expect_failing(const std::vector<double>& values, std::size_t onset, std::size_t first,
+                    std::optional<AcceptedLevel> accepted = {}) {
+  for (std::size_t count = first; count <= values.size(); ++count) {
+    const auto news = news_of({values.data(), values.data() + count}, accepted);
+    ASSERT_THAT(news, Not(IsEmpty())) << count;
+    EXPECT_GT(std::ranges::count(news, Finding::Status::regression, &Finding::status), 0) << count;
+    EXPECT_NEAR(news[0].change.index, onset, 3) << count;
+  }
+}
+
+TEST(Detection, FailsEveryNightForALossThatFitsNoSteps) {
+  for (unsigned seed = 0; seed < 10; ++seed) {
+    for (const double growth : {1.1, 1.3}) {
+      std::vector<double> growing = series_of({{42, 100}}, seed);
+      for (int i = 30; i < 42; ++i) growing[i] *= std::pow(growth, i - 29);
+      expect_failing(growing, 30, 34);
+    }
+    std::vector<double> flaky = series_of({{60, 100}}, seed);
+    for (int i = 30; i < 60; ++i) flaky[i] *= i % 3 == 2 ? 1 : 3;
+    expect_failing(flaky, 30, 34);
+    expect_failing(series_of({{4, 100}, {40, 300}}, seed), 4, 10);
+  }
+}
+
+TEST(Detection, HoldsASeriesToALevelThatWasAcceptedEarly) {
+  for (unsigned seed = 0; seed < 20; ++seed) {
+    const AcceptedLevel accepted{10, 150};
+    expect_failing(series_of({{10, 100}, {3, 150}, {17, 170}}, seed), 13, 19, accepted);
+    EXPECT_THAT(news_of(series_of({{10, 100}, {20, 150}}, seed), accepted), IsEmpty());
+  }
 }
 
 TEST(Detection, TakesCountersThatAreConstantOrZero) {
@@ -108,6 +161,8 @@ TEST(Detection, AddsUpSmallStepsAndVerySlowDrift) {
 
 TEST(Detection, HoldsASeriesToAGainOnlyOnceThatIsEstablished) {
   EXPECT_EQ(news_of(series_of({{20, 100}, {6, 80}})).at(0).status, Finding::Status::improvement);
+  EXPECT_EQ(news_of(series_of({{30, 100}, {9, 50}, {6, 100}})).at(0).status,
+            Finding::Status::suspected);
   EXPECT_THAT(news_of(series_of({{20, 100}, {6, 80}, {20, 100}})), IsEmpty());
   EXPECT_EQ(news_of(series_of({{20, 100}, {20, 80}, {6, 95}})).at(0).status,
             Finding::Status::regression);

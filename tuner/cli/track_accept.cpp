@@ -86,7 +86,7 @@ struct TrackAcceptCommand {
       const auto& [status, found] = judged.findings.back();
       if (status == track::Finding::Status::improvement) continue;
       // Smaller changes may have followed it.
-      const bool followed = !judged.changes.empty() && judged.changes.back().index > found.index;
+      const bool followed = !judged.changes.empty() && judged.changes.back().index > found.latest;
       const track::Change& last = followed ? judged.changes.back() : found;
       writer.accept(history, *judged.benchmark,
                     {judged.metric.name, judged.series->runs[last.latest], last.after, note});

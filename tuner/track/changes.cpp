@@ -12,8 +12,6 @@
 namespace tunewright::track {
 namespace {
 
-// A step is reported at odds of twenty to one.
-constexpr double kLeastEvidence = 3;
 // Runs further from a step than this seldom matter to it.
 constexpr std::size_t kReach = 100;
 constexpr double kPlainRankScore = 4;
@@ -151,6 +149,33 @@ class Staircase {
   std::vector<Step> steps_;
 };
 
+// A level too short to be found may lie between a step's two, and its range must hold that too.
+void widen_over_short_levels(std::span<const double> values, std::vector<Change>& changes) {
+  constexpr std::size_t kNearRuns = 20;
+  constexpr double kFarDeviations = 3;
+  for (std::size_t i = 0; i < changes.size(); ++i) {
+    Change& step = changes[i];
+    if (step.kind != Change::Kind::step) continue;
+    const std::size_t begin = i > 0 ? changes[i - 1].latest : 0;
+    const std::size_t end = i + 1 < changes.size() ? changes[i + 1].earliest : values.size();
+    const double far =
+        kFarDeviations *
+        robust_deviation(values.first(step.index).last(std::min(step.index, kNearRuns)));
+    const double sign = step.after > step.before ? 1 : -1;
+    const auto lies_between = [&](double value) {
+      return sign * (value - step.before) > far && sign * (step.after - value) > far;
+    };
+    while (step.earliest > begin + 1 && step.earliest + kLastingRuns > step.index &&
+           lies_between(values[step.earliest - 1])) {
+      --step.earliest;
+    }
+    while (step.latest + 1 < std::min(end, step.index + kLastingRuns) &&
+           lies_between(values[step.latest])) {
+      ++step.latest;
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Change> detect_changes(std::span<const double> values, double least_percent) {
@@ -164,6 +189,7 @@ std::vector<Change> detect_changes(std::span<const double> values, double least_
   staircase.drop_weak_steps();
   staircase.discount_lingering_noise();
   std::vector<Change> changes = join_drifts(smooth, staircase.changes(logs));
+  widen_over_short_levels(smooth, changes);
   for (Change& change : changes) {
     change.before = scale.from_log(change.before);
     change.after = scale.from_log(change.after);

@@ -9,6 +9,8 @@ namespace tunewright::track {
 
 // A level that ends sooner is a burst of noise.
 inline constexpr std::size_t kLastingRuns = 5;
+// A step is reported at odds of twenty to one.
+inline constexpr double kLeastEvidence = 3;
 
 struct Change {
   enum class Kind { step, drift };

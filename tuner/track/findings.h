@@ -10,6 +10,11 @@
 
 namespace tunewright::track {
 
+// A gain that has held for this many runs is the level to keep, and no longer news.
+inline constexpr std::size_t kEstablishedRuns = 10;
+// So many runs show a series' noise.
+inline constexpr std::size_t kRecentRuns = 30;
+
 struct Finding {
   enum class Status { regression, suspected, improvement };
 

@@ -76,7 +76,10 @@ std::vector<std::size_t> propose_steps(std::span<const double> values) {
     const auto next = std::ranges::upper_bound(places, proposal.begin);
     if (next == places.end() || *next >= proposal.end) places.insert(next, proposal.index);
   }
-  // No window may have fitted between two places.
+  if (places.empty()) return places;
+  // No window may have fitted between two places, or between a place and an end.
+  places.insert(places.begin(), 0);
+  places.push_back(values.size());
   for (std::size_t i = 1; i < places.size();) {
     const Proposal between = best_split(values, places[i - 1], places[i]);
     if (between.score > 0) {
@@ -85,7 +88,7 @@ std::vector<std::size_t> propose_steps(std::span<const double> values) {
       ++i;
     }
   }
-  return places;
+  return {places.begin() + 1, places.end() - 1};
 }
 
 double redundancy(std::span<const double> residuals, std::size_t steps) {

@@ -10,9 +10,6 @@
 namespace tunewright::track {
 namespace {
 
-// What is believed before looking.
-constexpr double kStepsPerRun = 0.01;
-
 // The likelihood of a step at each place over that at `split`, and zero too near either end.
 std::vector<double> place_likelihoods(std::span<const double> values, const NoiseFit& fit,
                                       double tempering, std::size_t split, double& log_unit) {

@@ -6,6 +6,9 @@
 
 namespace tunewright::track {
 
+// What is believed before looking.
+inline constexpr double kStepsPerRun = 0.01;
+
 struct Step {
   std::size_t index = 0;  // the first value at the new level
   std::size_t earliest = 0;

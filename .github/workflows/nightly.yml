@@ -9,6 +9,8 @@ on:
     inputs:
       accept:
         description: Benchmarks whose change or absence to accept; * stands for any text
+      renamed_to:
+        description: For one benchmark that was renamed, the name that last night's run gave it
       note:
         description: Why
 
@@ -58,15 +60,19 @@ jobs:
           run-id: ${{ steps.last.outputs.result }}
           github-token: ${{ github.token }}
 
+      # A slip here must not cost the night's run. It fails the job at the end.
       - name: Accept
+        id: accept
         if: inputs.accept != ''
+        continue-on-error: true
         env:
           BENCHMARKS: ${{ inputs.accept }}
+          RENAMED_TO: ${{ inputs.renamed_to }}
           NOTE: ${{ inputs.note }}
         run: |
           cmake --preset release && cmake --build --preset release --target tunewright
           build/release/bin/tunewright track accept --db build/nightly/history.db \
-            --note "$NOTE" -- "$BENCHMARKS"
+            --note "$NOTE" ${RENAMED_TO:+--renamed-to "$RENAMED_TO"} -- "$BENCHMARKS"
 
       - run: scripts/nightly
 
@@ -92,3 +98,7 @@ jobs:
             build/nightly/report.html
             build/nightly/run.json
           overwrite: true
+
+      - name: Tell that nothing was accepted
+        if: ${{ !cancelled() && steps.accept.outcome == 'failure' }}
+        run: echo "::error::Nothing was accepted. The step Accept says why." && exit 1

@@ -1,6 +1,8 @@
 name: Pull request
 
-on: pull_request
+on:
+  pull_request:
+    types: [opened, synchronize, reopened, labeled, unlabeled]
 
 permissions:
   contents: read
@@ -60,7 +62,11 @@ jobs:
           done
 
       - name: Compare
-        run: new/build/release/bin/tunewright compare old.json new.json --threshold 10 --markdown summary.md
+        env:
+          ALLOW_MISSING: ${{ contains(github.event.pull_request.labels.*.name, 'removes-benchmarks') && 'yes' || '' }}
+        run: |
+          new/build/release/bin/tunewright compare old.json new.json --threshold 10 \
+            --markdown summary.md ${ALLOW_MISSING:+--allow-missing}
 
       - name: Write the summary
         if: ${{ !cancelled() && hashFiles('summary.md') != '' }}

@@ -51,6 +51,48 @@ TEST_F(Compare, WithoutRepetitionsTrustsOnlyALargeDifference) {
   EXPECT_EQ(outcome.json()["benchmarks"][0]["noise_assumed"], true);
 }
 
+TEST_F(Compare, JudgesAPairOfRepetitionsWithoutTrustingItsSpread) {
+  const auto judge = [&](const std::vector<double>& before, const std::vector<double>& after) {
+    const auto file = [](const std::vector<double>& times) {
+      std::vector<Json::Value> rows(times.size());
+      std::ranges::transform(times, rows.begin(), [](double time) { return row_of("a", time); });
+      return run_file(rows);
+    };
+    return compare(file(before), file(after)).json()["benchmarks"][0];
+  };
+  EXPECT_EQ(judge({100, 110}, {1000, 1005})["verdict"], "slower");
+  EXPECT_EQ(judge({100, 103}, {125})["verdict"], "slower");
+  EXPECT_EQ(judge({100, 100}, {106})["verdict"], "unclear");
+  EXPECT_GT(judge({100, 100}, {106, 106})["high_percent"].asDouble(), 6.5);
+}
+
+TEST_F(Compare, KeepsFamiliesOfOneNameApart) {
+  std::vector rows{row_of("a", 900), row_of("a", 100)};
+  rows[0]["family_index"] = 7;
+  rows[1]["family_index"] = 3;
+  const Json::Value benchmarks = compare(run_file(rows), run_file(rows)).json()["benchmarks"];
+  EXPECT_THAT(fields_of(benchmarks), ElementsAre("a #2", "a"));
+  EXPECT_THAT(fields_of(benchmarks, "old_ns"), ElementsAre("900.0", "100.0"));
+}
+
+TEST_F(Compare, NamesAFieldWhoseNumberIsText) {
+  const std::string good = run_file({row_of("a", 1)});
+  for (const char* field : {"real_time", "cpu_time", "family_index"}) {
+    Json::Value row = row_of("a", 1);
+    row[field] = "4";
+    EXPECT_THAT(compare(good, run_file({row})).err, HasSubstr(field));
+  }
+  EXPECT_THAT(compare(good, run_file({row_of("a", 1)}, parse_json(R"({"num_cpus": "4"})"))).err,
+              HasSubstr("num_cpus"));
+}
+
+TEST_F(Compare, CanAllowMissingBenchmarksButNoSlowerOnes) {
+  const std::string both = repeated({{"a", 100}, {"b", 100}});
+  EXPECT_EQ(compare(both, repeated({{"a", 100}})).status, 1);
+  EXPECT_EQ(compare(both, repeated({{"a", 100}}), "--allow-missing").status, 0);
+  EXPECT_EQ(compare(both, repeated({{"a", 200}}), "--allow-missing").status, 1);
+}
+
 TEST(Comparison, SeldomFlagsIdenticalCode) {
   std::mt19937 random;
   std::student_t_distribution<double> noise(4);

@@ -28,18 +28,21 @@ struct CompareCommand {
   fs::path old_file;
   fs::path new_file;
   double threshold_percent = track::kDefaultThresholdPercent;
+  bool allow_missing = false;
   SummaryOptions output;
 
   void declare(Options& options) {
     options.add("old", old_file, "The JSON of Google Benchmark or NVBench").required();
     options.add("new", new_file, "The same, of the run to judge").required();
     add_threshold_option(options, threshold_percent);
+    options.add_flag("--allow-missing", allow_missing, "List missing benchmarks without failing");
     output.declare(options);
   }
 
   ExitStatus run(Console& console) const {
     const BenchmarkRun before = read_benchmark_run(old_file), after = read_benchmark_run(new_file);
-    const track::RunComparison comparison = track::compare_runs(before, after, threshold_percent);
+    track::RunComparison comparison = track::compare_runs(before, after, threshold_percent);
+    comparison.missing_allowed = allow_missing;
     Summary summary = summarise_comparison(comparison, threshold_percent);
     summary.json["warnings"] = Json::arrayValue;
     for (const std::string& note : differences_in_setup(before, after)) {

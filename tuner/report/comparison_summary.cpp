@@ -91,7 +91,7 @@ Summary summarise_comparison(const track::RunComparison& comparison, double thre
   if (const std::size_t assumed =
           std::ranges::count(comparison.benchmarks, true, &Comparison::noise_assumed)) {
     summary.document.notes.push_back(fmt::format(
-        "For {} without repetitions, 5% of noise is assumed. Use --benchmark_repetitions=9.",
+        "For {} with too few repetitions, 5% of noise is assumed. Use --benchmark_repetitions=9.",
         counted(assumed, "benchmark")));
   }
   summary.csv = objects_as_csv(rows, {"name", "verdict", "old_ns", "new_ns", "percent",

@@ -11,6 +11,8 @@ namespace {
 constexpr double kAssumedDeviation = 0.05;
 // Samples taken back to back share their machine's state, so more of them prove no more.
 constexpr std::size_t kMostIndependentSamples = 10;
+// Equal repetitions show only that the clock is coarse.
+constexpr double kLeastDeviation = 0.001;
 // A median is about this much less certain than a trimmed mean.
 constexpr double kMedianError = 1.15;
 
@@ -27,8 +29,8 @@ std::optional<Uncertainty> uncertainty_of(const BenchmarkResult& result) {
     if (result.summarised_count < 2) return std::nullopt;
     const auto count =
         static_cast<double>(std::min(result.summarised_count, kMostIndependentSamples));
-    return Uncertainty{result.relative_deviation * result.relative_deviation / count, count - 1,
-                       count};
+    const double deviation = std::max(result.relative_deviation, kLeastDeviation);
+    return Uncertainty{deviation * deviation / count, count - 1, count};
   }
   std::vector<double> logs = result.times_ns;
   for (double& value : logs) value = std::log(std::max(value, 1e-9));
@@ -41,7 +43,8 @@ std::optional<Uncertainty> uncertainty_of(const BenchmarkResult& result) {
   double squares = 0;
   for (const double value : logs) squares += (value - mean) * (value - mean);
   const auto kept = static_cast<double>(logs.size() - 2 * cut);
-  return Uncertainty{squares / (kept * (kept - 1)), kept - 1, count};
+  return Uncertainty{std::max(squares / (kept - 1), kLeastDeviation * kLeastDeviation) / kept,
+                     kept - 1, count};
 }
 
 // Student's t for 99% on both sides. Its logarithm is nearly linear in 1 / freedom.
@@ -55,19 +58,27 @@ double student_99(double freedom) {
   return wider * std::pow(narrower / wider, (1 / fewer - 1 / freedom) / (1 / fewer - 1 / more));
 }
 
+// A pair of repetitions alone says next to nothing of the noise.
+bool must_assume_noise(std::optional<Uncertainty> a, std::optional<Uncertainty> b) {
+  return (a ? a->freedom : 0) + (b ? b->freedom : 0) < 2;
+}
+
 // Half the interval of the log of the ratio.
 double margin_of(std::optional<Uncertainty> a, std::optional<Uncertainty> b) {
   if (!a && !b) return student_99(1e9) * std::sqrt(2) * kAssumedDeviation;
   if (!a || !b) {
     const Uncertainty& known = a ? *a : *b;
-    return student_99(known.freedom) * std::sqrt(known.variance * (1 + known.count));
+    const double error = std::sqrt(known.variance * (1 + known.count));
+    if (!must_assume_noise(a, b)) return student_99(known.freedom) * error;
+    // The pair can only tell that there is more noise than is assumed.
+    return student_99(1e9) * std::max(error, std::sqrt(1 + 1 / known.count) * kAssumedDeviation);
   }
   const double variance = a->variance + b->variance;
-  if (variance < 1e-24) return 0;
   const double freedom =
       variance * variance /
       (a->variance * a->variance / a->freedom + b->variance * b->variance / b->freedom);
-  return kMedianError * student_99(freedom) * std::sqrt(variance);
+  // Welch would leave two pairs as little as one degree of freedom, and no verdict.
+  return kMedianError * student_99(std::max(freedom, 2.0)) * std::sqrt(variance);
 }
 
 }  // namespace
@@ -81,7 +92,7 @@ Comparison compare_results(const BenchmarkResult& before, const BenchmarkResult&
   result.percent = 100 * (ratio - 1);
   result.low_percent = 100 * (ratio * std::exp(-margin) - 1);
   result.high_percent = 100 * (ratio * std::exp(margin) - 1);
-  result.noise_assumed = !old_noise && !new_noise;
+  result.noise_assumed = must_assume_noise(old_noise, new_noise);
   if (result.low_percent > 0 && result.percent >= threshold_percent) {
     result.verdict = Verdict::slower;
   } else if (result.high_percent < 0 && result.percent <= -threshold_percent) {
@@ -123,7 +134,8 @@ std::size_t RunComparison::count(Verdict verdict) const {
 }
 
 bool RunComparison::passed() const {
-  return !benchmarks.empty() && missing.empty() && failed.empty() && count(Verdict::slower) == 0;
+  return !benchmarks.empty() && (missing.empty() || missing_allowed) && failed.empty() &&
+         count(Verdict::slower) == 0;
 }
 
 }  // namespace tunewright::track

@@ -22,7 +22,7 @@ struct Comparison {
   double percent = 0;
   double low_percent = 0;  // the interval of `percent`, at 99%
   double high_percent = 0;
-  bool noise_assumed = false;  // neither run has repetitions
+  bool noise_assumed = false;  // the runs have too few repetitions to show it
   Verdict verdict = Verdict::unclear;
 };
 
@@ -37,6 +37,7 @@ struct RunComparison {
   std::vector<Uncompared> failed;   // in the new run
   std::vector<Uncompared> added;    // measured in the new run only
   std::vector<Uncompared> skipped;  // measured in neither
+  bool missing_allowed = false;
 
   std::size_t count(Verdict verdict) const;
   bool passed() const;

@@ -20,6 +20,13 @@ struct BenchmarkRows {
   std::map<std::string, RowMetrics> aggregates;
 };
 
+// Zero if it is absent.
+std::int64_t whole_number(const Json::Value& object, const char* field) {
+  const Json::Value& value = object[field];
+  if (value.isNull() || value.isInt64()) return value.asInt64();
+  throw InputError(fmt::format("'{}' must be a whole number, not {}", field, compact_json(value)));
+}
+
 double nanoseconds_in(const Json::Value& row) {
   static const std::map<std::string, double> units{{"ns", 1}, {"us", 1e3}, {"ms", 1e6}, {"s", 1e9}};
   const std::string unit = row.get("time_unit", "ns").asString();
@@ -32,8 +39,9 @@ RowMetrics metrics_in(const Json::Value& row) {
   static const std::set<std::string> bookkeeping{"family_index", "per_family_instance_index",
                                                  "repetitions",  "repetition_index",
                                                  "threads",      "iterations"};
-  if (!row[kRealTime].isNumeric()) {
-    throw InputError(fmt::format("'{}' has no number for real_time", row["name"].asString()));
+  for (const std::string& time : {kRealTime, std::string("cpu_time")}) {
+    if (row[time].isNumeric() || (time != kRealTime && row[time].isNull())) continue;
+    throw InputError(fmt::format("'{}' has no number for {}", row["name"].asString(), time));
   }
   RowMetrics metrics;
   for (auto field = row.begin(); field != row.end(); ++field) {
@@ -62,6 +70,25 @@ std::pair<std::string, std::string> identify(const Json::Value& row) {
   return {name, ""};
 }
 
+// Benchmarks may share a name, and are then numbered in the order of their families.
+class FamilyNames {
+ public:
+  explicit FamilyNames(const Json::Value& rows) {
+    for (const Json::Value& row : rows)
+      families_[identify(row).first].insert(whole_number(row, "family_index"));
+  }
+
+  std::string distinct(const std::string& name, const Json::Value& row) const {
+    const std::set<std::int64_t>& families = families_.at(name);
+    const auto before =
+        std::distance(families.begin(), families.find(whole_number(row, "family_index")));
+    return before == 0 ? name : fmt::format("{} #{}", name, before + 1);
+  }
+
+ private:
+  std::map<std::string, std::set<std::int64_t>> families_;
+};
+
 void add_row(BenchmarkRows& rows, const Json::Value& row, const std::string& aggregate) {
   BenchmarkResult& result = rows.result;
   if (result.status == BenchmarkResult::Status::failed) return;
@@ -78,7 +105,7 @@ void add_row(BenchmarkRows& rows, const Json::Value& row, const std::string& agg
     for (const auto& [name, value] : metrics_in(row)) rows.repetitions[name].push_back(value);
   } else {
     rows.aggregates[aggregate] = metrics_in(row);
-    result.summarised_count = row["repetitions"].asUInt();
+    result.summarised_count = std::max<std::int64_t>(whole_number(row, "repetitions"), 0);
   }
 }
 
@@ -119,11 +146,12 @@ DeviceSetup setup_of(const std::string& device, const Json::Value& context) {
 // A hosted runner has a new host name and clock rate every time, but the same cores and caches.
 std::string describe_machine(const Json::Value& context) {
   std::string text = context.isMember("num_cpus")
-                         ? fmt::format("{} CPUs", context["num_cpus"].asInt())
+                         ? fmt::format("{} CPUs", whole_number(context, "num_cpus"))
                          : "unnamed";
   for (const Json::Value& cache : context["caches"]) {
-    if (cache["level"].asInt() < 2) continue;
-    text += fmt::format(", L{} {} KiB", cache["level"].asInt(), cache["size"].asInt64() / 1024);
+    if (whole_number(cache, "level") < 2) continue;
+    text += fmt::format(", L{} {} KiB", whole_number(cache, "level"),
+                        whole_number(cache, "size") / 1024);
   }
   return text;
 }
@@ -138,12 +166,14 @@ BenchmarkRun google_benchmark_run(const Json::Value& json) {
                    .machine = describe_machine(context)};
   std::vector<BenchmarkRows> benchmarks;
   std::map<std::string, std::size_t> places;
+  const FamilyNames names(json["benchmarks"]);
   for (const Json::Value& row : json["benchmarks"]) {
-    const auto [name, aggregate] = identify(row);
+    const auto [run_name, aggregate] = identify(row);
     if (!aggregate.empty() && aggregate != "mean" && aggregate != "median" &&
         aggregate != "stddev") {
       continue;
     }
+    const std::string name = names.distinct(run_name, row);
     const auto [place, is_new] = places.emplace(name, benchmarks.size());
     if (is_new) benchmarks.push_back({{name, device_of(name, context)}});
     add_row(benchmarks[place->second], row, aggregate);

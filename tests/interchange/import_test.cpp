@@ -131,6 +131,20 @@ TEST_F(Import, TheSameTrialsAreStoredOnceWhateverTheirFormat) {
   EXPECT_TRUE(read("results.db") == stored);
 }
 
+TEST_F(Import, AddsNothingFromAnExportOfWhatItImported) {
+  write("in.csv", "x,status,time_ms\n1,ok,0.123456789012\n2,ok,3\n");
+  run("import in.csv --db results.db --kernel k --device d");
+  run("export --db results.db -o out.csv");
+  EXPECT_EQ(run("import out.csv --db results.db --json").json()["sweeps"][0]["added"], 0);
+}
+
+TEST_F(Import, ReplayWarnsOfAWarmStartThatItsStrategyIgnores) {
+  write("in.csv", "x,status,time_ms\n1,ok,2\n2,ok,3\n3,ok,1\n4,ok,5\n5,ok,4\n");
+  const std::string replay = "replay in.csv --budget 2 --warm-start in.csv";
+  EXPECT_THAT(run(replay + " --strategy random").err, HasSubstr("ignored"));
+  EXPECT_EQ(run(replay).err, "");
+}
+
 TEST_F(Import, ExportsAreReadBackAndNeverPassForOurOwnMeasurements) {
   write_source("if (id == 2) y[0] = 99; if (id == 3) std::abort();");
   write_spec("[1, 2, 3]", "baseline: {function: twice}", "{n: [100, 200]}");
@@ -149,6 +163,10 @@ TEST_F(Import, ExportsAreReadBackAndNeverPassForOurOwnMeasurements) {
     constexpr std::array kInvalidities{"correct", "correctness", "runtime"};
     EXPECT_EQ(result["invalidity"], kInvalidities.at(result["configuration"]["id"].asInt() - 1));
   }
+
+  ASSERT_EQ(run("import all.csv all.json --db results.db").status, 0);
+  EXPECT_EQ(dump(common), without_times);
+  EXPECT_THAT(run("replay results.db --budget 1").err, HasSubstr("tunewright export"));
 
   fs::remove(path("results.db"));
   ASSERT_EQ(run("import all.csv --db results.db").status, 0);

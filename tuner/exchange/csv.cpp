@@ -44,11 +44,11 @@ std::string trials_as_csv(const std::vector<std::filesystem::path>& databases) {
     std::vector<std::string> row{csv_text_cell(trial.kernel), csv_text_cell(device)};
     add_values(row, axes, trial.workload);
     add_values(row, parameters, trial.configuration.value_or(NamedValues()));
-    csv += fmt::format("{},{},{},{},{},{},{},{}\n", fmt::join(row, ","), !trial.configuration,
-                       name_of(trial.status),
-                       trial.time_ms ? fmt::format("{:.6g}", *trial.time_ms) : "",
-                       trial.samples_ms.size(), trial.cold_cache ? "cold" : "warm", trial.throttled,
-                       csv_text_cell(trial.message));
+    csv +=
+        fmt::format("{},{},{},{},{},{},{},{}\n", fmt::join(row, ","), !trial.configuration,
+                    name_of(trial.status), trial.time_ms ? fmt::format("{}", *trial.time_ms) : "",
+                    trial.samples_ms.size(), trial.cold_cache ? "cold" : "warm", trial.throttled,
+                    csv_text_cell(trial.message));
   }
   return csv;
 }

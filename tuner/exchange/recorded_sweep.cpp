@@ -4,6 +4,7 @@
 
 #include "tuner/exchange/json_file.h"
 #include "tuner/exchange/sweep_builder.h"
+#include "tuner/store/sqlite.h"
 #include "tuner/support/csv.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
@@ -11,6 +12,11 @@
 namespace tunewright {
 
 RecordedFile read_recorded_file(const std::filesystem::path& file) {
+  if (is_sqlite_file(file)) {
+    throw InputError(file.string() +
+                     " is a results database; `tunewright export --db FILE -o trials.csv` makes a "
+                     "recorded sweep of it");
+  }
   std::string text = read_gzipped_or_plain(file);
   const std::size_t first = text.find_first_not_of(" \t\r\n\xef\xbb\xbf");
   SweepBuilder builder;

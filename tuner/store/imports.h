@@ -19,7 +19,7 @@ struct ImportedRun {
   std::vector<Trial> trials;
 };
 
-// Stores all in one transaction, but for the trials whose keys are there already, and the runs that
+// Stores all in one transaction, but for the trials that are there already, and the runs that
 // have no others. Returns how many trials were new in each run.
 std::vector<std::size_t> store_imported(const std::filesystem::path& database,
                                         std::span<const ImportedRun> runs);

@@ -45,7 +45,7 @@ def fill(database: Path, benchmarks: int, runs: int) -> None:
             rows.append(
                 {"name": f"kernel_{i // 20}/f32/n:{1 << (i % 20 + 8)}", "real_time": time_ns}
             )
-        date = datetime.date(2024, 1, 1) + datetime.timedelta(run)
+        date = datetime.date(2020, 1, 1) + datetime.timedelta(run)
         context = {
             "date": str(date),
             "commit": f"{chance.getrandbits(160):040x}",

@@ -83,7 +83,7 @@ def check_nightly(series: Series) -> Alarms:
                 if night < len(values)
             ]
             run.write_text(json.dumps({"benchmarks": rows}))
-            date = datetime.date(2026, 1, 1) + datetime.timedelta(night)
+            date = datetime.date(2020, 1, 1) + datetime.timedelta(night)
             tunewright("track", "add", run, "--db", database, "--date", str(date))
             for found in tunewright("track", "check", "--db", database)["regressions"]:
                 raise_alarm(alarms, found["name"], night + 1 - found["runs_since"], night + 1)

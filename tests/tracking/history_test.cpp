@@ -115,6 +115,50 @@ TEST_F(Track, StartsAfreshOnANewDeviceAndTellsWhatElseChanged) {
   EXPECT_EQ(regression["circumstances"], "driver 550 -> 560; load 0.5 -> 3.0");
 }
 
+TEST_F(Track, KeepsARegressionOpenWhenItsDeviceGoesIdle) {
+  add_level(10, 100);
+  add_level(6, 200);
+  context_["cuda_device"] = "Card B";
+  add_level(10, 200);
+  EXPECT_THAT(fields_of(check().json()["regressions"], "device"), ElementsAre("Card A"));
+  EXPECT_EQ(accept("sort").status, 0);
+  EXPECT_EQ(check().status, 0);
+}
+
+TEST_F(Track, TakesSeveralProgramsOfOneNightTogether) {
+  const auto add = [&](const std::string& date, const std::vector<std::string>& names) {
+    std::vector<Json::Value> rows;
+    rows.reserve(names.size());
+    for (const std::string& name : names) rows.push_back(row_of(name, noisy(100)));
+    write("run.json", run_file(rows));
+    ASSERT_EQ(run("track add run.json --db history.db --date 2026-01-" + date).status, 0);
+  };
+  for (const std::string day : {"01", "02"}) {
+    add(day + "T02:00", {"a", "b"});
+    add(day + "T02:20", {"c"});
+  }
+  EXPECT_EQ(check().status, 0);
+  EXPECT_EQ(check().json()["series"], 3);
+  add("02T02:40", {"a"});
+  EXPECT_THAT(fields_of(check().json()["missing"]), ElementsAre("b"));
+  add("03T02:00", {"a", "b"});
+  EXPECT_THAT(fields_of(check().json()["missing"]), ElementsAre("c"));
+}
+
+TEST_F(Track, TakesOnlyDatesThatHaveBeenAndKnowsARetriedJob) {
+  write("run.json", run_file({row_of("sort", 100)}));
+  const auto add = [&](const std::string& more) {
+    return run("track add run.json --db history.db --json " + more);
+  };
+  EXPECT_THAT(add("--date 2999-01-01").err, HasSubstr("in the future"));
+  EXPECT_THAT(add("--date 2026-02-30").err, HasSubstr("cannot tell when"));
+  EXPECT_EQ(add("--commit a --date 2026-03-01T02:00:00+0100").json()["runs"][0]["date"],
+            "2026-03-01T01:00:00Z");
+  EXPECT_EQ(add("--commit a --date 2026-03-02").json()["runs"][0]["added"], false);
+  EXPECT_EQ(add("--commit b --date 2026-03-02").json()["runs"][0]["added"], true);
+  EXPECT_EQ(add("--commit b --date 2026-03-03").json()["runs"][0]["added"], false);
+}
+
 TEST_F(Track, CarriesAHistoryOverToANewName) {
   add_level(12, 100);
   add_level(6, 125, "radix");

@@ -47,7 +47,6 @@ struct TrackAddCommand {
   BenchmarkRun read(const fs::path& file) const {
     BenchmarkRun run = read_benchmark_run(file);
     run.commit = commit.value_or(run.commit);
-    run.date = date.value_or(run.date);
     std::map<std::string, DeviceSetup> devices;
     for (const auto& [device, setup] : run.devices) {
       devices[full_name(device, run)] = {toolkit.value_or(setup.toolkit),
@@ -59,8 +58,8 @@ struct TrackAddCommand {
     return run;
   }
 
-  // Of what was measured, where and when, however the file is laid out. `stated_date` is empty if
-  // the run's date is only that of its arrival.
+  // Of what was measured, where and when, however the file is laid out. `stated_date` is the
+  // file's own, so that a job which is retried with another --date adds nothing.
   static std::string key_of(const BenchmarkRun& run, const std::string& stated_date) {
     std::vector<std::string> parts;
     for (const BenchmarkResult& result : run.results) {
@@ -71,17 +70,34 @@ struct TrackAddCommand {
     return Hasher().add(stated_date).add_all(parts).finish();
   }
 
-  Json::Value add(HistoryWriter& writer, const fs::path& file, BenchmarkRun run,
-                  Console& console) const {
-    const std::optional<std::string> utc = writer.utc_date(run.date);
+  std::string place_of(HistoryWriter& writer, const fs::path& file, const BenchmarkRun& run) const {
+    const std::string text = date.value_or(run.date);
+    const std::optional<std::string> utc = writer.utc_date(text);
     if (!utc) {
       throw InputError(
           fmt::format("{}: cannot tell when '{}' is; give --date as in 2026-03-01T02:00:00Z",
-                      file.string(), run.date));
+                      file.string(), text));
     }
-    const std::string key = key_of(run, run.date.empty() ? "" : *utc);
-    run.date = *utc;
-    const std::optional<std::string> known = writer.find_run(key);
+    if (writer.is_in_the_future(*utc)) {
+      throw InputError(
+          fmt::format("{}: '{}' is in the future, and would hide every run before it; set the "
+                      "clock, or give --date",
+                      file.string(), text));
+    }
+    return *utc;
+  }
+
+  Json::Value add(HistoryWriter& writer, const fs::path& file, BenchmarkRun run,
+                  Console& console) const {
+    std::string key =
+        key_of(run, run.date.empty() ? "" : writer.utc_date(run.date).value_or(run.date));
+    run.date = place_of(writer, file, run);
+    std::optional<std::string> known = writer.find_run(key);
+    // Exact measurements may well recur, on another date and at another commit.
+    if (known && date && !known->empty() && !run.commit.empty() && known != run.commit) {
+      key = Hasher().add(key).add(run.commit).finish();
+      known = writer.find_run(key);
+    }
     if (!known) writer.add_run(key, run);
     if (known && known != run.commit && !run.commit.empty()) {
       console.listener().warn(

@@ -100,7 +100,8 @@ std::vector<std::string> check_notes(const Json::Value& json) {
                                 json["young_series"].asUInt()));
   }
   for (const Json::Value& device : json["idle_devices"]) {
-    notes.push_back("Not checked, with no run for over a week: " + device.asString() + ".");
+    notes.push_back("Checked only for open regressions, with no run for over a week: " +
+                    device.asString() + ".");
   }
   if (!json["passed"].asBool()) {
     notes.emplace_back(

@@ -61,6 +61,8 @@ class HistoryWriter {
 
   // In UTC, or nothing if `text` is not ISO 8601. An empty text stands for now.
   std::optional<std::string> utc_date(const std::string& text);
+  // By more than a time zone can explain.
+  bool is_in_the_future(const std::string& date);
 
   // The commit that a run was added with.
   std::optional<std::string> find_run(const std::string& key);

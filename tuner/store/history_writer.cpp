@@ -17,12 +17,20 @@ HistoryWriter::HistoryWriter(const std::filesystem::path& file) : sqlite_(file, 
 }
 
 std::optional<std::string> HistoryWriter::utc_date(const std::string& text) {
-  // SQLite would also take a bare number or a time of day for a date.
+  // SQLite needs a colon in the zone, and would take a bare number, a time of day or 30 February.
   Statement row(sqlite_,
-                "SELECT strftime('%Y-%m-%dT%H:%M:%SZ', iif(?1 = '', 'now', ?1), '+0 seconds') "
-                "WHERE ?1 = '' OR ?1 GLOB '[0-9][0-9][0-9][0-9]-*'",
+                "SELECT strftime('%Y-%m-%dT%H:%M:%SZ', CASE WHEN ?1 = '' THEN 'now' "
+                "WHEN ?1 GLOB '*:*[+-][0-9][0-9][0-9][0-9]' "
+                "THEN substr(?1, 1, length(?1) - 2) || ':' || substr(?1, -2) "
+                "ELSE ?1 END, '+0 seconds') "
+                "WHERE ?1 = '' OR date(substr(?1, 1, 10), '+0 days') = substr(?1, 1, 10)",
                 text);
   return row.step() && !row.is_null(0) ? std::optional(row.text(0)) : std::nullopt;
+}
+
+bool HistoryWriter::is_in_the_future(const std::string& date) {
+  return Statement(sqlite_, "SELECT 1 WHERE julianday(?) > julianday('now', '+1 day')", date)
+      .step();
 }
 
 std::optional<std::string> HistoryWriter::find_run(const std::string& key) {

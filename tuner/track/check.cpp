@@ -13,10 +13,12 @@ namespace tunewright::track {
 namespace {
 
 constexpr std::int64_t kIdleSeconds = std::int64_t{7} * 24 * 3600;
+// Runs so close together, with no benchmark in common, are one night's programs.
+constexpr std::int64_t kNightSeconds = std::int64_t{12} * 3600;
 
-// For each device, the run that should hold its benchmarks, or nothing if it is out of use.
-std::map<std::string, std::optional<std::size_t>> runs_to_judge(const History& history) {
-  std::map<std::string, std::optional<std::size_t>> judged;
+// For each device, the run that should hold its benchmarks.
+std::map<std::string, std::size_t> runs_to_judge(const History& history) {
+  std::map<std::string, std::size_t> judged;
   std::map<std::string, std::size_t> last_seen;
   for (std::size_t run = 0; run < history.runs.size(); ++run) {
     const auto devices = std::views::keys(history.runs[run].devices);
@@ -31,10 +33,29 @@ std::map<std::string, std::optional<std::size_t>> runs_to_judge(const History& h
       }
     }
   }
-  for (auto& [device, run] : judged) {
-    if (history.runs.back().seconds - history.runs[*run].seconds > kIdleSeconds) run.reset();
-  }
   return judged;
+}
+
+// The last run that holds it, measured or not.
+std::size_t last_run_of(const History::Benchmark& benchmark) {
+  std::size_t last = benchmark.last_gap ? benchmark.last_gap->run : 0;
+  for (const auto& [metric, series] : benchmark.series)
+    last = std::max<std::size_t>(last, series.runs.back());
+  return last;
+}
+
+// For each run, whether its program has run again: a later run holds one of its benchmarks.
+std::vector<bool> repeated_runs(const History& history) {
+  std::vector<bool> repeated(history.runs.size());
+  for (const History::Benchmark& benchmark : history.benchmarks) {
+    const std::size_t last = last_run_of(benchmark);
+    for (const auto& [metric, series] : benchmark.series) {
+      for (const std::size_t run : series.runs) {
+        if (run < last) repeated[run] = true;
+      }
+    }
+  }
+  return repeated;
 }
 
 std::optional<Absence> absence_of(const History::Benchmark& benchmark, const History& history,
@@ -65,7 +86,7 @@ void judge(JudgedSeries& judged, double needed_evidence) {
   const auto& [runs, values] = *judged.series;
   judged.changes =
       detect_changes(values, std::min(kDefaultLeastPercent, judged.metric.threshold_percent));
-  if (!judged.current) return;
+  if (!judged.current && !judged.left_idle) return;
   std::optional<AcceptedLevel> accepted;
   for (const History::Acceptance& acceptance : judged.benchmark->acceptances) {
     if (acceptance.metric != judged.metric.name) continue;
@@ -73,6 +94,11 @@ void judge(JudgedSeries& judged, double needed_evidence) {
     accepted = {index, acceptance.level};
   }
   judged.findings = find_news(values, judged.changes, judged.metric, accepted, needed_evidence);
+  if (judged.left_idle) {
+    std::erase_if(judged.findings, [](const Finding& finding) {
+      return finding.status != Finding::Status::regression;
+    });
+  }
 }
 
 void judge_on_all_cores(std::vector<JudgedSeries>& series) {
@@ -107,20 +133,28 @@ std::size_t Check::count_young() const {
 
 Check check_history(const History& history, const std::vector<Metric>& metrics) {
   const auto judged_runs = runs_to_judge(history);
+  const std::vector<bool> repeated = repeated_runs(history);
+  const auto seconds = [&](std::size_t run) { return history.runs[run].seconds; };
+  const auto is_idle = [&](const std::string& device) {
+    return history.runs.back().seconds - seconds(judged_runs.at(device)) > kIdleSeconds;
+  };
   Check check;
   for (const auto& [device, run] : judged_runs) {
-    if (!run) check.idle_devices.push_back(device);
+    if (is_idle(device)) check.idle_devices.push_back(device);
   }
   for (const History::Benchmark& benchmark : history.benchmarks) {
-    const std::optional<std::size_t> run = judged_runs.at(benchmark.device);
+    const std::size_t newest = judged_runs.at(benchmark.device), own = last_run_of(benchmark);
+    const std::size_t run =
+        !repeated[own] && seconds(newest) - seconds(own) < kNightSeconds ? own : newest;
+    const bool idle = is_idle(benchmark.device);
     for (const Metric& metric : metrics) {
       const auto found = benchmark.series.find(metric.name);
       if (found == benchmark.series.end()) continue;
-      check.series.push_back(
-          {&benchmark, &found->second, metric, found->second.runs.back() == run});
+      const bool in_run = found->second.runs.back() == run;
+      check.series.push_back({&benchmark, &found->second, metric, in_run && !idle, in_run && idle});
     }
-    if (!run) continue;
-    if (const auto absence = absence_of(benchmark, history, *run))
+    if (idle) continue;
+    if (const auto absence = absence_of(benchmark, history, run))
       check.absences.push_back(*absence);
   }
   judge_on_all_cores(check.series);

@@ -14,7 +14,8 @@ struct JudgedSeries {
   const History::Benchmark* benchmark = nullptr;
   const History::Series* series = nullptr;
   Metric metric;
-  bool current = false;  // it has a value in its device's last run, and the device is in use
+  bool current = false;    // it has a value in its device's last run, and the device is in use
+  bool left_idle = false;  // the same, but the device is out of use; its regressions stay open
   std::vector<Change> changes;
   std::vector<Finding> findings;
 };

@@ -140,9 +140,11 @@ tw_status tw_kernel_signature_sized(const tw_kernel* kernel, tw_signature* signa
       [&] { write_struct(required(kernel, "'kernel'")->signature(), signature, signature_size); });
 }
 
-tw_status tw_lookup_sized(const tw_kernel* kernel, const tw_value* workload, size_t axis_count,
-                          tw_value* outputs, size_t output_count, tw_choice* choice,
-                          size_t choice_size) {
+// As one function, since the calls between its layers would be a tenth of its time.
+[[gnu::flatten]] tw_status tw_lookup_sized(const tw_kernel* kernel, const tw_value* workload,
+                                           size_t axis_count, tw_value* outputs,
+                                           size_t output_count, tw_choice* choice,
+                                           size_t choice_size) {
   return guarded([&] {
     if (axis_count > 0) required(workload, "'workload'");
     if (output_count > 0) required(outputs, "'outputs'");

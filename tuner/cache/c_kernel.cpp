@@ -13,26 +13,6 @@ namespace {
 using tunings::detail::JsonObject;
 using tunings::detail::LookUpLog;
 
-[[noreturn]] void refuse_argument(std::string_view cause) {
-  throw CacheError(std::string(cause), CacheError::Kind::bad_argument);
-}
-
-[[gnu::always_inline]] inline Scalar from_c(const tw_value& value) {
-  if (value.type == TW_INTEGER) return Scalar::of(value.as.integer);
-  if (value.type == TW_NAME) return Scalar::of(required(value.as.name, "a name"));
-  if (value.type == TW_FLOAT) return Scalar::of(value.as.real);
-  if (value.type != TW_BOOL)
-    refuse_argument("a tw_value has no type; make it with tw_integer or the like");
-  return Scalar::of(value.as.integer != 0);
-}
-
-tw_value to_c(Scalar value) {
-  if (value.is_integer())
-    return {value.kind() == Scalar::Kind::flag ? TW_BOOL : TW_INTEGER, {value.integer()}};
-  if (value.is_real()) return tw_float(value.real());
-  return value.is_name() ? tw_name(value.text()) : tw_value{TW_NONE, {0}};
-}
-
 std::vector<std::string> names_in(const char* const* names, std::size_t count,
                                   std::vector<std::string> otherwise) {
   if (names == nullptr) return otherwise;
@@ -71,7 +51,9 @@ std::vector<std::string> with_logged(std::vector<std::string> outputs,
 
 }  // namespace
 
-void tunewright::refuse_null(const char* what) { refuse_argument(std::string(what) + " is null"); }
+void tunewright::refuse_argument(std::string_view cause, std::string_view more) {
+  throw CacheError(std::string(cause).append(more), CacheError::Kind::bad_argument);
+}
 
 tw_kernel::tw_kernel(const std::shared_ptr<const CacheFile>& file, const char* name,
                      const tw_device& device, const tw_options& options)
@@ -116,38 +98,6 @@ void tw_kernel::refuse_counts(std::size_t axes, std::size_t outputs) const {
   refuse_argument(kernel_.definition().name + " takes " + std::to_string(places_.size()) +
                   " axes and gives " + std::to_string(outputs_.size()) + " outputs, not " +
                   std::to_string(axes) + " and " + std::to_string(outputs));
-}
-
-tw_choice tw_kernel::look_up(std::span<const tw_value> workload,
-                             std::span<tw_value> outputs) const {
-  if (workload.size() != places_.size() || outputs.size() != output_names_.size())
-    refuse_counts(workload.size(), outputs.size());
-  Evaluator::Frame frame;
-  frame[axis_count_] = tunings::detail::kUnknown;
-  for (std::size_t i = 0; i < workload.size(); ++i) {
-    const auto& [place, usual_type] = places_[i];
-    frame[place] = from_c(workload[i]);
-    if (workload[i].type != usual_type && place < axis_count_)
-      kernel_.check_axis_value(place, frame[place]);
-  }
-  const TunedKernel::Choice found = kernel_.look_up(frame);
-  for (std::size_t i = 0; i < outputs.size(); ++i)
-    outputs[i] = to_c(TunedKernel::output(i, found, frame));
-  if (log_.is_open()) log(found, frame);
-
-  const auto& [numbers, known] = found.launch;
-  const TunedKernel::Entry& entry = *found.entry;
-  return {TW_HEADER(tw_choice, CHOICE),
-          static_cast<tw_match>(found.match),
-          entry.is_baseline,
-          known,
-          {numbers[0], numbers[1], numbers[2]},
-          {numbers[3], numbers[4], numbers[5]},
-          numbers[6],
-          entry.best_ms,
-          entry.default_ms,
-          entry.tuned_on,
-          entry.code_hash};
 }
 
 void tw_kernel::log(const TunedKernel::Choice& choice, const Evaluator::Frame& frame) const {

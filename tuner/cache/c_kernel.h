@@ -36,13 +36,62 @@ struct tw_kernel {  // NOLINT(readability-identifier-naming): the C name
 
 namespace tunewright {
 
-[[noreturn]] void refuse_null(const char* what);
+[[noreturn]] void refuse_argument(std::string_view cause, std::string_view more = {});
 
 // Throws CacheError, which names `what`, if `pointer` is null.
 template <class T>
 T* required(T* pointer, const char* what) {
-  if (pointer == nullptr) refuse_null(what);
+  if (pointer == nullptr) refuse_argument(what, " is null");
   return pointer;
 }
 
+inline Scalar from_c(const tw_value& value) {
+  if (value.type == TW_INTEGER) return Scalar::of(value.as.integer);
+  if (value.type == TW_NAME) return Scalar::of(required(value.as.name, "a name"));
+  if (value.type == TW_FLOAT) return Scalar::of(value.as.real);
+  if (value.type != TW_BOOL)
+    refuse_argument("a tw_value has no type; make it with tw_integer or the like");
+  return Scalar::of(value.as.integer != 0);
+}
+
+inline tw_value to_c(Scalar value) {
+  if (value.is_integer())
+    return {value.kind() == Scalar::Kind::flag ? TW_BOOL : TW_INTEGER, {value.integer()}};
+  if (value.is_real()) return tw_float(value.real());
+  return value.is_name() ? tw_name(value.text()) : tw_value{TW_NONE, {0}};
+}
+
 }  // namespace tunewright
+
+inline tw_choice tw_kernel::look_up(std::span<const tw_value> workload,
+                                    std::span<tw_value> outputs) const {
+  using namespace tunewright;
+  if (workload.size() != places_.size() || outputs.size() != output_names_.size())
+    refuse_counts(workload.size(), outputs.size());
+  Evaluator::Frame frame;
+  frame[axis_count_] = tunings::detail::kUnknown;
+  for (std::size_t i = 0; i < workload.size(); ++i) {
+    const auto& [place, usual_type] = places_[i];
+    frame[place] = from_c(workload[i]);
+    if (workload[i].type != usual_type && place < axis_count_)
+      kernel_.check_axis_value(place, frame[place]);
+  }
+  const TunedKernel::Choice found = kernel_.look_up(frame);
+  for (std::size_t i = 0; i < outputs.size(); ++i)
+    outputs[i] = to_c(TunedKernel::output(i, found, frame));
+  if (log_.is_open()) log(found, frame);
+
+  const auto& [numbers, known] = found.launch;
+  const TunedKernel::Entry& entry = *found.entry;
+  return {TW_HEADER(tw_choice, CHOICE),
+          static_cast<tw_match>(found.match),
+          entry.is_baseline,
+          known,
+          {numbers[0], numbers[1], numbers[2]},
+          {numbers[3], numbers[4], numbers[5]},
+          numbers[6],
+          entry.best_ms,
+          entry.default_ms,
+          entry.tuned_on,
+          entry.code_hash};
+}

@@ -53,8 +53,9 @@ static_assert(Versions<tw_options>::kEnds[0] == 16 + 5 * sizeof(void*));
 static_assert(Versions<tw_signature>::kEnds[0] == 16 + 5 * sizeof(void*));
 static_assert(Versions<tw_choice>::kEnds[0] == 72 + 2 * sizeof(void*));
 
-[[noreturn]] inline void refuse_struct(const std::string& name, const tw_header* theirs,
-                                       const tw_header& ours) {
+[[noreturn, gnu::noinline]] inline void refuse_struct(const char* type, const tw_header* theirs,
+                                                      const tw_header& ours) {
+  const std::string name = type;
   if (theirs != nullptr && theirs->magic == ours.magic && theirs->version > ours.version) {
     throw CacheError("the program was built with version " + std::to_string(theirs->version) +
                          " of " + name + ", and this library knows only " +
@@ -96,8 +97,12 @@ Struct read_struct(const Struct* theirs, std::size_t size) {
 }
 
 template <class Struct>
-void write_struct(const Struct& ours, Struct* theirs, std::size_t size) {
-  copy_fields(theirs, &ours, shared_bytes(theirs, size));
+void write_struct(Struct ours, Struct* theirs, std::size_t size) {
+  const std::size_t end = shared_bytes(theirs, size);
+  if (end != sizeof ours) return copy_fields(theirs, &ours, end);
+  // The usual case, in which the compiler writes each field straight to its place.
+  ours.header = theirs->header;
+  *theirs = ours;
 }
 
 }  // namespace tunewright

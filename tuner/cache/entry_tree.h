@@ -99,30 +99,34 @@ class EntryTree {
   template <class Accept>
   void visit(const Level* level, Range range, double distance, const Scalar* workload,
              const Accept& accept, Nearest& best) const {
-    if (level != levels_.data() + levels_.size()) {
-      walk(level, range, distance, workload, accept, best);
-    } else if ((distance < best.distance || range.first < best.entry) &&
-               accept(range.first, distance)) {
-      best = {range.first, distance};
-    }
+    const auto offer = [&](Range leaf, double reached) {
+      if ((reached < best.distance || leaf.first < best.entry) && accept(leaf.first, reached))
+        best = {leaf.first, reached};
+    };
+    const std::size_t levels_left = levels_.data() + levels_.size() - level;
+    if (levels_left == 0) return offer(range, distance);
+    // The last level is walked with no recursion, so that the compiler can inline all of it.
+    if (levels_left == 1) return walk(*level, range, distance, workload, best, offer);
+    walk(*level, range, distance, workload, best, [&](Range children, double reached) {
+      visit(level + 1, children, reached, workload, accept, best);
+    });
   }
 
-  template <class Accept>
-  void walk(const Level* level, Range range, double distance, const Scalar* workload,
-            const Accept& accept, Nearest& best) const {
-    const double wanted = workload[level->axis].template as<double>();
-    const std::size_t start = level->search(range, key_of(wanted));
-    for (const int step : {-1, 1}) {
-      for (std::size_t i = step < 0 ? start : start + 1; i - range.first < range.count; i += step) {
-        const auto& [children, size] = level->branches[i];
-        const double reached = distance * tunings::detail::ratio(size, wanted);
-        if (reached <= best.distance) {
-          visit(level + 1, children, reached, workload, accept, best);
-        } else if (i != start) {
-          break;
-        }
-      }
-    }
+  template <class Reach>
+  static void walk(const Level& level, Range range, double distance, const Scalar* workload,
+                   const Nearest& best, const Reach& reach) {
+    const double wanted = workload[level.axis].as<double>();
+    const auto step_to = [&](std::size_t i) {
+      const auto& [children, size] = level.branches[i];
+      const double reached = distance * tunings::detail::ratio(size, wanted);
+      if (reached > best.distance) return false;
+      reach(children, reached);
+      return true;
+    };
+    const std::size_t start = level.search(range, key_of(wanted));
+    step_to(start);
+    for (std::size_t i = start; i != range.first && step_to(i - 1);) --i;
+    for (std::size_t i = start + 1; i != range.first + range.count && step_to(i);) ++i;
   }
 
   std::vector<Level> levels_;

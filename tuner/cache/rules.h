@@ -81,9 +81,9 @@ struct LaunchNumbers {
 // The product of these over the axes orders entries as the sum of |log ratio| does. Across zero,
 // where there is no ratio, all is further than that.
 constexpr double ratio(double a, double b) {
-  if (a == b) return 1;
   const double low = a < b ? a : b, high = a > b ? a : b;
   if (low > 0) return high / low;
+  if (low == high) return 1;
   return high < 0 ? low / high : 0x1p70 * (1 + high - low);
 }
 

@@ -8,8 +8,6 @@
 namespace tunewright {
 namespace {
 
-using tunings::Match;
-
 std::vector<std::size_t> find_outputs(const KernelDefinition& kernel,
                                       const std::vector<std::string>& wanted) {
   const std::vector<std::string> known = output_names(kernel);
@@ -129,31 +127,6 @@ void TunedKernel::settle_entries() {
                          stored.text(twc::kCodeHashAt)};
     }
   }
-}
-
-TunedKernel::Choice TunedKernel::look_up(Evaluator::Frame& frame) const {
-  Choice choice{Match::unsupported, &unsupported_};
-  const auto passes = [&](const Entry& entry) {
-    choice.entry = &entry;
-    return entry.settled->evaluator->run(*entry.settled, frame, choice.launch);
-  };
-  bool default_failed = false;
-  const auto accept = [&](std::size_t entry, double distance) {
-    default_failed |= entries_[entry].default_failed;
-    return (!entries_[entry].exact_only || distance == 1) && passes(entries_[entry]);
-  };
-  if (!of_requirements_.run(requirements_, frame, choice.launch)) return choice;
-  for (const Tier& tier : tiers_) {
-    const auto [entry, distance] = tier.tree.find(frame.data(), accept);
-    if (entry == EntryTree::Nearest::kNone) continue;
-    // The frame holds the last entry that was tried, which may have been refused.
-    if (choice.entry != &entries_[entry]) passes(entries_[entry]);
-    choice.match = tunings::detail::match_of(tier.rank, distance);
-    return choice;
-  }
-  choice.match = Match::none;
-  if (default_failed || !passes(fallback_)) choice = {Match::unsupported, &unsupported_};
-  return choice;
 }
 
 void TunedKernel::check_axis_value(std::size_t axis, Scalar value) const {

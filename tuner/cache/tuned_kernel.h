@@ -88,6 +88,32 @@ class TunedKernel {
   Entry fallback_, unsupported_;
 };
 
+inline TunedKernel::Choice TunedKernel::look_up(Evaluator::Frame& frame) const {
+  using tunings::Match;
+  Choice choice{Match::unsupported, &unsupported_};
+  const auto passes = [&](const Entry& entry) {
+    choice.entry = &entry;
+    return entry.settled->evaluator->run(*entry.settled, frame, choice.launch);
+  };
+  bool default_failed = false;
+  const auto accept = [&](std::size_t entry, double distance) {
+    default_failed |= entries_[entry].default_failed;
+    return (!entries_[entry].exact_only || distance == 1) && passes(entries_[entry]);
+  };
+  if (!of_requirements_.run(requirements_, frame, choice.launch)) return choice;
+  for (const Tier& tier : tiers_) {
+    const auto [entry, distance] = tier.tree.find(frame.data(), accept);
+    if (entry == EntryTree::Nearest::kNone) continue;
+    // The frame holds the last entry that was tried, which may have been refused.
+    if (choice.entry != &entries_[entry]) passes(entries_[entry]);
+    choice.match = tunings::detail::match_of(tier.rank, distance);
+    return choice;
+  }
+  choice.match = Match::none;
+  if (default_failed || !passes(fallback_)) choice = {Match::unsupported, &unsupported_};
+  return choice;
+}
+
 // The parameters, then the derived values.
 std::vector<std::string> output_names(const KernelDefinition& kernel);
 

@@ -77,7 +77,7 @@ TEST(Detection, FindsBothEndsOfAShortLevel) {
     for (unsigned seed = 0; seed < 50; ++seed) {
       both += detect_changes(series_of({{30, 100}, {8, middle}, {30, last}}, seed)).size() == 2;
     }
-    EXPECT_GE(both, 45) << middle;
+    EXPECT_GE(both, 48) << middle;
   }
 }
 

@@ -38,6 +38,14 @@ TEST_F(Track, AnAcceptedStepNeitherFailsAgainNorHidesTheNext) {
   EXPECT_THAT(fields_of(check().json()["regressions"], "to_commit"), ElementsAre("c25"));
 }
 
+TEST_F(Track, AcceptsALossThatKeptGrowingAtItsLastValue) {
+  add_level(20, 100);
+  for (const double time : {130, 170, 220, 280, 350, 450}) add_level(1, time);
+  EXPECT_EQ(accept("sort").status, 0);
+  add_level(6, 450);
+  EXPECT_EQ(check().status, 0);
+}
+
 TEST_F(Track, JudgesEachMetricInItsOwnDirectionAndByItsOwnThreshold) {
   for (const double factor : {1.0, 0.9}) {
     add_nights(12, [&] {

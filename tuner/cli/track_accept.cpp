@@ -85,11 +85,10 @@ struct TrackAcceptCommand {
       if (!selects(*judged.benchmark) || judged.findings.empty()) continue;
       const auto& [status, found] = judged.findings.back();
       if (status == track::Finding::Status::improvement) continue;
-      // Smaller changes may have followed it.
-      const bool followed = !judged.changes.empty() && judged.changes.back().index > found.latest;
-      const track::Change& last = followed ? judged.changes.back() : found;
+      const auto [index, level] =
+          track::present_level(judged.series->values, judged.changes, found, judged.metric);
       writer.accept(history, *judged.benchmark,
-                    {judged.metric.name, judged.series->runs[last.latest], last.after, note});
+                    {judged.metric.name, judged.series->runs[index], level, note});
       list(accepted, *judged.benchmark, judged.metric.name);
     }
     for (const track::Absence& absence : check.absences) {

@@ -54,7 +54,12 @@ class Staircase {
   Staircase(std::span<const double> values, double least_shift)
       : values_(values), least_shift_(least_shift) {
     for (const std::size_t index : propose_steps(values)) steps_.push_back({.index = index});
-    for (std::size_t i = 0; i < steps_.size(); ++i) weigh(i);
+    for (std::size_t i = 0; i < steps_.size(); ++i) {
+      const std::size_t proposed = steps_[i].index;
+      weigh(i);
+      // The step before it was weighed with runs that belong to the next level.
+      if (i > 0 && steps_[i].index < proposed && stands(i) && !stands(i - 1)) weigh(i - 1);
+    }
   }
 
   // The weakest goes first, which gives its neighbours more runs to rest on.

@@ -150,4 +150,18 @@ std::vector<Finding> find_news(std::span<const double> values, std::span<const C
   return news;
 }
 
+AcceptedLevel present_level(std::span<const double> values, std::span<const Change> changes,
+                            const Change& found, const Metric& metric) {
+  // Smaller changes may have followed it.
+  const Change& last =
+      !changes.empty() && changes.back().index > found.latest ? changes.back() : found;
+  // Any average lags behind a loss that grew until the last run.
+  const auto grew = [&](std::size_t i) {
+    return i > found.index && metric.loss(values[i - 1], values[i]) >= metric.threshold_percent;
+  };
+  const std::size_t newest = values.size() - 1;
+  if (grew(newest) && grew(newest - 1)) return {newest, values[newest]};
+  return {last.latest, last.after};
+}
+
 }  // namespace tunewright::track

@@ -33,4 +33,8 @@ std::vector<Finding> find_news(std::span<const double> values, std::span<const C
                                const Metric& metric, std::optional<AcceptedLevel> accepted,
                                double needed_evidence);
 
+// What accepting the loss `found` means.
+AcceptedLevel present_level(std::span<const double> values, std::span<const Change> changes,
+                            const Change& found, const Metric& metric);
+
 }  // namespace tunewright::track

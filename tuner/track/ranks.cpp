@@ -51,9 +51,10 @@ std::vector<double> rank_scores(std::span<const double> values) {
   for (std::size_t split = 1; split + kShortestLevel <= ranks.size(); ++split) {
     sum += ranks[split - 1];
     const double pairs = static_cast<double>(split * (ranks.size() - split));
-    const double score = std::abs(sum) / std::sqrt(variance * pairs / count);
-    const bool clear = score >= kClearScore || std::abs(sum) >= kShareOfReach * pairs / 2;
-    if (clear && split >= kShortestLevel) scores[split] = score;
+    const double spread = variance * pairs;
+    const bool clear = sum * sum * count >= kClearScore * kClearScore * spread ||
+                       std::abs(sum) >= kShareOfReach * pairs / 2;
+    if (clear && split >= kShortestLevel) scores[split] = std::abs(sum) / std::sqrt(spread / count);
   }
   return scores;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "tuner/judge/statistics.h"
 #include "tuner/track/ranks.h"
@@ -65,7 +66,7 @@ struct Yardstick {
 
 struct Onset {
   std::size_t index = 0;
-  double evidence = -INFINITY;
+  double evidence = -std::numeric_limits<double>::infinity();
 };
 
 // The bad run from which on bad runs crowd most, by Fisher's exact test. `known_good` more runs

@@ -68,7 +68,7 @@ def transpose(_: Path) -> Case:
 
 
 def transpose_by_macros(folder: Path) -> Case:
-    """The same, but Tunewright too has to run the compiler once for each configuration."""
+    """The same, with the parameters as macros for Tunewright too."""
     case = transpose(folder)
     (folder / "macros.h").write_text(
         f'#include "{case.spec["source"]}"\n'

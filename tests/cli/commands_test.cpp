@@ -83,6 +83,35 @@ void f(double* y) { static_assert(width == 8 && fast && TWICE == 16 && mode == p
       << outcome.err;
 }
 
+TEST_F(Commands, MacroVariantsShareACompilerRunAndEachKeepsItsOwnCode) {
+  write("once.h",
+        "#pragma once\n#include <cmath>\n#ifndef SCALE\n#define SCALE (ID == 5 ? 3 : "
+        "2)\n#endif\ninline int scale() { return SCALE; }");
+  write("f.cpp",
+        "#include \"once.h\"\n#include \"once.h\"\nextern \"C\" void f(int* y) { *y = "
+        "std::abs(scale()); }");
+  write("spec.yaml",
+        "{name: f, backend: host, source: f.cpp, function: f, parameters: {ID: {from: 0, to: 15}}, "
+        "arguments: [{name: y, type: i32, size: 1, role: out}]}");
+  write("counting-c++",
+        "#!/bin/sh\necho \"$@\" >>" + path("runs").string() + "\nexec c++ \"$@\"\n");
+  fs::permissions(path("counting-c++"), fs::perms::owner_all);
+  EXPECT_EQ(
+      run("CXX=" + path("counting-c++").string() + " tune spec.yaml --db results.db --json -j1")
+          .counts(),
+      (Counts{{"ok", 15}, {"wrong_result", 1}}));
+  EXPECT_EQ(trials_by("ID")["5"], "wrong_result");
+  EXPECT_LT(std::ranges::count(read("runs"), '\n'), 16);
+
+  // This one compiles only as it is written.
+  write("once.h",
+        "inline int two() { return 2; }\ninline int scale() { static_assert(ID != 7); return "
+        "::two(); }");
+  write("f.cpp", "#include \"once.h\"\nvoid f(int* y) { *y = scale(); }");
+  EXPECT_EQ(tune("--budget 8 --strategy exhaustive").counts(),
+            (Counts{{"ok", 7}, {"compile_failed", 1}}));
+}
+
 TEST_F(Commands, PathsAndNamesStayText) {
   const std::string folder = "my \"files\" [é] $(touch owned)/";
   write(folder + "include/two.h", "constexpr int two = 2;");

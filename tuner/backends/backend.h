@@ -13,8 +13,9 @@
 namespace tunewright {
 
 struct Toolchains {
-  std::unique_ptr<Toolchain> host_code;      // functions and references
-  std::unique_ptr<Toolchain> quick_kernels;  // NVRTC, where it can serve the search
+  std::unique_ptr<Toolchain> host_code;  // functions and references
+  std::unique_ptr<Toolchain>
+      quick_kernels;  // for the search alone: NVRTC, or copies of a macro kernel
 
   // What production builds the spec's variants with.
   const Toolchain& shipping() const;

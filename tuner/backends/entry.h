@@ -34,10 +34,6 @@ struct Entry {
   std::vector<Macro> macros;
   std::string callee;  // `scale_add<__half, 4>`
   std::vector<Formal> formals;
-
-  bool can_share_file_with(const Entry& other) const {
-    return source == other.source && macros == other.macros;
-  }
 };
 
 // The baseline and the reference take the default configuration's bindings.

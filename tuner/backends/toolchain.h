@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -43,6 +44,7 @@ class Toolchain {
     std::vector<Command> steps;
     Command list_dependencies;  // for when the steps left no list
     std::filesystem::path product;
+    std::set<std::filesystem::path> copied_files;  // which the compiler does not know that it reads
   };
 
   explicit Toolchain(const Spec& spec) : spec_(spec) {}
@@ -50,6 +52,10 @@ class Toolchain {
 
   const Spec& spec() const { return spec_; }
   virtual const Description& description() const = 0;
+
+  virtual bool can_share_file(const Entry& a, const Entry& b) const {
+    return a.source == b.source && a.macros == b.macros;
+  }
 
   // Writes the sources. `model` gives the source file and the macros.
   virtual Plan prepare(const std::filesystem::path& folder, const Entry& model,

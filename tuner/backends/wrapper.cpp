@@ -21,6 +21,10 @@ BackendKind backend_of(Dialect dialect) {
   return dialect == Dialect::host ? BackendKind::host : BackendKind::cuda;
 }
 
+std::string include_if_present(const std::string& header) {
+  return fmt::format("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", header);
+}
+
 // A macro such as `n` or `width` breaks the system's headers, so those that the source starts with
 // are included before any is defined.
 std::string leading_system_includes(const fs::path& source, const Spec& spec) {
@@ -35,7 +39,7 @@ std::string leading_system_includes(const fs::path& source, const Spec& spec) {
     const std::string header = line.substr(open + 1, close - open - 1);
     const auto holds_header = [&](const fs::path& folder) { return fs::exists(folder / header); };
     if (std::ranges::none_of(spec.include_dirs, holds_header)) {
-      includes += fmt::format("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", header);
+      includes += include_if_present(header);
     }
   }
   return includes;
@@ -192,6 +196,24 @@ void write_wrapper(const fs::path& file, Dialect dialect, const Entry& model,
       (quotable ? model.source : harmless_path(model.source, file.parent_path())).string());
   for (const Macro& macro : model.macros) text += fmt::format("#undef {}\n", macro.name);
   for (std::size_t i = 0; i < entries.size(); ++i) text += entry_text(entries[i], i, dialect);
+  replace_file(file, text);
+}
+
+void write_copies(const fs::path& file, const FlatSource& source, std::span<const Entry> entries) {
+  std::string text = tunewright_prelude_calls, save, restore;
+  for (const std::string& header : source.system_headers) text += include_if_present(header);
+  for (const std::string& macro : source.macros) {
+    save += fmt::format("#pragma push_macro(\"{}\")\n", macro);
+    restore += fmt::format("#pragma pop_macro(\"{}\")\n", macro);
+  }
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    text += fmt::format("namespace tunewright_copy_{} {{\n{}", i, save);
+    for (const auto& [name, value] : entries[i].macros)
+      text += fmt::format("#define {} {}\n", name, value);
+    text += source.text;
+    for (const Macro& macro : entries[i].macros) text += fmt::format("#undef {}\n", macro.name);
+    text += entry_text(entries[i], i, Dialect::host) + restore + "}\n";
+  }
   replace_file(file, text);
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tuner/backends/entry.h"
+#include "tuner/backends/flat_source.h"
 
 namespace tunewright {
 
@@ -27,6 +28,10 @@ std::string entry_location(std::size_t entry);
 // an empty batch.
 void write_wrapper(const std::filesystem::path& file, Dialect dialect, const Entry& model,
                    std::span<const Entry> entries, const Spec& spec);
+
+// The same for host entries whose macros differ.
+void write_copies(const std::filesystem::path& file, const FlatSource& source,
+                  std::span<const Entry> entries);
 
 // `path`, or else a link to it in `folder`: nvcc passes its options through a shell, and `#include`
 // has no escapes.

@@ -110,7 +110,8 @@ class Compilation {
                       now_seconds() + std::min(kPatienceSeconds, limit_seconds()), stop_);
       if (!done.exit || !done.exit->succeeded()) return std::nullopt;
     }
-    std::set<fs::path> files{model_.source};
+    std::set<fs::path> files = plan_.copied_files;
+    files.insert(model_.source);
     for (const std::string& library : toolchain_.spec().libraries) {
       if (library.starts_with('/')) files.insert(library);
     }

@@ -40,7 +40,7 @@ std::vector<PendingBuild> CompilePool::submit(const Toolchain& toolchain,
       continue;
     }
     const auto group = std::ranges::find_if(
-        groups, [&](const auto& jobs) { return jobs[0].entry.can_share_file_with(entry); });
+        groups, [&](const auto& jobs) { return toolchain.can_share_file(jobs[0].entry, entry); });
     (group != groups.end() ? *group : groups.emplace_back()).push_back(std::move(job));
   }
   for (std::vector<Job>& group : groups) enqueue(toolchain, std::move(group));

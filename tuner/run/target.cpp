@@ -79,6 +79,7 @@ const Toolchain& search_toolchain(const Target& target, const Bindings& defaults
   const Toolchain& shipping = target.toolchains.shipping();
   const Toolchain* quick = target.toolchains.quick_kernels.get();
   if (quick == nullptr || quick == &shipping) return shipping;
+  if (!target.spec.launch) return *quick;
   const Build build = await(pool.submit(*quick, {variant_entry(target.spec, defaults)})[0]);
   if (build.status != Status::compile_failed) return *quick;
   listener.warn(fmt::format("{}: searching with nvcc, since the faster NVRTC says: {}",

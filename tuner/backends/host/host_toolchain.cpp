@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tuner/backends/elf.h"
 #include "tuner/backends/host/host_backend.h"
 #include "tuner/backends/wrapper.h"
@@ -21,16 +23,7 @@ class HostToolchain : public Toolchain {
   Plan prepare(const fs::path& folder, const Entry& model,
                std::span<const Entry> entries) const override {
     write_wrapper(folder / "batch.cpp", Dialect::host, model, entries, spec());
-    // Equal code then lies alike in cache lines, and so runs equally fast.
-    const Command compile = compiler_ +
-                            Command{"-falign-functions=64", "-fPIC", "-fvisibility=hidden"} +
-                            language_flags();
-    const Command source = include_flags(folder) + Command{"-MF", kDependencyFile, "batch.cpp"};
-    return {{compile + source + Command{"-MD", "-c", "-ffunction-sections", "-fdata-sections"},
-             compile + Command{"-shared", "-Wl,--no-undefined", "batch.o", "-o", "batch.so"} +
-                 library_flags(folder)},
-            compile + source + Command{"-M"},
-            "batch.so"};
+    return plan_in(folder);
   }
 
   std::vector<Compiled> inspect(const fs::path& folder, std::span<const Entry> entries,
@@ -44,15 +37,62 @@ class HostToolchain : public Toolchain {
     return compiled;
   }
 
- private:
+ protected:
+  Plan plan_in(const fs::path& folder) const {
+    // Equal code then lies alike in cache lines, and so runs equally fast.
+    const Command compile = compiler_ +
+                            Command{"-falign-functions=64", "-fPIC", "-fvisibility=hidden"} +
+                            language_flags();
+    const Command source = include_flags(folder) + Command{"-MF", kDependencyFile, "batch.cpp"};
+    return {{compile + source + Command{"-MD", "-c", "-ffunction-sections", "-fdata-sections"},
+             compile + Command{"-shared", "-Wl,--no-undefined", "batch.o", "-o", "batch.so"} +
+                 library_flags(folder)},
+            compile + source + Command{"-M"},
+            "batch.so"};
+  }
+
   Command compiler_;
   Description description_;
+};
+
+// Starting the compiler costs more than a small kernel. A namespace may change what a name means,
+// so this serves only the search, and a variant is blamed only once it has failed as it is written.
+class CopyingToolchain : public HostToolchain {
+ public:
+  CopyingToolchain(const Spec& spec, const DeviceModel& target, FlatSource source)
+      : HostToolchain(spec, target), source_(std::move(source)) {
+    description_.settings.emplace_back("in copies");
+  }
+
+  bool can_share_file(const Entry& a, const Entry& b) const override {
+    return a.source == b.source;
+  }
+
+  Plan prepare(const fs::path& folder, const Entry& model,
+               std::span<const Entry> entries) const override {
+    if (entries.size() > 1) write_copies(folder / "batch.cpp", source_, entries);
+    Plan plan =
+        entries.size() > 1 ? plan_in(folder) : HostToolchain::prepare(folder, model, entries);
+    plan.copied_files = source_.files;
+    return plan;
+  }
+
+ private:
+  FlatSource source_;
 };
 
 }  // namespace
 
 Toolchains host_toolchains(const Spec& spec, const DeviceModel& target) {
-  return {std::make_unique<HostToolchain>(spec, target)};
+  Toolchains toolchains{std::make_unique<HostToolchain>(spec, target)};
+  const auto is_tuned = [&](const NamedExpression& macro) {
+    return macro.value.reads(0, spec.parameters.size());
+  };
+  // A library's functions would be looked for in the namespace.
+  if (std::ranges::none_of(spec.defines, is_tuned) || !spec.libraries.empty()) return toolchains;
+  if (std::optional<FlatSource> source = flatten_source(spec))
+    toolchains.quick_kernels = std::make_unique<CopyingToolchain>(spec, target, std::move(*source));
+  return toolchains;
 }
 
 }  // namespace tunewright

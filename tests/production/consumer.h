@@ -18,7 +18,7 @@ class Consumer : public Project {
 
   // Into a folder whose name needs quoting.
   void unpack() {
-    must({TUNEWRIGHT_CPACK, "--config", TUNEWRIGHT_BUILD_DIR "/CPackConfig.cmake", "-B",
+    must({TUNEWRIGHT_CPACK, "--config", fs::path(TUNEWRIGHT_BUILD_DIR) / "CPackConfig.cmake", "-B",
           path("packed")});
     fs::create_directory(prefix_);
     must({"sh", "-c", "tar -xzf packed/*.tar.gz --strip-components=1 -C \"$0\"", prefix_});

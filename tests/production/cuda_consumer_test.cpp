@@ -23,8 +23,8 @@ class CudaConsumer : public Consumer {
   // -lineinfo changes no machine code, and lets a profiler see the source.
   void configure_for_gpu(const std::string& flags = {}) const {
     configure(
-        {"-DCMAKE_CUDA_COMPILER=" TUNEWRIGHT_NVCC, "-DCMAKE_CUDA_RUNTIME_LIBRARY=Shared",
-         "-DCMAKE_CUDA_FLAGS=-lineinfo " + flags,
+        {std::string("-DCMAKE_CUDA_COMPILER=") + TUNEWRIGHT_NVCC,
+         "-DCMAKE_CUDA_RUNTIME_LIBRARY=Shared", "-DCMAKE_CUDA_FLAGS=-lineinfo " + flags,
          "-DCUDAToolkit_ROOT=" + fs::path(TUNEWRIGHT_NVCC).parent_path().parent_path().string(),
          "-DCMAKE_CUDA_ARCHITECTURES=" + gpu_.model.architecture.substr(3)});
   }

@@ -162,12 +162,12 @@ TEST_F(HostConsumer, TheCExampleRunsTheWinnerByCMakeAndByPkgConfig) {
   build();
   EXPECT_EQ(must({"build/transpose", "app/tunings.twc", "300"}), expected);
 
+  const std::string libraries = prefix_ / TUNEWRIGHT_LIBDIR;
   for (const auto& [flag, option] : {std::pair{"", ""}, {"-static", "--static"}}) {
-    must({"PKG_CONFIG_PATH=tools/" TUNEWRIGHT_LIBDIR "/pkgconfig", "sh", "-c",
+    must({"PKG_CONFIG_PATH=" + libraries + "/pkgconfig", "sh", "-c",
           "cc $0 app/main.c $(pkg-config $1 --cflags --libs tunewright)", flag, option});
-    EXPECT_EQ(
-        must({"LD_LIBRARY_PATH=tools/" TUNEWRIGHT_LIBDIR, "./a.out", "app/tunings.twc", "300"}),
-        expected);
+    EXPECT_EQ(must({"LD_LIBRARY_PATH=" + libraries, "./a.out", "app/tunings.twc", "300"}),
+              expected);
   }
   const std::string needs = must({"sh", "-c",
                                   "readelf -d tools/" TUNEWRIGHT_LIBDIR
@@ -183,7 +183,8 @@ TEST_F(HostConsumer, TheInstalledToolTunesItsShippedSpecsByName) {
               HasSubstr("my tools/share/tunewright/configs/host_axpy.yaml"));
   tune_and_export("host_axpy", {"--budget", "1", "--workload", "n=4096"});
   // What an install tuned is fresh in a checkout.
-  EXPECT_THAT(must({tool_, "cache", "check", "app/tunings.twc", TUNEWRIGHT_SOURCE_DIR "/configs"}),
+  EXPECT_THAT(must({tool_, "cache", "check", "app/tunings.twc",
+                    fs::path(TUNEWRIGHT_SOURCE_DIR) / "configs"}),
               HasSubstr("0 of 1"));
 }
 

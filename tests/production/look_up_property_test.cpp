@@ -46,8 +46,8 @@ class RandomKernels : public Project {
   std::size_t below(std::size_t count) { return random_() % count; }
   Workload random_workload(bool tuned) {
     const auto size = [&](int bits) {
-      return integer((std::int64_t{1} << below(bits)) * (tuned ? 1 : 1 + below(3)) +
-                     (tuned || below(2) == 0 ? 0 : below(9)));
+      return integer(static_cast<std::int64_t>((1ULL << below(bits)) * (tuned ? 1 : 1 + below(3)) +
+                                               (tuned || below(2) == 0 ? 0 : below(9))));
     };
     return {below(2) == 0 ? "f16" : "f32", size(tuned ? 24 : 34), size(tuned ? 10 : 18)};
   }

@@ -24,7 +24,7 @@ std::uint32_t crc32(std::string_view bytes) {
   }();
   std::uint32_t crc = ~0U;
   for (; bytes.size() >= 8; bytes.remove_prefix(8)) {
-    const std::uint64_t word = load_u64(bytes.data()) ^ crc;
+    const std::uint64_t word = load_u64(&bytes.front()) ^ crc;
     const auto part = [&](int i) { return kTables[7 - i][(word >> (8 * i)) & 0xff]; };
     crc = part(0) ^ part(1) ^ part(2) ^ part(3) ^ part(4) ^ part(5) ^ part(6) ^ part(7);
   }
@@ -69,9 +69,9 @@ const char* ByteReader::text() {
 Scalar ByteReader::scalar() {
   switch (raw(1)[0]) {
     case 0: return Scalar::of(raw(1)[0] != 0);
-    case 1: return Scalar::of(static_cast<std::int64_t>(load_u64(raw(8).data())));
+    case 1: return Scalar::of(static_cast<std::int64_t>(u64()));
     case 2: {
-      const auto real = std::bit_cast<double>(load_u64(raw(8).data()));
+      const auto real = std::bit_cast<double>(u64());
       if (!std::isfinite(real)) throw CacheError("a value is not finite");
       return Scalar::of(real);
     }

@@ -48,14 +48,13 @@ class ByteReader {
   explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
 
   void operator()(std::uint32_t& value) { value = u32(); }
-  void operator()(std::int64_t& value) {
-    value = static_cast<std::int64_t>(load_u64(raw(8).data()));
-  }
+  void operator()(std::int64_t& value) { value = static_cast<std::int64_t>(u64()); }
   void operator()(bool& value) { value = raw(1)[0] != 0; }
   void operator()(std::string& value) { value = text(); }
   void operator()(Value& value) { value = to_value(scalar()); }
 
-  std::uint32_t u32() { return load_u32(raw(4).data()); }
+  std::uint32_t u32() { return load_u32(&raw(4).front()); }
+  std::uint64_t u64() { return load_u64(&raw(8).front()); }
   // These two point into the bytes.
   const char* text();
   Scalar scalar();

@@ -129,6 +129,9 @@ class EntryTree {
     for (std::size_t i = start + 1; i != range.first + range.count && step_to(i);) ++i;
   }
 
+  class Table;
+  void add_branch(std::size_t depth, Scalar value, std::int64_t key, std::size_t entry);
+
   std::vector<Level> levels_;
   std::size_t exact_levels_ = 0;
   Range root_;

@@ -109,7 +109,7 @@ void TunedKernel::settle_entries() {
       const CacheFile::Row stored = row(entry);
       const bool is_baseline = stored.is(twc::kBaseline);
       key = {is_baseline, stored.word(twc::kStaticSharedAt)};
-      for (const std::size_t i : settling) key += stored.word(twc::kValuesAt + 4 * i);
+      for (const std::size_t i : settling) key.push_back(stored.word(twc::kValuesAt + 4 * i));
       const Evaluator::Settled*& settled = known[key];
       if (settled == nullptr) {
         std::vector<Scalar>& inputs = is_baseline ? defaults : given;

@@ -96,9 +96,8 @@ struct CacheQueryCommand {
     const TuningCache cache = read_cache(file);
     const CachedKernel* kernel = find_kernel(cache, kernel_name);
     if (kernel == nullptr) {
-      std::vector<std::string> known;
-      for (const CachedKernel& other : cache.kernels) known.push_back(other.definition.name);
-      throw InputError(file.string() + ": " + unknown_name("kernel", kernel_name, known));
+      throw InputError(file.string() + ": " +
+                       unknown_name("kernel", kernel_name, kernel_names(cache)));
     }
     NamedValues workload;
     for (const std::string& setting : settings) {

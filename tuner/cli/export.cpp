@@ -66,6 +66,7 @@ struct ExportCommand {
     }
 
     std::vector<Spec> specs;
+    specs.reserve(spec_files.size());
     for (const fs::path& file : spec_files) specs.push_back(read_spec(file));
     Winners winners = gather(specs, console.listener());
     std::size_t entries = 0;
@@ -127,12 +128,11 @@ struct ExportCommand {
 
   Winners gather(const std::vector<Spec>& specs, const Listener& listener) const {
     std::vector<TuningCache> read;
+    read.reserve(caches.size());
     for (const fs::path& file : caches) read.push_back(read_cache(file));
     Winners winners = collect_winners(read, databases, listener);
     for (const Spec& spec : specs) adopt_spec(winners.cache, spec, listener);
-    std::vector<std::string> known;
-    for (const CachedKernel& kernel : winners.cache.kernels)
-      known.push_back(kernel.definition.name);
+    const std::vector<std::string> known = kernel_names(winners.cache);
     for (const std::string& name : kernels) {
       if (std::ranges::count(known, name) == 0)
         throw InputError(unknown_name("kernel", name, known));

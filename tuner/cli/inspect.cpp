@@ -1,5 +1,7 @@
 #include "tuner/production/inspect.h"
 
+#include <fmt/core.h>
+
 #include "tuner/cli/production_output.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/report/table.h"
@@ -37,13 +39,14 @@ struct InspectCommand {
       item["code"] = code;
       table.add({kernel, to_text(workload), architecture, code, describe_parameters(parameters)});
       if (verdict == CodeVerdict::mismatch) {
-        console.listener().warn(kernel +
-                                ": the code is not what was timed; build it with the spec's "
-                                "sources and flags, and with " +
-                                toolkit);
+        console.listener().warn(
+            fmt::format("{}: the code is not what was timed; build it with the spec's sources and "
+                        "flags, and with {}",
+                        kernel, toolkit));
       } else if (verdict == CodeVerdict::no_machine_code) {
-        console.listener().warn(kernel + ": there is no machine code for " + architecture +
-                                ", so what would run there is not what was timed");
+        console.listener().warn(fmt::format(
+            "{}: there is no machine code for {}, so what would run there is not what was timed",
+            kernel, architecture));
       }
       differs |= verdict == CodeVerdict::mismatch || verdict == CodeVerdict::no_machine_code;
     }

@@ -3,7 +3,8 @@
 #include <lz4.h>
 #include <zstd.h>
 
-#include <cstring>
+#include <algorithm>
+#include <cstdint>
 #include <optional>
 #include <stdexcept>
 
@@ -36,7 +37,7 @@ template <class Record>
 std::optional<Record> record_at(std::string_view bytes) {
   Record record{};
   if (bytes.size() < sizeof record) return std::nullopt;
-  std::memcpy(&record, bytes.data(), sizeof record);
+  bytes.copy(reinterpret_cast<char*>(&record), sizeof record);
   return record;
 }
 
@@ -46,13 +47,13 @@ std::string expand(const ImageHeader& header, std::string_view stored) {
   if (header.expanded_bytes > kLargestCubin ||
       header.compressed_bytes > std::min(stored.size(), kLargestCubin))
     return {};
+  stored = stored.substr(0, header.compressed_bytes);
   std::string cubin(header.expanded_bytes, '\0');
   const bool expanded =
       (header.flags & ImageHeader::kZstd) != 0
-          ? ZSTD_isError(ZSTD_decompress(cubin.data(), cubin.size(), stored.data(),
-                                         header.compressed_bytes)) == 0
-          : LZ4_decompress_safe(stored.data(), cubin.data(),
-                                static_cast<int>(header.compressed_bytes),
+          ? ZSTD_isError(
+                ZSTD_decompress(cubin.data(), cubin.size(), stored.data(), stored.size())) == 0
+          : LZ4_decompress_safe(stored.data(), cubin.data(), static_cast<int>(stored.size()),
                                 static_cast<int>(cubin.size())) >= 0;
   return expanded ? cubin : std::string();
 }

@@ -12,6 +12,7 @@ namespace {
 void fill_frame(Evaluator::Frame& frame, const TunedKernel& kernel, const NamedValues& workload) {
   const KernelDefinition& definition = kernel.definition();
   std::vector<std::string> known;
+  known.reserve(definition.axes.size() + 1);
   for (const CachedAxis& axis : definition.axes) known.push_back(axis.name);
   if (chooses_block_by_occupancy(definition)) known.emplace_back("block");
   std::fill_n(frame.begin(), definition.axes.size() + 1, tunings::detail::kUnknown);

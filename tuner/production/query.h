@@ -15,7 +15,7 @@ struct Answer {
 };
 
 // `workload` has every axis, and for `block: auto` it may have the block. Throws InputError.
-Answer query(const TuningCache& cache, const std::string& kernel, const CachedDevice& device,
+Answer query(const TuningCache& cache, const std::string& name, const CachedDevice& device,
              const NamedValues& workload);
 
 }  // namespace tunewright

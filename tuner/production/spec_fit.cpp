@@ -40,6 +40,13 @@ const CachedKernel* find_kernel(const TuningCache& cache, const std::string& nam
   return nullptr;
 }
 
+std::vector<std::string> kernel_names(const TuningCache& cache) {
+  std::vector<std::string> names;
+  names.reserve(cache.kernels.size());
+  for (const CachedKernel& kernel : cache.kernels) names.push_back(kernel.definition.name);
+  return names;
+}
+
 const CachedDevice& device_of(const TuningCache& cache, const CacheEntry& entry) {
   return *std::ranges::find(cache.devices, entry.device, &CachedDevice::model);
 }

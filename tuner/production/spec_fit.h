@@ -16,6 +16,7 @@ Workload workload_in_spec(const Spec& spec, const NamedValues& known);
 bool have_same_signature(const KernelDefinition& a, const KernelDefinition& b);
 
 const CachedKernel* find_kernel(const TuningCache& cache, const std::string& name);
+std::vector<std::string> kernel_names(const TuningCache& cache);
 const CachedDevice& device_of(const TuningCache& cache, const CacheEntry& entry);
 
 // The spec's, on the device of the kernel's first entry if it has one.

@@ -13,7 +13,7 @@ enum { kGuardBytes = 64, kGuard = 0xa5 };
   struct {                            \
     type value;                       \
     unsigned char guard[kGuardBytes]; \
-  } name = {initial, {0}};            \
+  }(name) = {initial, {0}};           \
   memset((name).guard, kGuard, kGuardBytes)
 
 static int is_intact(const unsigned char* guard) {

@@ -62,7 +62,8 @@ TEST_F(HostVerdicts, AFinalistThatCrashesWhileBeingConfirmedLosesItsTrial) {
 
 TEST_F(HostVerdicts, AWinnerMustAlsoBeRightAtAwkwardSizes) {
   write_source(
-      "if (id >= 2 && n % 4 != 0) y[n - 1] = 9;\nwait_us(id == 0 ? 4000 : id == 1 ? 400 : 0);");
+      "if (id >= 2 && n % 4 != 0) y[n - 1] = 90 + id;\nwait_us(id == 0 ? 4000 : id == 1 ? 400 : "
+      "0);");
   write_spec("{from: 0, to: 7}");
   const Json::Value result = tune().result();
   EXPECT_EQ(result["best"]["id"], 1);

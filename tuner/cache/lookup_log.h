@@ -28,7 +28,11 @@ class JsonObject {
 
  private:
   JsonObject& add_json(const char* key, const std::string& json) {
-    members_ += (members_.empty() ? "" : ",") + json_of(Scalar::of(key)) + ":" + json;
+    // Not with `+`, of which g++ 12 warns falsely at -O3.
+    members_.append(members_.empty() ? "" : ",")
+        .append(json_of(Scalar::of(key)))
+        .append(":")
+        .append(json);
     return *this;
   }
 

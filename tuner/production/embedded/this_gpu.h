@@ -11,7 +11,7 @@ inline Device describe_cuda_device(int ordinal) {
   cudaDeviceProp properties{};
   if (cudaGetDeviceProperties(&properties, ordinal) != cudaSuccess) return {};
   const int capability = 10 * properties.major + properties.minor;
-  Device device({"cuda", properties.name, "sm_" + std::to_string(capability),
+  Device device({"cuda", properties.name, std::string("sm_").append(std::to_string(capability)),
                  properties.multiProcessorCount,
                  static_cast<std::int64_t>(properties.totalGlobalMem)});
   device.attributes.emplace_back("compute_capability", capability);

@@ -21,7 +21,8 @@ constexpr std::size_t kLookUpsInSample = 4096;
 
 std::int64_t tuned_size(std::size_t i, std::size_t sizes) {
   return static_cast<std::int64_t>(
-      i + std::exp2(12 + 18.0 * static_cast<double>(i) / static_cast<double>(sizes)));
+      static_cast<double>(i) +
+      std::exp2(12 + 18.0 * static_cast<double>(i) / static_cast<double>(sizes)));
 }
 
 // One kernel with a requirement, a constraint, a launch and a derived value that all read the size.
@@ -97,7 +98,7 @@ std::vector<std::array<tw_value, 2>> asked_workloads() {
 }
 
 // Sets up what it needs, and gives one sample's work.
-using Work = std::function<std::function<void()>(std::size_t entries)>;
+using CacheWork = std::function<std::function<void()>(std::size_t entries)>;
 
 std::function<void()> look_up_in_library(std::size_t entries) {
   return [kernel = std::shared_ptr<tw_kernel>(StoredCache(entries).open_kernel()),
@@ -126,14 +127,14 @@ std::function<void()> look_up_in_map(std::size_t entries) {
 }
 
 template <class Use>
-Work with_file(Use use) {
+CacheWork with_file(Use use) {
   return [use](std::size_t entries) {
     return [use, cache = std::make_shared<StoredCache>(entries)] { std::invoke(use, *cache); };
   };
 }
 
 void register_work(const std::string& name, std::size_t entries, std::size_t repeats,
-                   const Work& work, const SamplingPlan& plan, bool& any_failed) {
+                   const CacheWork& work, const SamplingPlan& plan, bool& any_failed) {
   const auto run = [=, &any_failed](benchmark::State& state) {
     try {
       const auto take_sample = [sample = work(entries)] {

@@ -35,7 +35,7 @@ std::string cache_text(const TuningCache& cache) {
         table.add({definition.name, to_text(entry.workload), format_milliseconds(entry.default_ms),
                    format_milliseconds(entry.best_ms),
                    format_speedup(entry.default_ms, entry.best_ms),
-                   entry.exact_only ? "exactly" : "", describe_winner(entry)});
+                   entry.exact_only ? "exactly" : "", describe_parameters(entry.parameters)});
       }
     }
     text += fmt::format("{}{} ({}, {} multiprocessors)\n{}", text.empty() ? "" : "\n", model.name,

@@ -27,6 +27,6 @@ class Console {
 };
 
 // The configuration, or "baseline".
-std::string describe_winner(const CacheEntry& entry);
+std::string describe_parameters(const std::optional<NamedValues>& parameters);
 
 }  // namespace tunewright

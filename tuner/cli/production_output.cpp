@@ -26,10 +26,6 @@ Json::Value to_json(const EntryKey& key) {
   return json;
 }
 
-std::string describe_parameters(const std::optional<NamedValues>& parameters) {
-  return parameters ? to_text(*parameters) : "baseline";
-}
-
 void write_depfile(const fs::path& file, const std::set<fs::path>& inputs) {
   std::string rule = make_word(file) + ":";
   for (const fs::path& input : inputs) rule += " \\\n  " + make_word(input);

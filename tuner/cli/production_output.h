@@ -13,9 +13,6 @@ namespace tunewright {
 // {kernel, device, workload}
 Json::Value to_json(const EntryKey& key);
 
-// The configuration, or "baseline".
-std::string describe_parameters(const std::optional<NamedValues>& parameters);
-
 // A make rule whose target is the file itself, so that a build can use it as its stamp too.
 void write_depfile(const std::filesystem::path& file,
                    const std::set<std::filesystem::path>& inputs);

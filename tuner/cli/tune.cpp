@@ -73,7 +73,7 @@ std::string summary_text(const TuneSummary& summary) {
                format_milliseconds(winner.best_ms),
                format_speedup(winner.default_ms, winner.best_ms),
                rates.empty() ? "" : format_rate(rates[0].first, rates[0].second),
-               describe_winner(winner) + (stays ? " (the default)" : "")});
+               describe_parameters(winner.parameters) + (stays ? " (the default)" : "")});
   }
   std::vector<std::string> counts;
   for (std::size_t i = 0; i < kStatusNames.size(); ++i) {

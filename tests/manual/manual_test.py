@@ -27,11 +27,24 @@ class ManualTest(unittest.TestCase):
             variables = {
                 "PATH": f"{Path(TUNEWRIGHT).parent}:{os.environ['PATH']}",
                 "XDG_CACHE_HOME": f"{folder}/cache",
+                "REPOSITORY": str(ROOT),
             }
             done = subprocess.run(
                 command, cwd=folder, env=os.environ | variables, capture_output=True, text=True
             )
         return [] if done.returncode == 0 else [f"{page.name}:\n{done.stdout}{done.stderr}"]
+
+    def expect_to_run(self, marks: tuple[str, ...]) -> None:
+        """The blocks with any of these marks, on each page that has the last."""
+        pages = [page for page in PAGES if page.examples("sh", marks[-1:])]
+        if "PAGES" in os.environ:
+            pages = [page for page in pages if page.path.stem in os.environ["PAGES"].split(",")]
+        faults = []
+        for page in pages:
+            setup = ROOT / "tests/manual/setups" / f"{page.path.stem}.sh"
+            script = "".join([f'source "{setup}"\n' * setup.exists(), *page.examples("sh", marks)])
+            faults += self.run_in_scratch(page, ["bash", "-euxo", "pipefail", "-c", script], {})
+        self.expect_none(faults, len(pages))
 
     def expect_to_compile(self, language: str, compiler: list[str], file: str) -> None:
         command = [*compiler, "-std=c++20", f"-I{ROOT}", file]
@@ -95,13 +108,7 @@ class Coverage(ManualTest):
 
 class Examples(ManualTest):
     def test_shell_examples_succeed_in_the_order_of_their_page(self) -> None:
-        pages = [page for page in PAGES if page.examples("sh")]
-        faults = []
-        for page in pages:
-            setup = ROOT / "tests/manual/setups" / f"{page.path.stem}.sh"
-            script = "".join([f'source "{setup}"\n' * setup.exists(), *page.examples("sh")])
-            faults += self.run_in_scratch(page, ["bash", "-euxo", "pipefail", "-c", script], {})
-        self.expect_none(faults, len(pages))
+        self.expect_to_run(("test",))
 
     def test_whole_specs_are_accepted(self) -> None:
         blocks = [(p, b.text) for p in PAGES for b in p.blocks if b.info[:1] == ["yaml"]]
@@ -115,6 +122,14 @@ class Examples(ManualTest):
 
     def test_cpp_examples_compile(self) -> None:
         self.expect_to_compile("cpp", ["c++", "-fsyntax-only"], "example.cpp")
+
+
+class GpuExamples(ManualTest):
+    def test_they_succeed_in_the_order_of_their_page(self) -> None:
+        devices = subprocess.check_output([TUNEWRIGHT, "devices"], text=True)
+        if not re.search("^cuda", devices, re.MULTILINE):
+            self.skipTest("there is no CUDA device")
+        self.expect_to_run(("test", "gpu-test"))
 
 
 class CudaExamples(ManualTest):

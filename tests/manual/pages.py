@@ -35,9 +35,10 @@ class Page:
         lines = "".join(shell).replace("\\\n", " ").splitlines()
         return lines + [span.replace("\n", " ") for span in re.findall("`([^`]+)`", self.prose)]
 
-    def examples(self, language: str) -> list[str]:
-        """The blocks that are fenced as ```LANGUAGE test."""
-        return [block.text for block in self.blocks if block.info == [language, "test"]]
+    def examples(self, language: str, marks: tuple[str, ...] = ("test",)) -> list[str]:
+        """The blocks that are fenced as ```LANGUAGE MARK."""
+        fences = [[language, mark] for mark in marks]
+        return [block.text for block in self.blocks if block.info in fences]
 
     def links(self) -> list[str]:
         """Those that stay within the repository."""

@@ -1,5 +1,5 @@
 tunewright_add_test(tracking_test
-  SOURCES compare_test.cpp detection_test.cpp history_test.cpp report_test.cpp
+  SOURCES compare_test.cpp detection_test.cpp golden_test.cpp history_test.cpp report_test.cpp
   LIBRARIES tunewright_test_support tunewright_report)
 
 if(TUNEWRIGHT_BENCH)

@@ -1,7 +1,6 @@
 #include "tuner/store/history.h"
 
 #include "tests/tracking/nights.h"
-#include "tuner/store/database.h"
 
 namespace tunewright {
 namespace {
@@ -30,7 +29,9 @@ TEST_F(Track, AnAcceptedStepNeitherFailsAgainNorHidesTheNext) {
   EXPECT_EQ(accept("copy").status, 1);
   EXPECT_EQ(accept("srot").status, 2);
   EXPECT_EQ(check().status, 1);
-  EXPECT_EQ(accept("so*").status, 0);
+  const Json::Value accepted = accept("so* --json").json()["accepted"];
+  EXPECT_THAT(fields_of(accepted, "status"), ElementsAre("regression"));
+  EXPECT_THAT(fields_of(accepted, "metric"), ElementsAre("real_time"));
   EXPECT_EQ(check().status, 0);
   add_level(5, 150);
   EXPECT_EQ(check().status, 0);
@@ -162,7 +163,9 @@ TEST_F(Track, TakesOnlyDatesThatHaveBeenAndKnowsARetriedJob) {
   EXPECT_THAT(add("--date 2026-02-30").err, HasSubstr("cannot tell when"));
   EXPECT_EQ(add("--commit a --date 2026-03-01T02:00:00+0100").json()["runs"][0]["date"],
             "2026-03-01T01:00:00Z");
-  EXPECT_EQ(add("--commit a --date 2026-03-02").json()["runs"][0]["added"], false);
+  const Json::Value retried = add("--commit a --date 2026-03-02").json()["runs"][0];
+  EXPECT_EQ(retried["added"], false);
+  EXPECT_EQ(retried["date"], "2026-03-01T01:00:00Z");
   EXPECT_EQ(add("--commit b --date 2026-03-02").json()["runs"][0]["added"], true);
   EXPECT_EQ(add("--commit b --date 2026-03-03").json()["runs"][0]["added"], false);
 }
@@ -175,6 +178,42 @@ TEST_F(Track, CarriesAHistoryOverToANewName) {
   EXPECT_EQ(accept("sort --renamed-to radix").status, 0);
   EXPECT_THAT(check().json()["missing"], IsEmpty());
   EXPECT_THAT(fields_of(check().json()["regressions"]), ElementsAre("radix"));
+}
+
+TEST_F(Track, KeepsABenchmarkApartFromTheOneWhoseOldNameItTakes) {
+  add_level(10, 100);
+  const auto both = [&] {
+    return std::vector{row_of("sort", noisy(20)), row_of("old_sort", noisy(100)),
+                       row_of("copy", noisy(50))};
+  };
+  add_nights(1, both);
+  EXPECT_EQ(accept("sort --renamed-to old_sort").status, 0);
+  add_nights(2, both);
+  const History history = read_history(path("history.db"), {});
+  ASSERT_EQ(history.benchmarks.size(), 3);
+  EXPECT_THAT(history.benchmarks[1].series.at(kRealTime).values,
+              testing::AllOf(testing::SizeIs(13), testing::Each(testing::Gt(90))));
+  EXPECT_EQ(history.benchmarks[2].name, "sort");
+  EXPECT_EQ(history.benchmarks[2].series.at(kRealTime).values.size(), 2);
+}
+
+TEST_F(Track, TakesARenameBack) {
+  add_level(2, 100);
+  add_level(2, 100, "radix");
+  EXPECT_EQ(accept("sort --renamed-to radix").status, 0);
+  add_level(2, 100);
+  EXPECT_EQ(accept("radix --renamed-to sort").status, 0);
+  EXPECT_EQ(check().status, 0);
+  EXPECT_EQ(read_history(path("history.db"), {}).benchmarks.at(1).series.at(kRealTime).runs.size(),
+            6);
+}
+
+TEST_F(Track, ARenameAcceptsNoFailure) {
+  add_level(2, 100);
+  add_nights(1,
+             [] { return std::vector{failed_row("radix", "wrong output"), row_of("copy", 50)}; });
+  EXPECT_EQ(accept("sort --renamed-to radix").status, 0);
+  EXPECT_THAT(fields_of(check().json()["failed"]), ElementsAre("radix"));
 }
 
 TEST_F(Track, FailsForMissingAndFailedBenchmarksUntilTheyAreAccepted) {
@@ -222,38 +261,6 @@ TEST_F(Track, KeepsNamesAndNotesAsTextInTheDatabase) {
   const History::Benchmark benchmark = read_history(path("history.db"), {}).benchmarks.at(0);
   EXPECT_EQ(benchmark.name, kAwkwardName);
   EXPECT_EQ(benchmark.acceptances.at(0).note, kAwkwardName);
-}
-
-TEST_F(Track, UpgradesADatabaseOfVersionOneOnlyToWriteAndKeepsItsTrials) {
-  const std::string golden = read_file(TUNEWRIGHT_SOURCE_DIR "/tests/golden/v1.db");
-  write("history.db", golden);
-  EXPECT_THAT(check().err, HasSubstr("holds no benchmark runs"));
-  EXPECT_EQ(run("report --db history.db").status, 0);
-  EXPECT_EQ(read("history.db"), golden);
-  add_level(2, 100);
-  EXPECT_EQ(check().json()["runs"], 2);
-  Database database(path("history.db"), Database::Mode::existing);
-  EXPECT_THAT(database.find_trial("key").value().samples_ms, ElementsAre(0.5, 0.25, 0.125));
-  EXPECT_THAT(database.all_decisions(), Not(IsEmpty()));
-}
-
-TEST_F(Track, ReadsAllOfTheGoldenDatabaseOfVersionTwo) {
-  const fs::path file = write("history.db", read_file(TUNEWRIGHT_SOURCE_DIR "/tests/golden/v2.db"));
-  EXPECT_EQ(Database(file, Database::Mode::existing).find_trial("key").value().time_ms, 0.25);
-  const History history = read_history(file, {"bytes_per_second"});
-  ASSERT_EQ(history.runs.size(), 2);
-  EXPECT_EQ(history.runs[0].date + " " + history.runs[0].commit, "2026-01-01T02:00:00Z first");
-  const auto [toolkit, driver, cache] = history.runs[1].devices.at("Card");
-  EXPECT_THAT((std::array{toolkit, driver, cache}), ElementsAre("13.0", "580", "a.twc"));
-  ASSERT_EQ(history.benchmarks.size(), 2);
-  const History::Benchmark &broken = history.benchmarks[0], &renamed = history.benchmarks[1];
-  EXPECT_EQ(broken.last_gap.value().message, "wrong output");
-  EXPECT_EQ(broken.acceptances.at(0).note, "known");
-  EXPECT_THAT(renamed.series.at(kRealTime).values, ElementsAre(1500, 2500));
-  EXPECT_THAT(renamed.series.at("bytes_per_second").values, ElementsAre(8, 4));
-  EXPECT_EQ(renamed.acceptances.back().metric, kRealTime);
-  EXPECT_EQ(renamed.acceptances.back().level, 2500);
-  EXPECT_EQ(check().status, 0);
 }
 
 }  // namespace

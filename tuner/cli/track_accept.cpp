@@ -58,12 +58,13 @@ struct TrackAcceptCommand {
     }
   }
 
-  static void list(Json::Value& accepted, const History::Benchmark& benchmark,
-                   const std::string& what) {
+  static void list(Json::Value& accepted, const History::Benchmark& benchmark, const char* status,
+                   const Json::Value& metric = {}) {
     Json::Value& item = accepted.append({});
     item["name"] = benchmark.name;
     item["device"] = benchmark.device;
-    item["what"] = what;
+    item["status"] = status;
+    item["metric"] = metric;
   }
 
   void rename(const History& history, HistoryWriter& writer, Json::Value& accepted) const {
@@ -75,8 +76,8 @@ struct TrackAcceptCommand {
       for (const History::Benchmark& to : history.benchmarks) {
         if (to.device != from.device || to.name != new_name) continue;
         writer.rename(from, to);
-        const std::size_t run =
-            to.series.empty() ? history.runs.size() - 1 : to.series.at(kRealTime).runs.front();
+        // Noted at a run after its last good one, this would also accept that it fails.
+        const std::size_t run = to.series.empty() ? 0 : to.series.at(kRealTime).runs.front();
         writer.accept(history, to, {std::nullopt, run, 0, "was " + from.name + ": " + note});
         list(accepted, from, "renamed");
       }
@@ -89,13 +90,13 @@ struct TrackAcceptCommand {
     const track::Check check = track::check_history(history, source.metrics());
     for (const track::JudgedSeries& judged : check.series) {
       if (!selects(*judged.benchmark) || judged.findings.empty()) continue;
-      const auto& [status, found] = judged.findings.back();
-      if (status == track::Finding::Status::improvement) continue;
+      const track::Finding& found = judged.findings.back();
+      if (found.status == track::Finding::Status::improvement) continue;
       const auto [index, level] =
-          track::present_level(judged.series->values, judged.changes, found, judged.metric);
+          track::present_level(judged.series->values, judged.changes, found.change, judged.metric);
       writer.accept(history, *judged.benchmark,
                     {judged.metric.name, judged.series->runs[index], level, note});
-      list(accepted, *judged.benchmark, judged.metric.name);
+      list(accepted, *judged.benchmark, found.status_name(), judged.metric.name);
     }
     for (const track::Absence& absence : check.absences) {
       if (!selects(*absence.benchmark)) continue;
@@ -121,10 +122,10 @@ struct TrackAcceptCommand {
     Document document{accepted.empty()
                           ? "There is nothing to accept: `track check` lists none of these."
                           : fmt::format("Accepted: {}.", accepted.size()),
-                      {{"Accepted", {"benchmark", "device", "what"}}}};
+                      {{"Accepted", {"benchmark", "device", "status", "metric"}}}};
     for (const Json::Value& item : accepted) {
-      document.sections[0].rows.push_back(
-          {item["name"].asString(), item["device"].asString(), item["what"].asString()});
+      document.sections[0].rows.push_back({item["name"].asString(), item["device"].asString(),
+                                           item["status"].asString(), item["metric"].asString()});
     }
     console.print(json, document.text());
     return accepted.empty() ? ExitStatus::no : ExitStatus::success;

@@ -94,22 +94,25 @@ struct TrackAddCommand {
     std::string key =
         key_of(run, run.date.empty() ? "" : writer.utc_date(run.date).value_or(run.date));
     run.date = place_of(writer, file, run);
-    std::optional<std::string> known = writer.find_run(key);
+    std::optional<HistoryWriter::KnownRun> known = writer.find_run(key);
+    const auto has_other_commit = [&] {
+      return known && !run.commit.empty() && known->commit != run.commit;
+    };
     // Exact measurements may well recur, on another date and at another commit.
-    if (known && date && !known->empty() && !run.commit.empty() && known != run.commit) {
+    if (date && has_other_commit() && !known->commit.empty()) {
       key = Hasher().add(key).add(run.commit).finish();
       known = writer.find_run(key);
     }
     if (!known) writer.add_run(key, run);
-    if (known && known != run.commit && !run.commit.empty()) {
-      console.listener().warn(
-          fmt::format("{} was added with the commit '{}', which it keeps", file.string(), *known));
+    if (has_other_commit()) {
+      console.listener().warn(fmt::format("{} was added with the commit '{}', which it keeps",
+                                          file.string(), known->commit));
     }
     Json::Value json;
     json["file"] = file.string();
     json["added"] = !known;
-    json["date"] = run.date;
-    json["commit"] = known.value_or(run.commit);
+    json["date"] = known ? known->date : run.date;
+    json["commit"] = known ? known->commit : run.commit;
     json["benchmarks"] = run.results.size();
     for (const auto& device : run.devices) json["devices"].append(device.first);
     return json;

@@ -78,9 +78,8 @@ Json::Value series_to_json(const track::JudgedSeries& judged, const Timeline& ti
   for (const track::Change& change : judged.changes) {
     if (change.has_lasted(judged.series->values.size())) json["changes"].append(placed(change));
   }
-  for (const auto& [status, change] : judged.findings) {
-    constexpr std::array kStatuses{"regression", "suspected", "improvement"};
-    json["findings"].append(placed(change))["status"] = kStatuses[static_cast<std::size_t>(status)];
+  for (const track::Finding& finding : judged.findings) {
+    json["findings"].append(placed(finding.change))["status"] = finding.status_name();
   }
   for (const History::Acceptance& acceptance : judged.benchmark->acceptances) {
     if (acceptance.metric && acceptance.metric != judged.metric.name) continue;

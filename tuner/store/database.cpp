@@ -1,5 +1,6 @@
 #include "tuner/store/database.h"
 
+#include "tuner/store/inserts.h"
 #include "tuner/store/schema.h"
 #include "tuner/support/json.h"
 
@@ -40,32 +41,11 @@ Database::Database(const std::filesystem::path& file, Mode mode)
 
 std::int64_t Database::add_run(const Run& run) {
   log_->open();
-  const DeviceModel& model = run.device.model;
-  Statement insert(
-      sqlite_,
-      "INSERT INTO runs (tunewright, kernel, definition, backend, device, "
-      "architecture, multiprocessors, memory_bytes, attributes, uuid, driver, toolkit) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-      std::string(TUNEWRIGHT_VERSION), run.definition.name, compact_json(to_json(run.definition)),
-      model.backend, model.name, model.architecture, model.multiprocessors, model.memory_bytes,
-      compact_json(to_json(run.device.attributes)), run.device_uuid, run.driver, run.toolkit);
-  insert.step();
-  const std::int64_t id = insert.integer(0);
-  insert.step();  // commits
-  return id;
+  return insert_run(sqlite_, run);
 }
 
 void Database::put_trial(std::int64_t run, const Trial& trial) {
-  std::optional<std::string> configuration;
-  if (trial.configuration) configuration = compact_json(to_json(*trial.configuration));
-  Statement(sqlite_,
-            "REPLACE INTO trials (run, " + kTrialColumns +
-                ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            run, trial.key, trial.context, trial.kernel, compact_json(to_json(trial.workload)),
-            configuration, std::string(name_of(trial.status)), trial.message, trial.time_ms,
-            compact_json(json_array(trial.samples_ms)), trial.cold_cache, trial.throttled,
-            trial.run_limit_seconds, trial.code_hash)
-      .step();
+  insert_trial(sqlite_, run, trial);
   log_->after_commit();
 }
 

@@ -64,14 +64,18 @@ class HistoryWriter {
   // By more than a time zone can explain.
   bool is_in_the_future(const std::string& date);
 
-  // The commit that a run was added with.
-  std::optional<std::string> find_run(const std::string& key);
+  // What a run was added with.
+  struct KnownRun {
+    std::string date;
+    std::string commit;
+  };
+  std::optional<KnownRun> find_run(const std::string& key);
   // The run's date must be from utc_date().
   void add_run(const std::string& key, const BenchmarkRun& run);
 
   void accept(const History& history, const History::Benchmark& benchmark,
               const History::Acceptance& acceptance);
-  // Makes the past of one benchmark that of another.
+  // Makes the past of one benchmark that of another, and frees its name.
   void rename(const History::Benchmark& from, const History::Benchmark& to);
 
   void commit() { sqlite_.execute("COMMIT"); }

@@ -78,10 +78,14 @@ class HistoryReader {
                     "SELECT benchmark, value FROM history_values WHERE metric = ? AND run = ?", id,
                     history_.runs[run].id);
       while (row.step()) {
-        auto& [runs, values] = series[benchmark_at_.at(row.integer(0))];
-        if (!runs.empty() && runs.back() == run) continue;  // under both its names
-        runs.push_back(run);
-        values.push_back(row.real(1));
+        const std::size_t benchmark = benchmark_at_.at(row.integer(0));
+        auto& [runs, values] = series[benchmark];
+        if (runs.empty() || runs.back() != run) {
+          runs.push_back(run);
+          values.push_back(row.real(1));
+        } else if (row.integer(0) == history_.benchmarks[benchmark].id) {
+          values.back() = row.real(1);  // where a run has both its names, the new one counts
+        }
       }
     }
     for (std::size_t i = 0; i < series.size(); ++i) {

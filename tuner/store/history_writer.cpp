@@ -1,15 +1,8 @@
 #include "tuner/store/history.h"
+#include "tuner/store/inserts.h"
 #include "tuner/store/schema.h"
 
 namespace tunewright {
-namespace {
-
-std::int64_t returned_id(Statement insert) {
-  insert.step();
-  return insert.integer(0);
-}
-
-}  // namespace
 
 HistoryWriter::HistoryWriter(const std::filesystem::path& file) : sqlite_(file, true) {
   prepare_schema(sqlite_, file, true);
@@ -33,9 +26,9 @@ bool HistoryWriter::is_in_the_future(const std::string& date) {
       .step();
 }
 
-std::optional<std::string> HistoryWriter::find_run(const std::string& key) {
-  Statement row(sqlite_, "SELECT git_commit FROM history_runs WHERE key = ?", key);
-  return row.step() ? std::optional(row.text(0)) : std::nullopt;
+std::optional<HistoryWriter::KnownRun> HistoryWriter::find_run(const std::string& key) {
+  Statement row(sqlite_, "SELECT date, git_commit FROM history_runs WHERE key = ?", key);
+  return row.step() ? std::optional(KnownRun{row.text(0), row.text(1)}) : std::nullopt;
 }
 
 void HistoryWriter::add_run(const std::string& key, const BenchmarkRun& run) {
@@ -98,6 +91,11 @@ void HistoryWriter::accept(const History& history, const History::Benchmark& ben
 void HistoryWriter::rename(const History::Benchmark& from, const History::Benchmark& to) {
   Statement(sqlite_, "UPDATE history_benchmarks SET renamed_to = ?2 WHERE ?1 IN (id, renamed_to)",
             from.id, to.id)
+      .step();
+  // Else a later benchmark of the old name would be taken for this one.
+  Statement(sqlite_,
+            "UPDATE history_benchmarks SET name = name || ' (renamed, ' || id || ')' WHERE id = ?",
+            from.id)
       .step();
 }
 

@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::int64_t kApplicationId = 0x54574442;  // "TWDB"
 
-// Step i leads from version i to version i + 1. A released step never changes.
+// Step i leads from version i to version i + 1. A released step never changes, not even in its
+// comments, which SQLite keeps. A new one needs a file in tests/golden.
 constexpr std::array kMigrations{R"(
 CREATE TABLE runs (
   id INTEGER PRIMARY KEY,

@@ -1,6 +1,7 @@
 // What one series' changes mean tonight.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <vector>
@@ -20,6 +21,10 @@ struct Finding {
 
   Status status = Status::regression;
   Change change;
+
+  const char* status_name() const {
+    return std::array{"regression", "suspected", "improvement"}[static_cast<std::size_t>(status)];
+  }
 };
 
 // The level that the values had from `index` on was found in order.

@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# A build with TUNEWRIGHT_BENCH off has nothing to run here.
+[[ -e $(dirname "$(command -v tunewright)")/bench ]] || exit 0

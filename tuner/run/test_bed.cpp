@@ -20,17 +20,10 @@ std::string settings_of(Call call) {
   return serialize(call);
 }
 
-Reply ask_host_function(Lane& lane, Request::Action action, const PackedCase& packed) {
-  Reply reply = lane.ask(action, packed);
-  if (reply.status == Status::timed_out)
-    reply.message = fmt::format("it ran past reference_seconds ({})", packed.test.oracle_seconds);
-  return reply;
-}
-
 // What a variant wrote may well be why a verifier crashes, so that too costs only the trial.
 Reply then_verify(Lane& lane, const PackedCase& packed, Reply checked) {
   if (checked.status != Status::ok || !packed.test.verifier) return checked;
-  Reply reply = ask_host_function(lane, Request::Action::verify, packed);
+  Reply reply = lane.ask(Request::Action::verify, packed);
   if (reply.status == Status::crashed || reply.status == Status::timed_out)
     reply.message = "in the verifier, " + reply.message;
   return reply;
@@ -226,7 +219,7 @@ std::optional<Reply> TestBed::failed_build(const Contender& contender) const {
 
 void TestBed::set_up(Lane& lane, const PackedCase& packed) const {
   if (!packed.test.setup) return;
-  const Reply reply = ask_host_function(lane, Request::Action::set_up, packed);
+  const Reply reply = lane.ask(Request::Action::set_up, packed);
   if (reply.status == Status::ok) return;
   throw InputError(fmt::format("{}: the setup failed on {}: {}", target_.spec.file.string(),
                                packed.test.workload, reply.message));

@@ -83,6 +83,7 @@ struct Reply {
 struct Heartbeat {
   std::atomic<double> deadline;  // by now_seconds(); 0 while no user's code runs
   std::atomic<bool> in_oracle;
+  std::atomic<bool> in_host_function;  // a reference, a setup or a verifier
 };
 
 std::shared_ptr<Heartbeat> map_heartbeat(int descriptor);

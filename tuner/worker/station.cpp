@@ -16,7 +16,9 @@ constexpr double kSetupSeconds = 60, kFlushSeconds = 0.5;
 
 class Deadline {
  public:
-  Deadline(Heartbeat& heartbeat, double seconds) : heartbeat_(heartbeat) {
+  Deadline(Heartbeat& heartbeat, double seconds, bool in_host_function = false)
+      : heartbeat_(heartbeat) {
+    heartbeat.in_host_function = in_host_function;
     heartbeat.deadline = now_seconds() + seconds;
   }
   Deadline(const Deadline&) = delete;
@@ -26,6 +28,10 @@ class Deadline {
  private:
   Heartbeat& heartbeat_;
 };
+
+Deadline host_function_deadline(Heartbeat& heartbeat, const Case& test) {
+  return {heartbeat, test.oracle_seconds, true};
+}
 
 bool same_buffers(const Call& left, const Call& right) {
   return left.code.file == right.code.file && left.code.symbol == right.code.symbol &&
@@ -116,7 +122,7 @@ Program& Station::program_for(const Executable& code) {
 }
 
 void Station::set_up(const std::optional<Setup>& setup, const Case& test, Rig& rig) {
-  const Deadline deadline(heartbeat_, test.oracle_seconds);
+  const Deadline deadline = host_function_deadline(heartbeat_, test);
   rig.inputs.make(setup);
 }
 
@@ -158,7 +164,7 @@ void Station::run_oracle(const Case& test, Rig& rig) {
   std::optional<ArgumentSet> on_host;
   std::unique_ptr<Program> reference;
   if (test.oracle_on_host) {
-    const Deadline deadline(heartbeat_, test.oracle_seconds);
+    const Deadline deadline = host_function_deadline(heartbeat_, test);
     reference = host_->load(oracle.code);
     on_host.emplace(*host_).bind(for_host(oracle, rig.arguments), *reference);
     rig.inputs.give_to(*on_host);
@@ -241,7 +247,7 @@ void Station::check(const Case& test, Rig& rig) {
 void Station::verify(const Case& test, Rig& rig) {
   if (rig.bound != test.call_key) check(test, rig);
   const ProfilerRange range("verify");
-  const Deadline deadline(heartbeat_, test.oracle_seconds);
+  const Deadline deadline = host_function_deadline(heartbeat_, test);
   if (!rig.verifier) rig.verifier.emplace(device_, *host_);
   try {
     rig.verifier->judge(test, rig.arguments, rig.expected, rig.inputs);

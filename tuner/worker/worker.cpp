@@ -95,10 +95,10 @@ Reply WorkerProcess::exchange(const std::string& request, const Case& test) {
     }
     const double now = now_seconds() - suspended.seconds(), deadline = heartbeat->deadline;
     if (now > (deadline != 0 ? deadline : last_resort)) {
-      const bool in_reference = heartbeat->in_oracle && test.oracle_on_host;
       return {Status::timed_out,
-              in_reference ? fmt::format("it ran past reference_seconds ({})", test.oracle_seconds)
-                           : fmt::format("it ran past run_seconds ({})", test.run_seconds),
+              heartbeat->in_host_function
+                  ? fmt::format("it ran past reference_seconds ({})", test.oracle_seconds)
+                  : fmt::format("it ran past run_seconds ({})", test.run_seconds),
               heartbeat->in_oracle};
     }
   }

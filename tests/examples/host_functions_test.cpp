@@ -235,5 +235,16 @@ reference: {function: count, template: [stride], arguments: [y, n]}})");
               UnorderedElementsAre(Pair("1", "ok"), Pair("2", "ok"), Pair("3", "wrong_result")));
 }
 
+TEST_F(HostFunctions, EachConfigurationIsJudgedByItsOwnVerifier) {
+  write_project(
+      "template <int id> bool starts_at(const float* y, const float* x, const int* order, int n) "
+      "{\n"
+      "  return y[0] == x[order[id % n]]; }",
+      shuffle_ +
+          "verify: {function: starts_at, source: host.h, template: [id], arguments: [y, x, order, "
+          "n]}");
+  EXPECT_EQ(tune().counts(), (Counts{{"ok", 2}}));
+}
+
 }  // namespace
 }  // namespace tunewright

@@ -36,7 +36,7 @@ Call with_expected(Call call, const ExpectedOutputs& expected) {
 
 void Verifier::judge(const Case& test, const ArgumentSet& launched, const ExpectedOutputs& expected,
                      const MadeInputs& inputs) {
-  if (!program_) program_ = host_.load(test.verifier->code);
+  program_ = host_.load(test.verifier->code);  // each configuration may have its own
   copies_.bind(with_expected(*test.verifier, expected), *program_);
   inputs.give_to(copies_);
   copy_outputs(launched, expected);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "tests/bench/bench_project.h"
+#include "tests/support/on_device.h"
 #include "tuner/cache/tuning_cache.h"
 
 namespace tunewright {
@@ -8,14 +9,8 @@ namespace {
 
 using ::testing::IsSupersetOf;
 
-class BenchOnCuda : public BenchProject {
+class BenchOnCuda : public OnCuda<BenchProject> {
  protected:
-  void SetUp() override {
-    const Json::Value listed = run("devices --json").json();
-    device_ = listed["devices"][0];
-    if (device_["backend"] != "cuda") GTEST_SKIP() << listed["unavailable"]["cuda"].asString();
-  }
-
   void tune_small(const std::string& kernel, const Command& choices) const {
     const std::string compile_cache = "XDG_CACHE_HOME=" TUNEWRIGHT_BUILD_DIR "/tests/bench/cache";
     Command words{compile_cache,        "tune",  spec_file(kernel), "--db=results.db",
@@ -25,8 +20,6 @@ class BenchOnCuda : public BenchProject {
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_THAT(outcome.counts(), ::testing::ElementsAre(::testing::Key("ok")));
   }
-
-  Json::Value device_;
 };
 
 CachedKernel& kernel_named(TuningCache& cache, const std::string& name) {
@@ -65,9 +58,9 @@ TEST_F(BenchOnCuda, RunsEachKernelBesideItsRivals) {
 
 TEST_F(BenchOnCuda, NamesTheDeviceDriverAndToolkit) {
   const Json::Value context = run_bench("bench", "^axpy/f16/n:65536/copy").context;
-  EXPECT_EQ(context["cuda_device"], device_["name"]);
-  EXPECT_EQ(context["cuda_driver"], device_["driver"]);
-  EXPECT_EQ(context["cuda_uuid"], device_["uuid"]);
+  EXPECT_EQ(context["cuda_device"], devices_[0]["name"]);
+  EXPECT_EQ(context["cuda_driver"], devices_[0]["driver"]);
+  EXPECT_EQ(context["cuda_uuid"], devices_[0]["uuid"]);
   for (const char* key : {"cuda_toolkit", "cccl"}) {
     EXPECT_THAT(context[key].asString(), ::testing::MatchesRegex("[0-9]+\\.[0-9.]+")) << key;
   }

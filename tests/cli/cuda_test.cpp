@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "tests/cli/planted.h"
+#include "tests/support/on_device.h"
 
 namespace tunewright {
 namespace {
@@ -8,16 +9,8 @@ namespace {
 using ::testing::AllOf;
 using ::testing::HasSubstr;
 
-class Cuda : public PlantedProject {
+class Cuda : public OnCuda<PlantedProject> {
  protected:
-  void SetUp() override {
-    const Json::Value listed = run("devices --json").json();
-    for (const Json::Value& device : listed["devices"]) {
-      if (device["backend"] == "cuda") devices_.push_back(device);
-    }
-    if (devices_.empty()) GTEST_SKIP() << listed["unavailable"]["cuda"].asString();
-  }
-
   // With NVRTC alone, a test does not wait for nvcc.
   void write_kernel(const std::string& source, const std::string& spec,
                     const char* compiler = "nvrtc") const {
@@ -26,8 +19,6 @@ class Cuda : public PlantedProject {
           fmt::format("{{name: k, backend: cuda, source: k.cu, kernel: k, compiler: {},\n{}}}",
                       compiler, spec));
   }
-
-  std::vector<Json::Value> devices_;
 };
 
 TEST_F(Cuda, FaultyVariantsNeverWinAndNeverEndTheSweep) {

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "tests/cluster/mpirun.h"
+#include "tests/support/on_device.h"
 
 namespace tunewright {
 namespace {
@@ -41,13 +42,12 @@ int f(float* y, int id, cudaStream_t stream) {
 void one(float* y, int) { *y = 1; }
 )";
 
-class Cards : public Project {
+class Cards : public OnCuda<> {
  protected:
   void SetUp() override {
-    const Json::Value listed = run("devices --json").json();
-    for (const Json::Value& device : listed["devices"])
-      cards_ += device["backend"] == "cuda" ? 1 : 0;
-    if (cards_ < 2) GTEST_SKIP() << "there are fewer than two CUDA devices";
+    OnDevice::SetUp();
+    cards_ = static_cast<int>(devices_.size());
+    if (cards_ == 1) GTEST_SKIP() << "it takes two devices";
     write("f.cu", kLoggingSource);
   }
 

@@ -1,13 +1,11 @@
-#include "tests/support/project.h"
+#include "tests/support/on_device.h"
 
 namespace tunewright {
 namespace {
 
-using T1OnDevice = Project;
+using T1OnDevice = OnCuda<>;
 
 TEST_F(T1OnDevice, AConvertedFileIsTunedAsItStands) {
-  const Json::Value unavailable = run("devices --json").json()["unavailable"];
-  if (unavailable.isMember("cuda")) GTEST_SKIP() << unavailable["cuda"].asString();
   write("t1/blur.cu", R"(
 #ifndef kernel_tuner
 #error the kernel would fall back on fixed parameters

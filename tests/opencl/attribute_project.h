@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "tests/support/project.h"
+#include "tests/support/on_device.h"
 #include "tuner/backends/toolchain.h"
 
 namespace tunewright {
@@ -10,15 +10,6 @@ namespace tunewright {
 // For either back end whose driver numbers its attributes.
 class AttributeProject : public Project {
  protected:
-  Json::Value devices_of(const std::string& backend, const std::string& words) const {
-    const Json::Value listed = run(words + " --json").json();
-    Json::Value devices(Json::arrayValue);
-    for (const Json::Value& device : listed["devices"]) {
-      if (device["backend"] == backend) devices.append(device);
-    }
-    return devices;
-  }
-
   // The spec is never tuned, so `seen` can come only from the device at hand. `program` may use
   // PRINT_FROM_HEADER(device...) and PRINT_FROM_LIBRARY(open, device).
   std::string read_in_production(const std::string& backend, const std::string& attribute,

@@ -6,16 +6,12 @@ namespace {
 using ::testing::HasSubstr;
 
 // Attribute 4 is a block's largest z extent: 64 on every GPU, and without a name here.
-class CudaAttributes : public AttributeProject {
- protected:
-  void SetUp() override {
-    if (devices_of("cuda", "devices").empty()) GTEST_SKIP() << "no CUDA device";
-  }
-};
+using CudaAttributes = OnCuda<AttributeProject>;
 
 TEST_F(CudaAttributes, AnyNumberCanBeAskedFor) {
   const Json::Value device =
-      devices_of("cuda", "devices --attribute 4 --attribute 99999 --attribute 0x61")[0];
+      devices_in(run("devices --json --attribute 4 --attribute 99999 --attribute 0x61"), "cuda")
+          .at(0);
   EXPECT_EQ(compact_json(device["queries"][0]),
             R"({"bytes":"40000000","id":4,"integer":64,"value":64})");
   EXPECT_THAT(device["queries"][1]["error"].asString(), HasSubstr("CUDA_ERROR_"));

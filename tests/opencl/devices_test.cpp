@@ -16,28 +16,23 @@ class DisguisedGpus : public Opencl {
     write("disguised", "#!/bin/sh\nOPENCL_LAYERS='" TUNEWRIGHT_GPU_DISGUISE
                        "' POCL_DEVICES='pthread pthread pthread' "
                        "XDG_CACHE_HOME=cache exec \"$@\"");
-    const Json::Value listed = run_disguised({"devices"}).json();
-    for (const Json::Value& device : listed["devices"]) {
-      if (device["backend"] == "opencl") devices_.push_back(device);
-    }
+    devices_ = devices_in(run_disguised({"devices"}), "opencl");
     if (devices_.size() != 3 ||
         std::ranges::none_of(devices_, [](const auto& device) { return device["name"] == "Card"; }))
       GTEST_SKIP() << "this needs PoCL alone, and a loader that takes layers";
   }
 
   Outcome run_disguised(const Command& words, const Command& variables = {}) const {
-    const fs::path tool = fs::canonical(own_executable()).parent_path() / "tunewright";
-    return run_program(variables + Command{"sh", "disguised", tool} + words + Command{"--json"});
+    return run_program(variables + Command{"sh", "disguised", tunewright_program()} + words +
+                       Command{"--json"});
   }
-
-  std::vector<Json::Value> devices_;
 };
 
 TEST_F(DisguisedGpus, ComeFirstWithTheirOwnUuidAndArchitecture) {
   EXPECT_EQ(devices_[0]["uuid"], "GPU-ab010000-0000-0000-0000-000000000000");
   EXPECT_EQ(devices_[1]["uuid"], "GPU-ab020000-0000-0000-0000-000000000000");
   EXPECT_EQ(devices_[0]["architecture"], "sm_86");
-  EXPECT_EQ(devices_[2]["uuid"], devices_of("opencl", "devices")[0]["uuid"]);
+  EXPECT_EQ(devices_[2]["uuid"], devices_in(run("devices --json"), "opencl").at(0)["uuid"]);
 }
 
 TEST_F(DisguisedGpus, AreCheckedInTheirOwnMemoryAndSurviveAStickyFault) {
@@ -55,6 +50,24 @@ TEST_F(DisguisedGpus, AreCheckedInTheirOwnMemoryAndSurviveAStickyFault) {
   EXPECT_EQ(query("SELECT uuid FROM runs"), devices_[0]["uuid"].asString());
 }
 
+TEST_F(DisguisedGpus, AreLeftOutIfTooOldOrBigEndian) {
+  for (const char* flaw : {"CARDS_ARE_OLD=1", "CARDS_ARE_BIG_ENDIAN=1"}) {
+    const std::vector<Json::Value> left = devices_in(run_disguised({"devices"}, {flaw}), "opencl");
+    ASSERT_EQ(left.size(), 1);
+    EXPECT_EQ(left[0]["uuid"], devices_[2]["uuid"]);
+  }
+}
+
+TEST_F(DisguisedGpus, BlameNoVariantForHavingNoRoomAtTheLaunch) {
+  write_kernel("__kernel void k(__global int* y) { *y = 7; }",
+               std::string(kOneOutput) + "parameters: {id: 0}");
+  const Outcome outcome =
+      run_disguised({"tune", "spec.yaml", "--db", "results.db"}, {"CARDS_ARE_FULL=1"});
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.err, HasSubstr("the device has no room"));
+  EXPECT_EQ(query("SELECT count(*) FROM trials"), "0");
+}
+
 TEST_F(DisguisedGpus, FullShareOneSearchAndBlameNoVariantForBeingBusy) {
   write_kernel("__kernel void k(__global int* y, int id) { *y = 7; }",
                R"(template: [], parameters: {id: {from: 1, to: 40}}, launch: {grid: 1, block: 1},
@@ -69,12 +82,10 @@ TEST_F(DisguisedGpus, FullShareOneSearchAndBlameNoVariantForBeingBusy) {
 
 TEST_F(Opencl, EqualDevicesWithoutAUuidAreToldApart) {
   const auto uuids = [&] {
-    const Json::Value listed =
-        run_words({"POCL_DEVICES=pthread pthread", "devices", "--json"}).json();
+    const Outcome listed = run_words({"POCL_DEVICES=pthread pthread", "devices", "--json"});
     std::vector<std::string> found;
-    for (const Json::Value& device : listed["devices"]) {
-      if (device["backend"] == "opencl") found.push_back(device["uuid"].asString());
-    }
+    for (const Json::Value& device : devices_in(listed, "opencl"))
+      found.push_back(device["uuid"].asString());
     return found;
   };
   const std::vector<std::string> first = uuids();
@@ -106,7 +117,7 @@ TEST_F(Opencl, AnyAttributeCanBeAskedForByItsNumber) {
   const std::string words =
       "devices --attribute 0x1003 --attribute 4101 --attribute 97 --attribute 0x1023 --attribute "
       "0x102B";
-  const Json::Value device = devices_of("opencl", words)[0];
+  const Json::Value device = devices_in(run(words + " --json"), "opencl").at(0);
   const Json::Value& answers = device["queries"];
   EXPECT_EQ(compact_json(answers[0]), R"({"bytes":"03000000","id":4099,"integer":3})");
   EXPECT_EQ(answers[1].getMemberNames(), (std::vector<std::string>{"bytes", "id"}));

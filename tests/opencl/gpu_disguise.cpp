@@ -1,6 +1,6 @@
 // A layer for the loader. It makes each device but a platform's first pass for a card of NVIDIA's,
 // and reports a fault as such a driver does, once a grid of 13 work-items was launched.
-// Where $CARDS_ARE_BUSY is set, no context can be had.
+// Variables named CARDS_ARE_... give them other flaws.
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 
@@ -36,6 +36,11 @@ cl_int describe(cl_device_id device, cl_device_info what, std::size_t room, void
   switch (position == 0 ? 0 : what) {
     case CL_DEVICE_TYPE: return answer(cl_device_type{CL_DEVICE_TYPE_GPU}, to, size);
     case CL_DEVICE_NAME: return answer("Card", to, size);
+    case CL_DEVICE_VERSION:
+      return answer(std::getenv("CARDS_ARE_OLD") != nullptr ? "OpenCL 1.1 " : "OpenCL 3.0 ", to,
+                    size);
+    case CL_DEVICE_ENDIAN_LITTLE:
+      return answer(cl_bool{std::getenv("CARDS_ARE_BIG_ENDIAN") == nullptr}, to, size);
     case CL_DEVICE_VENDOR_ID: return answer(cl_uint{0x10de}, to, size);
     case CL_DEVICE_GLOBAL_MEM_SIZE: return answer(cl_ulong{32} << 20, to, size);
     case CL_DEVICE_EXTENSIONS: return answer("cl_khr_device_uuid", to, size);
@@ -50,6 +55,7 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
               const std::size_t* offset, const std::size_t* items, const std::size_t* block,
               cl_uint waits, const cl_event* wait_list, cl_event* event) {
   if (has_faulted) return CL_OUT_OF_RESOURCES;
+  if (std::getenv("CARDS_ARE_FULL") != nullptr) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
   has_faulted = items[0] == 13;
   return below.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items, block, waits,
                                       wait_list, event);

@@ -6,15 +6,6 @@
 
 namespace tunewright {
 
-template <class Base>
-class OnOpencl : public Base {
- protected:
-  void SetUp() override {
-    const Json::Value reason = this->run("devices --json").json()["unavailable"]["opencl"];
-    if (!reason.isNull()) GTEST_SKIP() << reason.asString();
-  }
-};
-
 class Opencl : public OnOpencl<AttributeProject> {
  protected:
   void write_kernel(const std::string& source, const std::string& spec) const {

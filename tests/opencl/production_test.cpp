@@ -91,6 +91,23 @@ TEST_F(Opencl, FullACacheKeepsEachSpecsNumberedAttributesAndNoticesANewDriver) {
   EXPECT_THAT(run("cache check tunings.twc a.yaml").out, HasSubstr("built by OpenCL old"));
 }
 
+TEST_F(Opencl, FlagsAsTheStandardWritesThemReachTheReferenceAndTheirHeadersAreWatched) {
+  write("headers/value.h", "#define VALUE (FIRST + SECOND)");
+  write("reference.h", "void sum(int* y, float) { *y = FIRST + SECOND; }");
+  write_kernel(
+      R"(#include <value.h>
+typedef float real;
+__kernel void k(__global int* y, real a) { *y = VALUE; })",
+      fmt::format(R"(flags: [-D, FIRST=1, -D SECOND=2 -Werror, "-I{}"], parameters: {{id: 0}},
+    launch: {{grid: 1, block: 1}}, reference: {{function: sum, source: reference.h}},
+    arguments: [{{name: y, type: i32, size: 1, role: out}}, {{name: a, type: f32, value: 1}}])",
+                  path("headers").string()));
+  const Outcome outcome = tune();
+  ASSERT_EQ(outcome.counts(), (Counts{{"ok", 1}})) << outcome.err;
+  write("headers/value.h", "#define VALUE FIRST");
+  EXPECT_EQ(tune().counts(), (Counts{{"wrong_result", 1}}));
+}
+
 // Only the driver defines the macro that guards the header.
 TEST_F(Opencl, AnEditedHeaderIsCompiledAgainAndMakesItsEntriesStale) {
   write("my headers/value.h", "#include \"deep/er.h\"");

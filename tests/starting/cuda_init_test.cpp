@@ -1,15 +1,10 @@
 #include "tests/starting/drafts.h"
+#include "tests/support/on_device.h"
 
 namespace tunewright {
 namespace {
 
-class CudaInit : public Drafts {
- protected:
-  void SetUp() override {
-    const Json::Value reason = run("devices --json").json()["unavailable"]["cuda"];
-    if (!reason.isNull()) GTEST_SKIP() << reason.asString();
-  }
-};
+using CudaInit = OnCuda<Drafts>;
 
 TEST_F(CudaInit, TheDraftsOfTheExamplesTune) {
   for (const char* source : {"scale_add/scale_add.cu", "smooth/smooth.cu"}) {

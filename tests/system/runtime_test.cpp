@@ -1,20 +1,12 @@
-#include "tests/support/project.h"
+#include "tests/support/on_device.h"
 
 namespace tunewright {
 namespace {
 
 using ::testing::HasSubstr;
 
-class CudaRuntime : public Project {
+class CudaRuntime : public OnCuda<> {
  protected:
-  void SetUp() override {
-    const Json::Value listed = run("devices --json").json();
-    for (const Json::Value& device : listed["devices"]) {
-      if (device["backend"] == "cuda") devices_.push_back(device);
-    }
-    if (devices_.empty()) GTEST_SKIP() << listed["unavailable"]["cuda"].asString();
-  }
-
   // `k<id>` runs `statements`, and then launches a kernel that does the work.
   void write_function(const std::string& statements, const std::string& declarations = {}) const {
     write("k.cu", "#include <stdexcept>\n" + declarations + R"(
@@ -24,8 +16,6 @@ template <int id> void k(int* y, cudaStream_t stream) {)" +
     write("spec.yaml", R"({name: k, backend: cuda, source: k.cu, function: k, template: [id],
       parameters: {id: [0, 1, 2]}, arguments: [{name: y, type: i32, size: 1, role: out}]})");
   }
-
-  std::vector<Json::Value> devices_;
 };
 
 TEST_F(CudaRuntime, AnErrorThatOneVariantLeavesBehindIsNotTheNextOnes) {

@@ -43,7 +43,8 @@ class Flattener {
                       content = read_file(file);
     flat.macros.insert(once);
     flat.text += fmt::format("#ifndef {}\n#line 1 \"{}\"\n", once, file.string());
-    std::istringstream lines(content.substr(content.starts_with("\xef\xbb\xbf") ? 3 : 0));
+    std::istringstream lines(
+        content.substr(content.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
     int number = 1;
     for (std::string line; std::getline(lines, line); ++number) {
       const auto [name, argument] = directive_in(line);

@@ -10,9 +10,8 @@ namespace tunewright {
 
 struct FlatSource {
   std::string text;
-  std::vector<std::string>
-      system_headers;            // left out of the text, since they cannot be in a namespace
-  std::set<std::string> macros;  // that the text defines or removes
+  std::vector<std::string> system_headers;  // left out: they cannot be in a namespace
+  std::set<std::string> macros;             // that the text defines or removes
   std::set<std::filesystem::path> files;
 };
 

@@ -30,9 +30,8 @@ bool names_architecture(const Command& flags) {
 
 std::vector<fs::path> Toolchain::system_folders() const {
   static const std::vector<fs::path> folders = [] {
-    constexpr double kPatienceSeconds = 60;
     const Command list = find_host_compiler() + Command{"-x", "c++", "-E", "-Wp,-v", "/dev/null"};
-    std::istringstream lines(run_command(list, {}, now_seconds() + kPatienceSeconds).log);
+    std::istringstream lines(ask_compiler(list).log);
     std::vector<fs::path> found;
     for (std::string line; std::getline(lines, line);) {
       if (line.starts_with(" /")) found.push_back(fs::weakly_canonical(line.substr(1)));
@@ -47,8 +46,12 @@ Command Toolchain::language_flags() const {
   if (spec_.backend == BackendKind::opencl) {
     Command flags{"-O3", "-std=c++20"};
     for (const std::string& flag : spec_.flags) {
-      if (flag.starts_with("-D"))
-        flags.push_back("-D" + flag.substr(std::min(flag.find_first_not_of(' ', 2), flag.size())));
+      if (flags.back() == "-D") {
+        flags.back() += flag;
+      } else if (flag.starts_with("-D")) {
+        flags.emplace_back("-D") +=
+            flag.substr(std::min(flag.find_first_not_of(' ', 2), flag.size()));
+      }
     }
     return flags;
   }
@@ -89,10 +92,13 @@ Command Toolchain::library_flags(const fs::path& folder) const {
   return flags;
 }
 
-std::string version_of(const Command& program, std::string_view marker) {
+Completion ask_compiler(const Command& command) {
   constexpr double kPatienceSeconds = 60;
-  const Completion done =
-      run_command(program + Command{"--version"}, {}, now_seconds() + kPatienceSeconds);
+  return run_command(command, {}, now_seconds() + kPatienceSeconds);
+}
+
+std::string version_of(const Command& program, std::string_view marker) {
+  const Completion done = ask_compiler(program + Command{"--version"});
   std::istringstream lines(done.log);
   for (std::string line; done.exit && done.exit->succeeded() && std::getline(lines, line);) {
     if (line.find(marker) != std::string::npos) return line;

@@ -85,6 +85,9 @@ class Toolchain {
 // Whether they tell nvcc what to compile for.
 bool names_architecture(const Command& flags);
 
+// For a question that a compiler answers at once.
+Completion ask_compiler(const Command& command);
+
 // The line of `PROGRAM --version` that holds `marker`. Throws EnvironmentError.
 std::string version_of(const Command& program, std::string_view marker = {});
 

@@ -23,15 +23,21 @@ std::vector<CUdevice> visible_devices() {
   return devices;
 }
 
+std::string model_name_of(CUdevice device) {
+  std::array<char, 256> name{};
+  TUNEWRIGHT_CUDA(cuDeviceGetName, name.data(), static_cast<int>(name.size()), device);
+  return name.data();
+}
+
+// The driver gives bytes alone. Only its name shows a MIG instance, as in "NVIDIA A30 MIG 1g.6gb".
 std::string uuid_of(CUdevice device) {
   CUuuid uuid{};
   TUNEWRIGHT_CUDA(cuDeviceGetUuid, &uuid, device);
-  return uuid_text({uuid.bytes, sizeof uuid.bytes});
+  const bool is_instance = model_name_of(device).find(" MIG ") != std::string::npos;
+  return uuid_text(is_instance ? "MIG" : "GPU", {uuid.bytes, sizeof uuid.bytes});
 }
 
 DeviceInfo describe(CUdevice device) {
-  std::array<char, 256> name{};
-  TUNEWRIGHT_CUDA(cuDeviceGetName, name.data(), static_cast<int>(name.size()), device);
   std::size_t memory = 0;
   TUNEWRIGHT_CUDA(cuDeviceTotalMem, &memory, device);
   int version = 0;
@@ -40,7 +46,7 @@ DeviceInfo describe(CUdevice device) {
       10 * device_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
       device_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
 
-  DeviceInfo info{{"cuda", name.data(), fmt::format("sm_{}", capability),
+  DeviceInfo info{{"cuda", model_name_of(device), fmt::format("sm_{}", capability),
                    device_attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
                    static_cast<std::int64_t>(memory)},
                   uuid_of(device),

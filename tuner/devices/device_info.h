@@ -23,8 +23,8 @@ DeviceInfo describe_host();
 std::vector<DeviceInfo> describe_cuda_devices();
 std::vector<DeviceInfo> describe_opencl_devices();
 
-// A card's 16 bytes, as nvidia-smi prints them.
-std::string uuid_text(std::string_view bytes);
+// A card's 16 bytes, as nvidia-smi prints them after "GPU" or "MIG".
+std::string uuid_text(std::string_view kind, std::string_view bytes);
 
 // `selector` is a position in `devices`, or the start of a UUID. Throws InputError.
 DeviceInfo select_device(const std::vector<DeviceInfo>& devices, const std::string& selector);

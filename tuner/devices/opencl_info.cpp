@@ -47,7 +47,7 @@ std::string identify(const OpenclDeviceEntry& device, const std::string& platfor
   constexpr cl_device_info kUuid = 0x106a;
   const std::string bytes = extension_bytes(device.id, "cl_khr_device_uuid", kUuid);
   const bool is_real = !device.info.is_cpu && bytes.size() == 16 && bytes != std::string(16, '\0');
-  std::string uuid = is_real ? uuid_text(bytes) : "";
+  std::string uuid = is_real ? uuid_text("GPU", bytes) : "";
   const auto is_taken = [&](const OpenclDeviceEntry& other) { return other.info.uuid == uuid; };
   for (int twin = 0; uuid.empty() || std::ranges::any_of(earlier, is_taken); ++twin) {
     Hasher hasher;
@@ -75,6 +75,14 @@ DeviceInfo describe_opencl(cl_device_id device, const std::string& platform) {
   return info;
 }
 
+// The loader would call 1.2's functions in an older driver too, which has none. Buffers are filled
+// and compared in the host's byte order.
+bool can_be_tuned(cl_device_id device) {
+  const std::string version = opencl_text(opencl().clGetDeviceInfo, device, CL_DEVICE_VERSION);
+  return !version.starts_with("OpenCL 1.0") && !version.starts_with("OpenCL 1.1") &&
+         opencl_device_value<cl_bool>(device, CL_DEVICE_ENDIAN_LITTLE) == CL_TRUE;
+}
+
 // An installed driver whose hardware is absent fails here, in a way of its own.
 std::vector<OpenclDeviceEntry> devices_of(cl_platform_id platform) {
   cl_uint count = 0;
@@ -87,6 +95,7 @@ std::vector<OpenclDeviceEntry> devices_of(cl_platform_id platform) {
   const std::string name = opencl_text(opencl().clGetPlatformInfo, platform, CL_PLATFORM_NAME);
   std::vector<OpenclDeviceEntry> devices;
   for (cl_device_id id : ids) {
+    if (!can_be_tuned(id)) continue;
     OpenclDeviceEntry device{id, describe_opencl(id, name)};
     device.info.uuid = identify(device, name, devices);
     devices.push_back(std::move(device));
@@ -111,7 +120,11 @@ std::vector<OpenclDeviceEntry> list_opencl_devices() {
       if (std::ranges::none_of(devices, is_same)) devices.push_back(std::move(device));
     }
   }
-  if (devices.empty()) throw EnvironmentError("no OpenCL device: no installed platform sees one");
+  if (devices.empty()) {
+    throw EnvironmentError(
+        "no OpenCL device: no installed platform sees a little-endian one with OpenCL 1.2 or "
+        "later");
+  }
   std::ranges::stable_sort(devices, {}, [](const OpenclDeviceEntry& device) {
     const auto type = opencl_device_value<cl_device_type>(device.id, CL_DEVICE_TYPE);
     return std::pair(device.info.is_cpu, (type & CL_DEVICE_TYPE_GPU) == 0);

@@ -90,7 +90,12 @@ void read_flags(const YamlNode& item, Spec& spec) {
     if (flag.starts_with("-I") && !flag.starts_with("-I/")) {
       item.fail("compilers run in another folder; list this one under 'include_dirs'");
     }
-    spec.flags.emplace_back(flag);
+    // The tuner follows some includes itself, so it has to know every folder.
+    if (flag.starts_with("-I")) {
+      spec.include_dirs.emplace_back(flag.substr(2));
+    } else {
+      spec.flags.emplace_back(flag);
+    }
     rest.remove_prefix(std::min(end + 1, rest.size()));
   }
 }

@@ -4,7 +4,6 @@
 #include <cstdlib>
 
 #include "tuner/backends/cuda/cuda_backend.h"
-#include "tuner/support/clock.h"
 #include "tuner/support/errors.h"
 
 namespace tunewright {
@@ -25,15 +24,10 @@ fs::path find_nvcc() {
   throw EnvironmentError("no CUDA compiler: put nvcc on PATH, or set CUDA_HOME");
 }
 
-std::string ask(const Command& command) {
-  constexpr double kPatienceSeconds = 60;
-  return run_command(command, {}, now_seconds() + kPatienceSeconds).log;
-}
-
 // The nvcc on PATH may be a script that starts the real one.
 fs::path toolkit_root(const fs::path& nvcc) {
   constexpr std::string_view kHere = "_HERE_=";
-  const std::string steps = ask({nvcc, "--dryrun", "-E", "-x", "cu", "/dev/null"});
+  const std::string steps = ask_compiler({nvcc, "--dryrun", "-E", "-x", "cu", "/dev/null"}).log;
   const std::size_t at = steps.find(kHere);
   if (at == std::string::npos) throw EnvironmentError(nvcc.string() + " does not work: " + steps);
   const std::size_t begin = at + kHere.size();
@@ -56,7 +50,7 @@ Toolkit find_toolkit() {
 }
 
 void check_architecture(const Toolkit& toolkit, const std::string& architecture) {
-  std::string known = ask({toolkit.nvcc, "--list-gpu-code"});
+  std::string known = ask_compiler({toolkit.nvcc, "--list-gpu-code"}).log;
   const std::string plain = architecture.substr(0, architecture.find_last_not_of("af") + 1);
   if (("\n" + known).find("\n" + plain + "\n") != std::string::npos) return;
   std::ranges::replace(known, '\n', ' ');

@@ -47,11 +47,11 @@ std::string bytes_of(cl_program program) {
 // does not show all that decides whether a launch is refused.
 std::string code_hash_of(const OpenclBinary& binary, cl_kernel kernel, cl_device_id device) {
   const std::size_t object = binary.bytes.find("\177ELF");
-  std::string required_block;
-  opencl_bytes(required_block, opencl().clGetKernelWorkGroupInfo, kernel, device,
-               CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+  const auto required_block = opencl_value<std::array<std::size_t, 3>>(
+      opencl().clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
   Hasher hasher;
-  hasher.add(binary.bytes.substr(object == std::string::npos ? 0 : object)).add(required_block);
+  hasher.add(binary.bytes.substr(object == std::string::npos ? 0 : object));
+  for (const std::size_t extent : required_block) hasher.add(std::to_string(extent));
   for (cl_uint i = 0; i < binary.parameters.size(); ++i) hasher.add(type_name_of(kernel, i));
   return hasher.add(serialize(binary.parameters)).finish();
 }
@@ -59,9 +59,11 @@ std::string code_hash_of(const OpenclBinary& binary, cl_kernel kernel, cl_device
 OpenclBinary build_entry(cl_context context, cl_device_id device, const OpenclJob& job,
                          std::size_t index) {
   const Entry& entry = job.entries[index];
-  const std::string options = "-cl-kernel-arg-info " + job.flags + job.include_flags;
   cl_int code = CL_SUCCESS;
   const auto build = [&](const std::string& more) {
+    // A warning about our own text must not fail under the spec's -Werror.
+    const std::string options = fmt::format("-cl-kernel-arg-info {}{}{}", job.flags,
+                                            job.include_flags, more.empty() ? "" : " -w");
     std::array parts{job.sources[index].c_str(), more.c_str()};
     auto built = TUNEWRIGHT_CL_CREATE(clCreateProgramWithSource, context, more.empty() ? 1 : 2,
                                       parts.data(), nullptr);

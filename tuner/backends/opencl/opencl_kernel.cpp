@@ -59,9 +59,11 @@ class OpenclKernel : public Program {
       }
     }
     cl_event event = nullptr;
-    if (const cl_int code =
-            opencl().clEnqueueNDRangeKernel(queue_.get(), kernel_.get(), 3, nullptr, items_.data(),
-                                            block_.data(), 0, nullptr, &event)) {
+    const cl_int code = opencl().clEnqueueNDRangeKernel(
+        queue_.get(), kernel_.get(), 3, nullptr, items_.data(), block_.data(), 0, nullptr, &event);
+    // A driver may move buffers to the device only now. They are the workload's, not the variant's.
+    if (code == CL_MEM_OBJECT_ALLOCATION_FAILURE) throw OutOfMemory(buffer_bytes(call));
+    if (code != CL_SUCCESS) {
       fail_launch(
           fmt::format("{} was refused with {}; this kernel's work-groups can have {} work-items",
                       describe(call.shapes[0]), opencl_error_name(code),
@@ -75,6 +77,13 @@ class OpenclKernel : public Program {
   static std::string describe(const LaunchShape& shape) {
     return fmt::format("a grid of {} work-groups of {} work-items", fmt::join(shape.grid, "x"),
                        fmt::join(shape.block, "x"));
+  }
+
+  static std::size_t buffer_bytes(const Call& call) {
+    std::size_t bytes = 0;
+    for (const BoundArgument& argument : call.arguments)
+      bytes += argument.count.value_or(0) * info(argument.type).bytes;
+    return bytes;
   }
 
   // Not every driver checks it: PoCL would write past what it has.

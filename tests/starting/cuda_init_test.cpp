@@ -15,6 +15,13 @@ TEST_F(CudaInit, TheDraftsOfTheExamplesTune) {
   }
 }
 
+TEST_F(CudaInit, FullDraftsWithAWarpForEachRowAgreeWithTheirReference) {
+  for (const char* kernel : {"by_grid", "by_block", "by_count"}) {
+    EXPECT_THAT(draft(sources() / "warps.cuh", kernel), has_all("{function: reference}"));
+    expect_to_tune("--workload rows=70 --workload cols=45", 2);
+  }
+}
+
 TEST_F(CudaInit, FullDraftsOfManyStylesTuneAsTheyStand) {
   for (const auto& [kernel, workloads] :
        {std::pair{"saxpy", "--workload n=3000"},

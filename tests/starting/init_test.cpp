@@ -95,6 +95,28 @@ TEST_F(Init, SizesAndTheLaunchFollowFromIndicesAndTheirTests) {
               has_all("n % block == 0", "{name: to, type: f32, size: 4 * n, role: out}"));
 }
 
+TEST_F(Init, AWarpMayTakeARow) {
+  const fs::path source = sources() / "warps.cuh";
+  for (const char* kernel : {"by_grid", "by_block"}) {
+    EXPECT_THAT(draft(source, kernel),
+                has_all("block: block ", "grid: ceil_div(rows, (block // 32))",
+                        "x, type: f32, size: cols * rows"));
+    EXPECT_THAT(last_.out, Not(HasSubstr("To do")));
+  }
+  EXPECT_THAT(draft(source, "by_count"), has_all("block: 32 * kNumWarps", "default: {kNumWarps: 4}",
+                                                 "grid: ceil_div(rows, kNumWarps)"));
+}
+
+TEST_F(Init, ALaunchThatCouldNotBeWorkedOutIsLeftToDo) {
+  for (const char* index :
+       {"(blockIdx.x * blockDim.x + threadIdx.x) / 8",
+        "blockIdx.x * (blockDim.x / 8) + threadIdx.x / 8", "blockIdx.x * 4 + threadIdx.y"}) {
+    draft_of("k.cu", std::string("__global__ void k(float* y, int rows) { int row = ") + index +
+                         "; if (row < rows) y[row] = 0; }");
+    EXPECT_THAT(last_.out, HasSubstr("To do: the kernel's index could not be followed")) << index;
+  }
+}
+
 TEST_F(Init, LeadingDimensionsAreSizesLikeTheOthers) {
   EXPECT_THAT(
       draft_of("k.cu", R"(__global__ void k(int M, int K, const float* A, int lda, float* y) {

@@ -1,8 +1,5 @@
 #include "tuner/exchange/t1_draft.h"
 
-#include <fmt/format.h>
-#include <yaml-cpp/emitter.h>
-
 #include "tuner/exchange/sweep_builder.h"
 
 namespace tunewright {
@@ -20,19 +17,6 @@ std::string T1Draft::expression(const Json::Value& source, const std::string& wh
   } catch (const ExpressionError& error) {
     return gap("give " + what + ": " + error.what());
   }
-}
-
-std::string yaml_text(const std::string& text) {
-  YAML::Emitter emitter;
-  emitter << YAML::Flow << YAML::BeginSeq << text << YAML::EndSeq;
-  return {emitter.c_str() + 1, emitter.size() - 2};
-}
-
-std::string yaml_list(const std::vector<std::string>& items) {
-  std::vector<std::string> quoted;
-  quoted.reserve(items.size());
-  for (const std::string& item : items) quoted.push_back(yaml_text(item));
-  return fmt::format("[{}]", fmt::join(quoted, ", "));
 }
 
 }  // namespace tunewright

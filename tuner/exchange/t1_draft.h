@@ -4,6 +4,7 @@
 
 #include "tuner/exchange/python_source.h"
 #include "tuner/exchange/t1.h"
+#include "tuner/exchange/yaml_text.h"
 
 namespace tunewright {
 
@@ -18,10 +19,6 @@ struct T1Draft : ConvertedSpec {
   Spec scope;  // the parameters, followed by the axes as if they were parameters too
   PythonNames names;
 };
-
-// Quoted unless YAML reads it as this text anywhere.
-std::string yaml_text(const std::string& text);
-std::string yaml_list(const std::vector<std::string>& items);
 
 void write_t1_space(const Json::Value& parameters, const Spec& spec, T1Draft& draft);
 void write_t1_launch(const Json::Value& kernel, T1Draft& draft);

@@ -82,6 +82,11 @@ Tokens simplified(TokenSpan code) {
   return tokens;
 }
 
+Polynomial rounded_down_quotient(const Polynomial& a, const Polynomial& b) {
+  if (a.number() && b.number()) return *a.number() / *b.number();
+  return Polynomial::atom(fmt::format("({} // {})", a.operand_text(), b.operand_text()));
+}
+
 Polynomial rounded_up_quotient(const Polynomial& a, const Polynomial& b) {
   if (b == 1) return a;
   return Polynomial::atom(fmt::format("ceil_div({}, {})", a.text(), b.text()));
@@ -91,6 +96,7 @@ Body::Body(const Function& function, const Declarations& source, std::set<std::s
            std::map<std::string, std::int64_t> fixed)
     : tokens_(simplified(function.body)), given_(std::move(given)) {
   constants_.insert(fixed.begin(), fixed.end());
+  constants_.emplace("warpSize", kWarpSize);
   read_constants(source);
   std::size_t head_end = 0, controlled_end = 0;  // of the latest if, for or while
   for (std::size_t i = 0; i < tokens_.size(); ++i) {
@@ -171,12 +177,23 @@ Polynomial Body::value_of(TokenSpan expression, std::size_t at) const {
 Polynomial Body::apply(std::string_view operation, const Polynomial& a, const Polynomial& b) const {
   if (operation == "%" && is_given(b)) return b - 1;
   if (operation == "min" && (is_given(a) || is_given(b))) return is_given(b) ? b : a;
+  if (operation == "/" && b == kWarpSize && !is_given(a)) return in_warps(a);
   if (operation != "/" || !is_given(a) || !is_given(b) || b == 0)
     return Polynomial::atom(Polynomial::kUnknown);
-  if (a.number() && b.number()) return *a.number() / *b.number();
-  if (const Polynomial rest = a - b + 1; rest.terms().size() < a.terms().size())
-    return rounded_up_quotient(rest, b);
-  return Polynomial::atom(fmt::format("({} // {})", a.operand_text(), b.operand_text()));
+  const Polynomial rest = a - b + 1;
+  const bool rounds_up = !a.number() && rest.terms().size() < a.terms().size();
+  return rounds_up ? rounded_up_quotient(rest, b) : rounded_down_quotient(a, b);
+}
+
+// Of the size of a block, or of a thread's place in its block or in the grid.
+Polynomial Body::in_warps(const Polynomial& threads) const {
+  if (threads == Polynomial::atom(built_in("blockDim", 0))) return Polynomial::atom(kWarpsInBlock);
+  const std::string block = built_in("blockIdx", 0);
+  const Polynomial per_block = threads.factor_of(block);
+  if (threads != Polynomial::atom(block) * per_block + Polynomial::atom(built_in("threadIdx", 0)))
+    return Polynomial::atom(Polynomial::kUnknown);
+  return Polynomial::atom(block) * apply("/", per_block, kWarpSize) +
+         Polynomial::atom(kWarpOfBlock);
 }
 
 const Body::Assignment* Body::latest_assignment(const std::string& name, std::size_t at) const {

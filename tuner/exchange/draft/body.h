@@ -12,6 +12,10 @@ namespace tunewright::draft {
 // Such as "blockIdx.x". OpenCL's built-in functions are read in these terms too.
 std::string built_in(std::string_view variable, std::size_t dimension);
 
+// What `threadIdx.x / 32` and `blockDim.x / 32` are read as.
+inline constexpr std::int64_t kWarpSize = 32;
+inline constexpr const char *kWarpOfBlock = "warpIdx.x", *kWarpsInBlock = "warpDim.x";
+
 // With casts left out, and each built-in variable as one word.
 Tokens simplified(TokenSpan code);
 
@@ -61,6 +65,7 @@ class Body {
   void read_comparison(std::size_t at, std::size_t until);
   Access access_at(std::size_t at) const;
   Polynomial apply(std::string_view operation, const Polynomial& a, const Polynomial& b) const;
+  Polynomial in_warps(const Polynomial& threads) const;
 
   Tokens tokens_;
   std::set<std::string> given_;
@@ -70,7 +75,8 @@ class Body {
   std::vector<std::pair<std::size_t, Polynomial>> subscripts_;
 };
 
-// As a spec writes it.
+// As a spec writes them.
+Polynomial rounded_down_quotient(const Polynomial& a, const Polynomial& b);
 Polynomial rounded_up_quotient(const Polynomial& a, const Polynomial& b);
 
 }  // namespace tunewright::draft

@@ -9,7 +9,7 @@
 #include "tuner/exchange/draft/choose_function.h"
 #include "tuner/exchange/draft/guesses.h"
 #include "tuner/exchange/draft/undefined_macros.h"
-#include "tuner/exchange/t1_draft.h"
+#include "tuner/exchange/yaml_text.h"
 #include "tuner/support/files.h"
 
 namespace tunewright::draft {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "tuner/exchange/draft/guesses.h"
-#include "tuner/exchange/t1_draft.h"
+#include "tuner/exchange/yaml_text.h"
 
 namespace tunewright::draft {
 namespace {

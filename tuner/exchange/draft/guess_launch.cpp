@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "tuner/exchange/draft/guesses.h"
-#include "tuner/exchange/t1_draft.h"
+#include "tuner/exchange/yaml_text.h"
 
 namespace tunewright::draft {
 namespace {
@@ -27,6 +27,12 @@ class LaunchGuess {
     guesses_.geometry.resize(dimensions_);
     for (std::size_t d = 0; d < dimensions_; ++d) guesses_.geometry[d].block = block_size(d);
     for (std::size_t d = 0; d < dimensions_; ++d) cover_extent(d);
+    if (is_lost_) {
+      block_why_ = grid_why_ = "to do: this is only a stand-in";
+      guesses_.to_do.emplace_back(
+          "the kernel's index could not be followed. Under `launch`, write the block and the grid "
+          "that your program uses");
+    }
     add_line("block", &Geometry::block, block_why_);
     add_line("grid", &Geometry::grid, grid_why_);
     add_shared_bytes();
@@ -84,11 +90,14 @@ class LaunchGuess {
     return std::nullopt;
   }
 
-  // Of `blockIdx.x * TILE + threadIdx.x`.
+  // Of `blockIdx.x * TILE + threadIdx.x`, or of `blockIdx.x * WARPS + threadIdx.x / 32`.
   std::optional<Polynomial> tile_of_threads(std::size_t d) const {
     const std::optional<Position> place = position(d);
-    if (!place || place->value.factor_of(built_in("threadIdx", d)) != 1) return std::nullopt;
-    const Polynomial tile = place->value.factor_of(built_in("blockIdx", d));
+    if (!place) return std::nullopt;
+    const bool counts_warps = d == 0 && place->value.factor_of(kWarpOfBlock) == 1;
+    if (!counts_warps && place->value.factor_of(built_in("threadIdx", d)) != 1) return std::nullopt;
+    const Polynomial tile =
+        place->value.factor_of(built_in("blockIdx", d)) * (counts_warps ? kWarpSize : 1);
     return body_.is_given(tile) && !reads_size(tile) ? std::optional(tile) : std::nullopt;
   }
 
@@ -126,6 +135,8 @@ class LaunchGuess {
 
   Polynomial with_block_sizes(const Polynomial& value) const {
     return value.replaced([&](const std::string& name) {
+      if (name == kWarpsInBlock && dimensions_ == 1)
+        return rounded_down_quotient(guesses_.geometry[0].block, kWarpSize);
       for (std::size_t d = 0; d < dimensions_; ++d) {
         if (name == built_in("blockDim", d)) return guesses_.geometry[d].block;
       }
@@ -156,6 +167,21 @@ class LaunchGuess {
     return Polynomial::atom(axes[std::min(dimensions_ - 1 - d, axes.size() - 1)]);
   }
 
+  // Whether all is known that sets a thread's place, of which each block takes `items`.
+  bool is_followed(const Position& place, const Polynomial& items, std::size_t d) const {
+    const std::string unknown(Polynomial::kUnknown);
+    if (!body_.is_given(items) || place.value.reads(unknown)) return false;
+    for (std::size_t other = 0; other < dimensions_; ++other) {
+      if (other != d && place.value.reads(built_in("threadIdx", other)) &&
+          items != guesses_.geometry[other].block)
+        return false;
+    }
+    // What the kernel tests may be made from its place, as `place / 8` is.
+    return place.limit || std::ranges::none_of(body_.guards(), [&](const Body::Guard& guard) {
+             return body_.inlined(guard.value, guard.at).reads(unknown) && reads_size(guard.limit);
+           });
+  }
+
   void cover_extent(std::size_t d) {
     Geometry& geometry = guesses_.geometry[d];
     if (!uses("blockIdx", d)) return;
@@ -163,6 +189,9 @@ class LaunchGuess {
     Polynomial items = Polynomial::atom(Polynomial::kUnknown);
     if (place) items = with_block_sizes(place->value.factor_of(built_in("blockIdx", d)));
     const bool is_block_per_row = items == 1 || reads_size(items);
+    // A kernel that reads the grid's size mostly serves any.
+    is_lost_ |=
+        !is_block_per_row && !uses("gridDim", d) && !(place && is_followed(*place, items, d));
     if (!body_.is_given(items)) items = items_by_names(d);
     const bool is_held = place && place->limit && !reads_size(items);
     if (is_block_per_row) items = 1;
@@ -224,7 +253,7 @@ class LaunchGuess {
   Body& body_;
   Tokens reached_;
   std::size_t dimensions_ = 1;
-  bool is_open_ended_ = false;  // in some dimension
+  bool is_open_ended_ = false, is_lost_ = false;  // in some dimension
   std::string block_why_ = "guess: the kernel seems to be written for this block";
   std::string grid_why_ = "guess: the kernel does not ask which block it is";
 };

@@ -30,8 +30,9 @@ Hint hint_of(std::string_view name) {
   if (has_word(name, {"use", "enable", "pad", "padding", "cache", "prefetch"})) return Hint::option;
   if (has_word(name, {"radius", "filter", "taps", "kernel", "mask", "stencil", "halo", "window"}))
     return Hint::window;
+  if (has_word(name, {"warps", "nwarps"})) return Hint::per_thread;
   if (has_word(name, {"items", "unroll", "vec", "vector", "thread", "coarsen", "coarsening", "ilp",
-                      "wpt", "ept", "vw", "tm", "tn", "factor", "stages", "warps", "per"}) &&
+                      "wpt", "ept", "vw", "tm", "tn", "factor", "stages", "per"}) &&
       !has_word(name, {"threads", "num", "n"}))
     return Hint::per_thread;
   if (has_word(name, {"block", "blocksize", "blockdim", "threads", "nthreads", "tpb", "bs", "wg",

@@ -18,8 +18,9 @@ class PolynomialReader {
     if (depth_ > kMostLevels) return unknown();
     Polynomial value = sum();
     if (take("<<")) {
-      const std::optional<std::int64_t> bits = sum().number();
-      value = bits && *bits >= 0 && *bits < 32 ? value * (std::int64_t{1} << *bits) : unknown();
+      value = value * power_of_two();
+    } else if (take(">")) {
+      value = take(">") ? apply_("/", value, power_of_two()) : unknown();
     }
     return next_ == tokens_.size() ? value : unknown();
   }
@@ -41,6 +42,11 @@ class PolynomialReader {
     const TokenSpan content = inside(tokens_, next_);
     next_ += content.size() + 2;
     return content;
+  }
+
+  Polynomial power_of_two() {
+    const std::optional<std::int64_t> bits = sum().number();
+    return bits && *bits >= 0 && *bits < 32 ? std::int64_t{1} << *bits : unknown();
   }
 
   Polynomial sum() {

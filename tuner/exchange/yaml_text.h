@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace tunewright {
+
+// Quoted unless YAML reads it as this text anywhere.
+std::string yaml_text(const std::string& text);
+std::string yaml_list(const std::vector<std::string>& items);
+
+}  // namespace tunewright

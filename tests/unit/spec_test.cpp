@@ -129,6 +129,12 @@ TEST_F(SpecTest, ReadsAFileAsWindowsSavesIt) {
   EXPECT_EQ(spec.workloads, read_text(kSpec).workloads);
 }
 
+TEST_F(SpecTest, TheErrorForLinesThatEndInCrAloneNamesLineEnds) {
+  for (const char* text : {"name: f\rbackend: host\r", "# a note\rname: f\r"}) {
+    EXPECT_THAT(error_of([&] { read_text(text); }), HasSubstr("LF or CRLF"));
+  }
+}
+
 TEST_F(SpecTest, ANumberMayBeSpeltInAnyWay) {
   for (const char* spelling : {"2e4", "20_000", "'20000'", "0x4e20", "2.0e+4", "2 * 10**4"}) {
     EXPECT_EQ(read_changed("20000", spelling).workloads, read_text(kSpec).workloads) << spelling;
@@ -195,6 +201,16 @@ TEST_F(SpecTest, ChosenWorkloadsReplaceAnAxis) {
               ElementsAre(Workload{"f32", std::int64_t{16}}, Workload{"f32", std::int64_t{1000}}));
   EXPECT_THAT(error_of([&] { choose_workloads({&spec, 1}, {"N=4"}); }),
               HasSubstr("did you mean 'n'?"));
+}
+
+TEST_F(SpecTest, AnAxisOfWholeNumbersAndFractionsCanBeChosenFrom) {
+  for (const char* values : {"[1, 0.5]", "[0.5, 1]"}) {
+    Spec spec = read_changed("workloads:", std::string("workloads:\n  entropy: ") + values);
+    choose_workloads({&spec, 1}, {"T=f32", "n=8", "entropy=1,0.5,0.25"});
+    std::vector<Value> chosen;
+    for (const Workload& workload : spec.workloads) chosen.push_back(workload[0]);
+    EXPECT_THAT(chosen, ElementsAre(Value(std::int64_t{1}), Value(0.5), Value(0.25))) << values;
+  }
 }
 
 TEST_F(SpecTest, CountsLongRangesWithoutListingThem) {

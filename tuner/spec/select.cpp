@@ -20,8 +20,13 @@ std::vector<Value> read_values(const std::string& list, const std::string& choic
   return values;
 }
 
-// `value` in the type of the axis's own values.
-Value conform(const Value& value, const Value& own, const std::string& choice) {
+// `value` as the axis lists it, or else in the type of its values. In [1, 0.5], that is a float.
+Value conform(const Value& value, const Spec& spec, std::size_t axis, const std::string& choice) {
+  Value own = spec.workloads[0][axis];
+  for (const Workload& workload : spec.workloads) {
+    if (compare(Operator::equal, workload[axis], value)) return workload[axis];
+    if (std::holds_alternative<double>(workload[axis])) own = workload[axis];
+  }
   if (is_name(value) != is_name(own)) {
     throw InputError("--workload " + choice + ": this axis holds values such as " + to_text(own));
   }
@@ -33,7 +38,7 @@ void choose(Spec& spec, std::size_t axis, const std::vector<Value>& values,
             const std::string& choice) {
   std::vector<Workload> chosen;
   for (const Value& given : values) {
-    const Value value = conform(given, spec.workloads[0][axis], choice);
+    const Value value = conform(given, spec, axis, choice);
     const auto has_value = [&](const Workload& workload) { return workload[axis] == value; };
     const bool listed = std::ranges::any_of(spec.workloads, has_value);
     for (Workload workload : spec.workloads) {

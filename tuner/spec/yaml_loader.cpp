@@ -26,12 +26,14 @@ class YamlLoader : private YAML::EventHandler {
       for (YAML::Parser parser(stream); parser.HandleNextDocument(*this);) {
       }
     } catch (const YAML::Exception& error) {
-      throw InputError(fmt::format(
-          "{}: this is not valid YAML: {}, in {:?}. Indent with plain spaces, no tabs; if an "
-          "expression starts with a symbol such as '!', quote the expression",
-          origin_of(error.mark), error.msg, line_at(error.mark)));
+      throw InputError(
+          fmt::format("{}: this is not valid YAML: {}, in {:?}. End lines with LF or CRLF. Indent "
+                      "with plain spaces, no tabs; if an "
+                      "expression starts with a symbol such as '!', quote the expression",
+                      origin_of(error.mark), error.msg, line_at(error.mark)));
     }
-    if (!root_) throw InputError(file_ + ":1: the spec is empty");
+    if (!root_)
+      throw InputError(file_ + ":1: the spec is empty, or its lines do not end in LF or CRLF");
     return std::move(*root_);
   }
 

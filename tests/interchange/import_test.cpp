@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "tests/cli/host_project.h"
+#include "tuner/exchange/benchmarks/read_run.h"
 #include "tuner/exchange/recorded_sweep.h"
 #include "tuner/exchange/t4.h"
 #include "tuner/expression/expression.h"
@@ -37,7 +38,8 @@ constexpr std::string_view kTable =
 class Import : public HostProject {
  protected:
   std::vector<std::string> rows_of(std::string_view content) const {
-    const RecordedSweep sweep = read_recorded_sweep(write("sweep", content));
+    const RecordedSweep sweep =
+        only_sweep(read_recorded_file(write("sweep", content)).sweeps, "sweep");
     std::vector<std::string> rows;
     for (const RecordedSweep::Row& row : sweep.rows) {
       std::string& text = rows.emplace_back();
@@ -64,7 +66,7 @@ TEST_F(Import, EveryFormatGivesTheSameRows) {
   EXPECT_THAT(rows_of(kT4Results), expected);
   ASSERT_EQ(run_program({"gzip", "sweep"}).status, 0);
   EXPECT_THAT(rows_of(read("sweep.gz")), expected);
-  EXPECT_THAT(read_recorded_sweep(path("sweep")).rows[0].samples_ms, ElementsAre(1, 2));
+  EXPECT_THAT(read_recorded_file(path("sweep")).sweeps[0].rows[0].samples_ms, ElementsAre(1, 2));
 }
 
 TEST_F(Import, ACacheThatIsCutAnywhereKeepsItsWholeEntries) {
@@ -106,6 +108,34 @@ TEST_F(Import, AResultColumnIsNotTakenForAParameter) {
               ElementsAre(HasSubstr("'note'"), HasSubstr("'gflops'")));
   EXPECT_THAT(rows_of("x,time_ms,r\n1,2,0.5\n1,4,0.25\n"),
               ElementsAre("x=1 r=0.5 2", "x=1 r=0.25 4"));
+  EXPECT_THAT(read_recorded_file(path("sweep")).warnings,
+              ElementsAre(HasSubstr("is taken for a parameter")));
+}
+
+TEST_F(Import, AWordThatNeverChangesIsANoteAndReplaySaysSo) {
+  EXPECT_THAT(rows_of("host,x,y,time_ms\nnode7,1,8,2\nnode7,2,8,4\nnode7,2,8,4\n"),
+              ElementsAre("x=1 y=8 2", "x=2 y=8 4", "x=2 y=8 4"));
+  EXPECT_THAT(run("replay sweep --budget 1").err, HasSubstr("the column 'host'"));
+}
+
+TEST_F(Import, AResultColumnIsLeftOutOfATableOfSeveralDevices) {
+  const RecordedFile file = read_recorded_file(
+      write("sweep", "device,x,time_ms,gflops\na,1,2,0.5\na,2,4,0.25\nb,1,5,0.2\nb,2,8,0.125\n"));
+  ASSERT_EQ(file.sweeps.size(), 2);
+  EXPECT_THAT(file.sweeps[1].parameters, ElementsAre("x"));
+}
+
+TEST_F(Import, ALostColdTimeOfNvbenchIsNotReplacedByTheBatchs) {
+  const auto result_with = [&](const std::string& tag) {
+    return read_benchmark_run(write("run.json", R"({"benchmarks": [{"states": [{"summaries": [
+      {"tag": "nv/batch/time/gpu/mean", "data": [{"name": "value", "value": "1"}]},
+      {"data": [{"name": "value", "value": "2"}], "tag": ")" +
+                                                    tag + R"("}]}]}]})"))
+        .results.at(0);
+  };
+  EXPECT_EQ(result_with("nv/cold/time/gpu/mean").metrics[kRealTime], 2e9);
+  EXPECT_EQ(result_with("nv/batch/walltime").metrics[kRealTime], 1e9);
+  EXPECT_THAT(result_with("nv/cold/time/gpu/maen").message, HasSubstr("nv/cold/time/gpu/mean"));
 }
 
 TEST_F(Import, TheSameTrialsAreStoredOnceWhateverTheirFormat) {

@@ -99,7 +99,7 @@ TEST_F(SavedFile, ASpecWithACommaAfterItsLastBrace) {
 }
 
 TEST_F(SavedFile, ATableOfTrials) {
-  expect_the_same(kImport, "chunk,ratio,mode,time_ms\n30000,0.5,plain,1.25\n16,1.125,plain,30000\n",
+  expect_the_same(kImport, "chunk,ratio,mode,time_ms\n30000,0.5,plain,1.25\n16,1.125,tiled,30000\n",
                   {{{",", ";"}},
                    {{",", "\t"}},
                    {{",", " , "}},

@@ -77,7 +77,9 @@ struct ReplayCommand {
   }
 
   ExitStatus run(Console& console) const {
-    RecordedSweep sweep = read_recorded_sweep(file);
+    RecordedFile recorded = read_recorded_file(file);
+    for (const std::string& warning : recorded.warnings) console.listener().warn(warning);
+    RecordedSweep sweep = only_sweep(std::move(recorded.sweeps), file);
     const Circumstances wanted{sweep.kernel, sweep.device, sweep.workload};
     const Timings table = timings_of(std::move(sweep));
     const TableDomain domain(table);

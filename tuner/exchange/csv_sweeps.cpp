@@ -7,6 +7,7 @@
 #include "tuner/exchange/sweep_builder.h"
 #include "tuner/spec/scope.h"
 #include "tuner/support/csv.h"
+#include "tuner/support/lower_case.h"
 #include "tuner/support/number_text.h"
 
 namespace tunewright {
@@ -25,8 +26,10 @@ class CsvSweepReader {
         parameters_.push_back({name.substr(name.find('.') + 1), i});
       } else if (name.starts_with("workload.")) {
         axes_.push_back({name.substr(name.find('.') + 1), i});
-      } else if (!name.empty() && !lower.ends_with("_ms") && lower != "status" &&
-                 lower != "kernel" && lower != "device") {
+        subjects_.push_back(axes_.back());
+      } else if (lower == "kernel" || lower == "device") {
+        subjects_.push_back({name, i});
+      } else if (!name.empty() && !lower.ends_with("_ms") && lower != "status") {
         unmarked.push_back({name, i});
       }
     }
@@ -84,41 +87,60 @@ class CsvSweepReader {
             std::ranges::is_sorted(points, std::greater(), cell));
   }
 
-  // A note has gaps or prose. A rate or a count seldom repeats, which in a small sample is also
-  // true of parameters; so whole numbers must also follow the time, in their place or in their
-  // order.
+  bool stands_after_time(const Column& column, const Column& first) const {
+    return first.index < time_ && time_ < column.index;
+  }
+
+  // It has gaps or prose, or the same word in every row.
+  bool looks_like_note(const Column& column) const {
+    const bool is_constant = csv_.rows().size() > 1 && distinct_rows({column}) == 1;
+    return std::ranges::any_of(csv_.rows(), [&](const CsvFile::Row& line) {
+      const std::string& cell = line.cells[column.index];
+      return is_name(recorded_value(cell)) && cell.find_first_of("0123456789") != 0 &&
+             (is_constant || !is_identifier(cell, true));
+    });
+  }
+
+  // A rate or a count seldom repeats, which in a small sample is also true of parameters; so whole
+  // numbers must also follow the time, in their place or in their order.
   bool looks_like_result(const Column& column, const Column& first) const {
-    const auto has_cell = [&](auto test) {
-      return std::ranges::any_of(csv_.rows(),
-                                 [&](const auto& r) { return test(r.cells[column.index]); });
-    };
-    const auto is_fraction = [](const std::string& cell) {
-      const Value value = recorded_value(cell);
+    const auto is_fraction = [&](const CsvFile::Row& line) {
+      const Value value = recorded_value(line.cells[column.index]);
       return !is_name(value) && to_double(value) != std::floor(to_double(value));
     };
-    const auto is_note = [](const std::string& cell) {
-      return is_name(recorded_value(cell)) && !is_identifier(cell, true) &&
-             cell.find_first_of("0123456789") != 0;
-    };
-    if (has_cell(is_note)) return true;
+
     const std::size_t rows = csv_.rows().size();
     if (distinct_rows({column}) <= std::max<std::size_t>(rows * 3 / 4, 1)) return false;
-    const bool stands_after_time = first.index < time_ && time_ < column.index;
-    return has_cell(is_fraction) || (stands_after_time && rows >= kRowsForAPattern) ||
+
+    return std::ranges::any_of(csv_.rows(), is_fraction) ||
+           (stands_after_time(column, first) && rows >= kRowsForAPattern) ||
            rises_or_falls_with_time(column);
+  }
+
+  std::size_t distinct_trials(std::vector<Column> parameters) const {
+    parameters.insert(parameters.end(), subjects_.begin(), subjects_.end());
+    return distinct_rows(parameters);
+  }
+
+  void warn_of(const Column& column, std::string_view fate) {
+    builder_.warn(
+        fmt::format("{}: the column '{}' looks like a result or a note, and {}; to choose "
+                    "yourself, put 'parameter.' before the name of each parameter",
+                    csv_.file().string(), column.name, fate));
   }
 
   // As a parameter, a result would give a strategy the answer.
   std::vector<Column> without_results(std::vector<Column> columns) {
     for (std::size_t i = columns.size(); i-- > 0 && columns.size() > 1;) {
-      if (!looks_like_result(columns[i], columns[0])) continue;
+      if (!looks_like_note(columns[i]) && !looks_like_result(columns[i], columns[0])) continue;
       std::vector<Column> others = columns;
       std::erase_if(others, [&](const Column& c) { return c.index == columns[i].index; });
-      if (distinct_rows(others) < csv_.rows().size()) continue;
-      builder_.warn(fmt::format(
-          "{}: the column '{}' looks like a result or a note, and is left out; if it is a "
-          "parameter, put 'parameter.' before the name of each parameter",
-          csv_.file().string(), columns[i].name));
+      if (distinct_trials(others) < distinct_trials(columns)) {
+        if (stands_after_time(columns[i], columns[0]))
+          warn_of(columns[i], "is taken for a parameter, since some rows differ in nothing else");
+        continue;
+      }
+      warn_of(columns[i], "is left out");
       columns = std::move(others);
     }
     return columns;
@@ -161,6 +183,7 @@ class CsvSweepReader {
   bool marked_ = false;
   std::vector<Column> parameters_;
   std::vector<Column> axes_;
+  std::vector<Column> subjects_;  // that part one sweep from another
 };
 
 }  // namespace

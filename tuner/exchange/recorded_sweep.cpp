@@ -42,8 +42,7 @@ RecordedFile read_recorded_file(const std::filesystem::path& file) {
                           "spec.yaml` makes a spec of it"));
 }
 
-RecordedSweep read_recorded_sweep(const std::filesystem::path& file) {
-  std::vector<RecordedSweep> sweeps = read_recorded_file(file).sweeps;
+RecordedSweep only_sweep(std::vector<RecordedSweep> sweeps, const std::filesystem::path& file) {
   std::erase_if(sweeps, [](const RecordedSweep& sweep) { return sweep.parameters.empty(); });
   if (sweeps.size() == 1) return std::move(sweeps[0]);
   throw InputError(

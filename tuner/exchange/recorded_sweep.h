@@ -38,10 +38,10 @@ struct RecordedFile {
 };
 
 // T4 results, a Kernel Tuner cache or CSV, as the content shows; any of them may be gzipped.
-// Both throw InputError, naming the file.
+// Throws InputError, naming the file.
 RecordedFile read_recorded_file(const std::filesystem::path& file);
 
-// For a file that holds exactly one sweep, apart from baselines.
-RecordedSweep read_recorded_sweep(const std::filesystem::path& file);
+// The one sweep of `file`, apart from baselines. Throws InputError if it has more or none.
+RecordedSweep only_sweep(std::vector<RecordedSweep> sweeps, const std::filesystem::path& file);
 
 }  // namespace tunewright

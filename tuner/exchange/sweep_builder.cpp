@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 
 #include "tuner/support/errors.h"
 #include "tuner/support/json.h"
+#include "tuner/support/lower_case.h"
 #include "tuner/support/number_text.h"
 
 namespace tunewright {
@@ -126,12 +126,6 @@ std::vector<double> recorded_samples(const Json::Value& list, double scale) {
     samples.push_back(to_double(sample) * scale);
   }
   return samples;
-}
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return lower;
 }
 
 }  // namespace tunewright

@@ -63,8 +63,6 @@ Value recorded_json_value(const Json::Value& json);
 // Empty unless all are positive numbers.
 std::vector<double> recorded_samples(const Json::Value& list, double scale = 1);
 
-std::string lower_case(std::string_view text);
-
 // Kernel Tuner's problem size becomes these axes.
 inline constexpr std::array<const char*, 3> kProblemSizeAxes{"problem_size_x", "problem_size_y",
                                                              "problem_size_z"};

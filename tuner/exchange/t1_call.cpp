@@ -7,6 +7,7 @@
 #include "tuner/exchange/sweep_builder.h"
 #include "tuner/exchange/t1_draft.h"
 #include "tuner/spec/scope.h"
+#include "tuner/support/lower_case.h"
 
 namespace tunewright {
 namespace {

@@ -10,6 +10,7 @@
 #include "tuner/space/space.h"
 #include "tuner/spec/scope.h"
 #include "tuner/support/files.h"
+#include "tuner/support/lower_case.h"
 
 namespace tunewright {
 namespace {

@@ -6,13 +6,13 @@
 
 #include "tuner/exchange/json_file.h"
 #include "tuner/exchange/python_source.h"
-#include "tuner/exchange/sweep_builder.h"
 #include "tuner/exchange/t1.h"
 #include "tuner/expression/suggest.h"
 #include "tuner/spec/scope.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
 #include "tuner/support/json.h"
+#include "tuner/support/lower_case.h"
 
 namespace tunewright {
 namespace {

@@ -5,6 +5,7 @@
 #include "tuner/exchange/json_file.h"
 #include "tuner/exchange/sweep_builder.h"
 #include "tuner/support/errors.h"
+#include "tuner/support/lower_case.h"
 
 namespace tunewright {
 namespace {

@@ -4,10 +4,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
+#include "tuner/support/lower_case.h"
 #include "tuner/support/number_text.h"
 
 namespace tunewright {
@@ -64,13 +64,8 @@ SplitText split_rows(std::string_view text, Layout layout) {
 
 std::optional<std::size_t> position_of(std::string_view name,
                                        const std::vector<std::string>& cells) {
-  const auto lower = [](unsigned char c) { return std::tolower(c); };
   auto found = std::ranges::find(cells, name);
-  if (found == cells.end()) {
-    found = std::ranges::find_if(cells, [&](const std::string& other) {
-      return std::ranges::equal(other, name, {}, lower, lower);
-    });
-  }
+  if (found == cells.end()) found = std::ranges::find(cells, lower_case(name), lower_case);
   if (found == cells.end()) return std::nullopt;
   return found - cells.begin();
 }
@@ -175,9 +170,11 @@ void CsvFile::fail(const Row& row, const std::string& cause) const {
 }
 
 std::string csv_text_cell(const std::string& text) {
-  std::string cell = text.find_first_of(kFormulaStarts) == 0 ? "'" : "";
-  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
-  return cell.find_first_of("\",\r\n") == std::string::npos ? cell : '"' + cell + '"';
+  std::string cell = text.find_first_of(kFormulaStarts) == 0 ? "'" + text : text;
+  if (cell.find_first_of("\",\r\n") == std::string::npos) return cell;
+  std::string quoted(2 * cell.size() + 2, '\0');
+  quoted.resize(csv_write(quoted.data(), quoted.size(), cell.data(), cell.size()));
+  return quoted;
 }
 
 std::string text_of_csv_cell(const std::string& cell) {

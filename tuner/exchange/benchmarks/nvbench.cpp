@@ -22,25 +22,30 @@ std::map<std::string, double> summaries_of(const Json::Value& state) {
   return summaries;
 }
 
+// A batch has a warm cache, so its time must not stand in for a cold one that was lost.
+std::string mode_of(const std::map<std::string, double>& summaries) {
+  for (const char* mode : {"nv/cold/", "nv/cpu_only/", "nv/batch/"}) {
+    const auto first = summaries.lower_bound(mode);
+    if (first != summaries.end() && first->first.starts_with(mode)) return mode;
+  }
+  return "nv/cold/";
+}
+
 void measure_state(BenchmarkResult& result, const std::map<std::string, double>& summaries) {
   const auto value_of = [&](const std::string& tag) {
     return summaries.contains(tag) ? summaries.at(tag) : 0;
   };
-  for (const auto& [mode, clock] :
-       {std::pair{"nv/cold/", "gpu"}, {"nv/cpu_only/", "cpu"}, {"nv/batch/", "gpu"}}) {
-    const std::string time = mode + std::string("time/") + clock;
-    if (value_of(time + "/mean") <= 0) continue;
-    result.metrics[kRealTime] = value_of(time + "/mean") * 1e9;
-    if (summaries.contains(time + "/stdev/relative")) {
-      result.relative_deviation = value_of(time + "/stdev/relative");
-      result.summarised_count = std::lround(value_of(mode + std::string("sample_size")));
-    }
-    break;
-  }
-  if (result.metrics.empty()) {
+  const std::string mode = mode_of(summaries);
+  const std::string time = mode + (mode == "nv/cpu_only/" ? "time/cpu" : "time/gpu");
+  if (value_of(time + "/mean") <= 0) {
     result.status = BenchmarkResult::Status::failed;
-    result.message = "it has no time";
+    result.message = "it has no time under the tag " + time + "/mean";
     return;
+  }
+  result.metrics[kRealTime] = value_of(time + "/mean") * 1e9;
+  if (summaries.contains(time + "/stdev/relative")) {
+    result.relative_deviation = value_of(time + "/stdev/relative");
+    result.summarised_count = std::lround(value_of(mode + "sample_size"));
   }
   for (const auto& [tag, metric, factor] :
        {std::tuple{"nv/cold/time/cpu/mean", "cpu_time", 1e9},

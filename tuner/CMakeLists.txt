@@ -74,9 +74,6 @@ include(report/Report.cmake)
 
 tunewright_embed(tunewright_backends tunewright_prelude_calls backends/prelude/calls.h)
 tunewright_embed(tunewright_backends tunewright_prelude_signatures backends/prelude/signatures.h)
-tunewright_embed(tunewright_production tunewright_header_queries
-  cache/include/tunewright/attribute_numbers.h cache/include/tunewright/opencl_model.h
-  production/embedded/numbered_attributes.h)
 
 if(TUNEWRIGHT_HAS_OPENCL)
   target_include_directories(tunewright_devices SYSTEM PUBLIC "${TUNEWRIGHT_OPENCL_HEADERS}")

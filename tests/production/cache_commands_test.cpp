@@ -4,6 +4,7 @@
 #include "tests/production/example_caches.h"
 #include "tuner/production/cheapest_subset.h"
 #include "tuner/production/fallback_cost.h"
+#include "tuner/production/kernel_code.h"
 #include "tuner/production/query.h"
 #include "tuner/store/database.h"
 
@@ -93,6 +94,34 @@ TEST_F(CacheCommands, AnUnseenSizeOrGpuGetsTheNearestEntryAndIsToldSo) {
   }
 }
 
+TEST_F(CacheCommands, ACardIsItsOwnModelWithALittleLessMemoryButNotWithHalf) {
+  DeviceModel half = kExampleGpu;
+  half.memory_bytes /= 2;
+  write_cache("tunings.twc", {id_entry(8, 1), id_entry(8, 2, 1, half)});
+  EXPECT_THAT(run("cache query tunings.twc f n=8").err, HasSubstr("with 40960MiB"));
+  EXPECT_THAT(run("cache query tunings.twc f n=8 --device 40960MiB").out, HasSubstr("id=2"));
+
+  std::string answers;
+  for (const std::int64_t gibibytes : {81, 75, 38, 64, 20}) {
+    DeviceModel card = kExampleGpu;
+    card.memory_bytes = gibibytes << 30;
+    const Answer answer =
+        tunewright::query(decode_cache(read("tunings.twc")), "f", {card}, {{"n", integer(8)}});
+    answers += to_text(answer.parameters.value()) + " " + match_name(answer.match) + "\n";
+  }
+  EXPECT_EQ(answers, "id=1 exact\nid=1 exact\nid=2 exact\nid=1 architecture\nid=2 architecture\n");
+}
+
+TEST_F(CacheCommands, AModelWhoseMemoryIsNotGivenHasThatOfTheNearest) {
+  TuningCache cache = id_cache({id_entry(8, 1)});
+  cache.devices[0].attributes = {{"memory_bytes", integer(100)}};
+  cache.kernels[0].definition.requirements = {"n < device.memory_bytes"};
+  write("tunings.twc", encode_cache(cache));
+  EXPECT_THAT(run("cache query tunings.twc f n=99 --device sm_90:114").out, HasSubstr("id=1"));
+  EXPECT_THAT(run("cache query tunings.twc f n=100 --device sm_90:114").out,
+              HasSubstr("unsupported"));
+}
+
 TEST_F(CacheCommands, DiffNamesEachKindOfChange) {
   write_cache("old.twc", {id_entry(1, 1), id_entry(2, 1), id_entry(3, 1), id_entry(4, 1)});
   write_cache("new.twc", {id_entry(2, 1), id_entry(3, 7), id_entry(4, 1, 0.5), id_entry(5, 1)});
@@ -126,6 +155,24 @@ TEST_F(CacheCommands, MergeEndsConflictsAsAskedAndSaysHow) {
   renamed.kernels[0].definition.axes[0].name = "rows";
   write("renamed.twc", encode_cache(renamed));
   EXPECT_EQ(run("cache merge a.twc renamed.twc -o out.twc --json").json()["conflicts"].size(), 5);
+}
+
+TEST_F(CacheCommands, MergeDoesNotTakeAWarmTimeForAFasterOne) {
+  CacheEntry warm = id_entry(1, 1, 0.5);
+  warm.cold_cache = false;
+  write_cache("a.twc", {warm});
+  write_cache("b.twc", {id_entry(1, 2)});
+  EXPECT_THAT(run("cache merge a.twc b.twc -o out.twc --on-conflict faster").out,
+              HasSubstr("warm and cold times do not compare"));
+  EXPECT_THAT(winners_in("out.twc"), ElementsAre(2));
+}
+
+TEST_F(CacheCommands, FewerVariantsLeaveNoWorkloadWithADefaultThatIsInvalidForIt) {
+  TuningCache cache = id_cache({id_entry(10, 1, 1), id_entry(20, 2, 5)});
+  cache.kernels[0].definition.constraints = {"id > 0 or n < 20"};
+  write("all.twc", encode_cache(cache));
+  ASSERT_EQ(run("export --cache all.twc -o one.twc --max-variants 1").status, 0);
+  EXPECT_THAT(winners_in("one.twc"), ElementsAre(0, 2));
 }
 
 TEST_F(CacheCommands, FewerVariantsAreThoseThatLoseLeastOverAllSizes) {
@@ -339,6 +386,21 @@ TEST_F(CacheCommands, ALookUpKeepsToConstraintsOnScoredAxesAndToTheListedValues)
     EXPECT_EQ(run(std::string("cache query tunings.twc f --json ") + n).json()["match"], match)
         << n;
   }
+}
+
+TEST_F(CacheCommands, ADefaultThatReadsTheSizeIsFixedInAHeaderWithAWarning) {
+  TuningCache cache = golden_cache();
+  cache.kernels[0].definition.defaults[0].text = "64 * sizeof(T)";
+  write("by_type.twc", encode_cache(cache));
+  EXPECT_EQ(run("export --cache by_type.twc -o tunings.hpp").err, "");
+
+  cache.kernels[0].definition.defaults[0].text = "n // device.warp_size * sizeof(T)";
+  write("by_size.twc", encode_cache(cache));
+  EXPECT_THAT(run("export --cache by_size.twc -o tunings.hpp").err,
+              HasSubstr("always the default for n=1024 device.warp_size=32"));
+  const KernelCode code(cache.kernels[0], cache.devices);
+  EXPECT_EQ(to_text(code.default_of(code.blocks.at(0))),
+            "block=64 mode=plain fast=false ratio=0.5");
 }
 
 TEST_F(CacheCommands, AHeaderTakesAxesAsProgramsSpellThem) {

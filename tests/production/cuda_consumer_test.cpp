@@ -62,6 +62,27 @@ TEST_F(CudaConsumer, FullTheMacroExampleRunsTheTimedCodeWithItsConstantData) {
   EXPECT_THAT(verdicts("build/smooth"), Each("0 confirmed"));
 }
 
+TEST_F(CudaConsumer, FullOfSeveralArchitecturesInTheFlagsTheTimedOneIsHashed) {
+  write("k.cu", "__global__ void k(int* y) { *y = ID; }");
+  const Spec spec = read_spec(write("k.yaml", R"({name: k, backend: cuda, source: k.cu, kernel: k,
+flags: ["-gencode=arch=compute_80,code=sm_80", "-gencode=arch=compute_90,code=sm_90"],
+parameters: {ID: [1]}, launch: {block: 1, grid: 1}, arguments: [{name: y, type: i32, size: 1}]})"));
+  const auto hash_for = [&](const std::string& architecture) {
+    return run("compile k.yaml --json --arch " + architecture)
+        .json()["variants"][0]["code_hash"]
+        .asString();
+  };
+  const auto warnings_with = [&](const std::string& hash) {
+    const CacheEntry entry{.device = {"cuda", "Example", "sm_80"},
+                           .parameters = NamedValues{{"ID", std::int64_t{1}}},
+                           .code_hash = hash};
+    write("tunings.twc", encode_cache({{{entry.device}}, {{define_kernel(spec, {}), {entry}}}}));
+    return run("export --cache tunings.twc --spec k.yaml -o tunings.hpp --object variants.o").err;
+  };
+  EXPECT_THAT(warnings_with(hash_for("sm_90")), HasSubstr("other machine code"));
+  EXPECT_EQ(warnings_with(hash_for("sm_80")), "");
+}
+
 // The cache is written here, so that each size has another winner whatever the device's times.
 TEST_F(CudaConsumer, ALauncherRunsEachWinnersOwnCopyAsTheTunerWould) {
   write("app/k.cu", R"(__constant__ int scale[2], offset;

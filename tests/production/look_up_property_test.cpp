@@ -9,8 +9,8 @@
 #include "tests/support/project.h"
 #include "tuner/backends/bind.h"
 #include "tuner/devices/device_info.h"
+#include "tuner/production/cache_records.h"
 #include "tuner/production/query.h"
-#include "tuner/production/spec_fit.h"
 #include "tuner/run/definition.h"
 #include "tuner/space/space.h"
 
@@ -187,10 +187,11 @@ TEST_F(RandomKernels, AGeneratedHeaderChoosesAsTheLibraryDoes) {
       program =
           "#include \"tunings.hpp\"\nusing namespace tunewright::tunings;\nDevice devices[4];\n",
       calls, questions, expected;
+  // With a little less memory than was tuned on, which makes no other model.
   for (std::size_t i = 0; i < callers_.size(); ++i) {
     const DeviceModel& model = callers_[i].model;
     calls += fmt::format(
-        "devices[{0}].model = {{\"cuda\", \"{1}\", \"{2}\", {3}, 1 << 30}};\n"
+        "devices[{0}].model = {{\"cuda\", \"{1}\", \"{2}\", {3}, 1000 << 20}};\n"
         "devices[{0}].attributes = {{{{\"l2_bytes\", {3} << 16}}, {{\"max_shared_bytes\", "
         "100000}}}};\n",
         i, model.name, model.architecture, model.multiprocessors);

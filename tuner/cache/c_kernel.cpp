@@ -4,7 +4,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "tuner/expression/suggest.h"
+#include "tuner/cache/workload_names.h"
 
 using namespace tunewright;
 
@@ -64,16 +64,10 @@ tw_kernel::tw_kernel(const std::shared_ptr<const CacheFile>& file, const char* n
               with_logged(outputs_, file->kernel(name).definition, log_)) {
   const std::vector<CachedAxis>& axes = kernel_.definition().axes;
   axis_count_ = axes.size();
-  std::vector<std::string> known;
-  known.reserve(axes.size() + 1);
-  for (const CachedAxis& axis : axes) known.push_back(axis.name);
-  const std::vector<std::string> order = names_in(options.axes, options.axis_count, known);
-  if (chooses_block_by_occupancy(kernel_.definition())) known.emplace_back("block");
+  const std::vector<std::string> order =
+      names_in(options.axes, options.axis_count, axis_names(kernel_.definition()));
   for (const std::string& axis : order) {
-    const std::size_t place = std::ranges::find(known, axis) - known.begin();
-    if (place == known.size())
-      throw CacheError(name + (": " + unknown_name("axis", axis, known)),
-                       CacheError::Kind::not_found);
+    const std::size_t place = place_in_frame(kernel_.definition(), axis);
     places_.push_back(
         {place, place < axes.size() && axes[place].type == "name" ? TW_NAME : TW_INTEGER});
     axis_names_.push_back(place < axes.size() ? axes[place].name.c_str() : "block");

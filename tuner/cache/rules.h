@@ -87,6 +87,10 @@ constexpr double ratio(double a, double b) {
   return high < 0 ? low / high : 0x1p70 * (1 + high - low);
 }
 
+// A driver's update moves a card's memory a little, and ECC by a sixteenth. Cards that are sold
+// under one name differ by more.
+inline constexpr double kSameMemoryRatio = 1.125;
+
 // The lower, the sooner a model's entries serve a device. The first member is false for its own.
 using ModelRank = std::tuple<bool, double, bool, double>;
 
@@ -100,7 +104,7 @@ std::optional<ModelRank> rank_model(const DeviceModel& device, const Model& tune
                             static_cast<double>(tuned_on.multiprocessors));
   const double memory =
       ratio(static_cast<double>(device.memory_bytes), static_cast<double>(tuned_on.memory_bytes));
-  return ModelRank{renamed || size != 1 || memory != 1, size, renamed, memory};
+  return ModelRank{renamed || size != 1 || memory > kSameMemoryRatio, size, renamed, memory};
 }
 
 constexpr Match match_of(const ModelRank& rank, double distance) {
@@ -110,7 +114,7 @@ constexpr Match match_of(const ModelRank& rank, double distance) {
 
 inline Scalar model_attribute(const DeviceModel& model, std::string_view name) {
   if (name == "multiprocessors") return Scalar::of(model.multiprocessors);
-  if (name == "memory_bytes") return Scalar::of(model.memory_bytes);
+  if (name == "memory_bytes" && model.memory_bytes > 0) return Scalar::of(model.memory_bytes);
   if (name == "architecture") return Scalar::of(model.architecture.c_str());
   return name == "name" ? Scalar::of(model.name.c_str()) : kUnknown;
 }

@@ -9,8 +9,8 @@
 #include "tuner/cli/production_output.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/expression/suggest.h"
+#include "tuner/production/cache_records.h"
 #include "tuner/production/query.h"
-#include "tuner/production/spec_fit.h"
 #include "tuner/report/units.h"
 #include "tuner/spec/scope.h"
 #include "tuner/support/errors.h"
@@ -43,9 +43,11 @@ CachedDevice choose_device(const TuningCache& cache, const CachedKernel& kernel,
   for (const CachedDevice& device : cache.devices) {
     if (device.model.backend != backend) continue;
     const DeviceModel& model = device.model;
-    names.push_back(
-        fmt::format("'{}' ({}:{})", model.name, model.architecture, model.multiprocessors));
-    if (model.name == wanted) named.push_back(&device);
+    // All that tells apart two models of one name.
+    const std::string memory = fmt::format("{}MiB", model.memory_bytes >> 20);
+    names.push_back(fmt::format("'{}' ({}:{}) with {}", model.name, model.architecture,
+                                model.multiprocessors, memory));
+    if (model.name == wanted || memory == wanted) named.push_back(&device);
     if (model.name.find(wanted) != std::string::npos || model.architecture == wanted)
       partly_named.push_back(&device);
   }
@@ -62,7 +64,6 @@ CachedDevice choose_device(const TuningCache& cache, const CachedKernel& kernel,
 // `1e6` is a count too. The library would take any number, and find the nearest entry.
 Value as_value_of(const CachedAxis& axis, const Value& value) {
   const double* real = std::get_if<double>(&value);
-
   if (axis.type != "integer" || real == nullptr) return value;
   if (*real == std::floor(*real) && std::abs(*real) < 0x1p63)
     return static_cast<std::int64_t>(*real);
@@ -119,9 +120,9 @@ struct CacheQueryCommand {
     options.add("file", file, "A .twc file").required();
     options.add("kernel", kernel_name, "The name in its spec").required();
     options.add("workload", settings, "A value for each axis").shown_as("AXIS=VALUE");
-    options.add(
-        "--device", device,
-        "A model's name or a part of it, 'here', or such as sm_90:114 [the cache's only one]");
+    options.add("--device", device,
+                "A model's name, a part of it or its memory, 'here', or such as sm_90:114 [the "
+                "cache's only one]");
     options.example("tunewright cache query tunings.twc scale_add T=f32 n=100000",
                     "What would run for a size that was never tuned");
     options.example(

@@ -163,6 +163,7 @@ struct ExportCommand {
           workloads.push_back(spec->name_workload(workload));
       }
       KernelCode& added = code.emplace_back(kernel, cache.devices, workloads);
+      if (const auto warning = added.warning_of_default()) listener.warn(*warning);
       if (object && spec != specs.end())
         add_launcher(added, shipped.emplace_back(*spec, added, object_name()));
     }

@@ -7,7 +7,6 @@
 #include <set>
 
 #include "tuner/production/compare_caches.h"
-#include "tuner/production/spec_fit.h"
 #include "tuner/store/database.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
@@ -120,28 +119,6 @@ TuningCache read_cache(const std::filesystem::path& file) {
   } catch (const CacheError& error) {
     throw InputError(file.string() + ": " + error.what());
   }
-}
-
-void merge_device(std::vector<CachedDevice>& devices, CachedDevice device, bool prevails) {
-  const auto known = std::ranges::find(devices, device.model, &CachedDevice::model);
-  if (known == devices.end()) {
-    devices.push_back(std::move(device));
-    return;
-  }
-  if (prevails) std::swap(*known, device);
-  for (const auto& attribute : device.attributes) {
-    if (find_value(known->attributes, attribute.first) == nullptr)
-      known->attributes.push_back(attribute);
-  }
-}
-
-void drop_unused_devices(TuningCache& cache) {
-  std::set<DeviceModel> used;
-  for (const CachedKernel& kernel : cache.kernels) {
-    for (const CacheEntry& entry : kernel.entries) used.insert(entry.device);
-  }
-  std::erase_if(cache.devices,
-                [&](const CachedDevice& device) { return !used.contains(device.model); });
 }
 
 }  // namespace tunewright

@@ -3,21 +3,11 @@
 #include <filesystem>
 #include <map>
 
+#include "tuner/production/cache_records.h"
 #include "tuner/run/progress.h"
 #include "tuner/store/records.h"
 
 namespace tunewright {
-
-struct EntryKey {
-  std::string kernel;
-  DeviceModel device;
-  NamedValues workload;
-
-  bool operator<(const EntryKey& other) const {
-    return std::tie(kernel, device, workload) <
-           std::tie(other.kernel, other.device, other.workload);
-  }
-};
 
 struct Winners {
   // What is known of the configurations on an entry's workload. For one that came from a cache,
@@ -37,10 +27,5 @@ Winners collect_winners(const std::vector<TuningCache>& caches,
 
 // Throws InputError, naming the file.
 TuningCache read_cache(const std::filesystem::path& file);
-
-void drop_unused_devices(TuningCache& cache);
-
-// A model keeps every attribute, since each spec records only the numbered ones that it reads.
-void merge_device(std::vector<CachedDevice>& devices, CachedDevice device, bool prevails);
 
 }  // namespace tunewright

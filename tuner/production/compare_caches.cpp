@@ -1,8 +1,8 @@
 #include "tuner/production/compare_caches.h"
 
 #include <algorithm>
-
-#include "tuner/production/spec_fit.h"
+#include <map>
+#include <span>
 
 namespace tunewright {
 namespace {
@@ -27,10 +27,11 @@ Conflict settle(const EntryChange& change, OnConflict rule) {
   std::pair<bool, const char*> verdict{true, "it is the later"};
   if (rule == OnConflict::first) verdict = {false, "it is the earlier"};
   if (rule == OnConflict::faster) {
-    verdict =
-        earlier.fingerprint == later.fingerprint
-            ? std::pair{later.best_ms <= earlier.best_ms, "it is the faster"}
-            : std::pair{true, "it is the later, and times of different sources do not compare"};
+    verdict = {later.best_ms <= earlier.best_ms, "it is the faster"};
+    if (earlier.cold_cache != later.cold_cache)
+      verdict = {true, "it is the later, and warm and cold times do not compare"};
+    if (earlier.fingerprint != later.fingerprint)
+      verdict = {true, "it is the later, and times of different sources do not compare"};
   }
   const auto [keeps_later, reason] = verdict;
   return {change.key.kernel, keeps_later ? later : earlier, keeps_later ? earlier : later,

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "tuner/production/collect.h"
+#include "tuner/production/cache_records.h"
 
 namespace tunewright {
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "tuner/production/query.h"
-#include "tuner/production/spec_fit.h"
 
 namespace tunewright {
 namespace {

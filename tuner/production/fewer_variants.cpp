@@ -9,7 +9,6 @@
 #include "tuner/production/cheapest_subset.h"
 #include "tuner/production/kernel_code.h"
 #include "tuner/production/query.h"
-#include "tuner/production/spec_fit.h"
 #include "tuner/support/errors.h"
 
 namespace tunewright {
@@ -90,9 +89,12 @@ class VariantLimit {
   void add_need(const CacheEntry& entry, const std::optional<NamedValues>& default_parameters) {
     Need& need =
         needs_.emplace_back(Need{entry, confirmations_[code_of(entry)], default_parameters});
-    if (entry.default_ms) need.default_slowdown = *entry.default_ms / entry.best_ms;
+
     const std::vector<Standing> standings = winners_.standings_of(kernel_.definition.name, entry);
     if (entry.default_ms == entry.best_ms) need.incumbent = entry.parameters;
+    // A default that the spec leaves open is another workload's, and may be invalid for this one.
+    if (entry.default_ms && (need.incumbent || kernel_.definition.has_baseline))
+      need.default_slowdown = *entry.default_ms / entry.best_ms;
     if (entry.parameters == need.incumbent) return;
     const auto winner = std::ranges::find(standings, entry.parameters, &Standing::configuration);
     for (const auto& [configuration, time_ms] : standings) {

@@ -105,24 +105,19 @@ std::string compiled_axis(const KernelCode& kernel, std::size_t i) {
   return text;
 }
 
-std::vector<std::string> inputs_of_default(const KernelCode& kernel) {
+std::vector<std::string> default_arguments(const KernelCode& kernel) {
   const std::vector<CachedAxis>& axes = kernel.definition.axes;
-  const Formulas formulas(kernel.definition, Formulas::Parameters::defaults);
-  std::vector<std::string> inputs(formulas.first_attribute_input + formulas.attributes.size(),
-                                  "detail::kUnknown");
-  const std::vector<bool> needed = formulas.needed_for(formulas.parameters);
-  for (Formulas::Slot slot = 0; slot < needed.size(); ++slot) {
-    if (!needed[slot] || !formulas.steps[slot].input) continue;
-    const std::size_t i = *formulas.steps[slot].input;
-    if (i >= axes.size()) {
-      inputs[i] = cpp_scalar(
-          kernel.stand_in("device." + formulas.attributes.at(i - formulas.first_attribute_input)));
+  std::vector<std::string> texts;
+  for (const std::string& name : kernel.inputs_of_default()) {
+    const std::size_t i = texts.size();
+    if (name.empty()) {
+      texts.emplace_back("detail::kUnknown");
     } else {
-      inputs[i] = axes[i].compiled_in ? compiled_axis(kernel, i)
-                                      : cpp_scalar(kernel.stand_in(axes[i].name));
+      texts.push_back(i < axes.size() && axes[i].compiled_in ? compiled_axis(kernel, i)
+                                                             : cpp_scalar(kernel.stand_in(name)));
     }
   }
-  return inputs;
+  return texts;
 }
 
 // The kernel with its compiled axes bound, as detail::Dispatcher takes it.
@@ -152,7 +147,7 @@ struct Case {{
 
 )",
                      declared_axes(kernel.definition), compiled.size(), cpp_array(compiled),
-                     fmt::join(inputs_of_default(kernel), ", "), all.size(), cpp_array(all));
+                     fmt::join(default_arguments(kernel), ", "), all.size(), cpp_array(all));
 }
 
 bool reads_numbered_attributes(const KernelDefinition& definition) {

@@ -4,11 +4,11 @@
 #include <sstream>
 
 #include "tuner/expression/operators.h"
+#include "tuner/production/cache_records.h"
 #include "tuner/production/cpp_text.h"
 #include "tuner/production/fatbin.h"
 #include "tuner/production/header.h"
 #include "tuner/production/held_symbols.h"
-#include "tuner/production/spec_fit.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
 #include "tuner/support/json.h"

@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "tuner/expression/expression.h"
+#include "tuner/cache/evaluator.h"
+#include "tuner/expression/syntax.h"
 #include "tuner/support/errors.h"
 
 namespace tunewright {
@@ -59,7 +60,21 @@ bool KernelCode::is_flag(std::size_t parameter) const {
   return types == std::set{Value(true).index()};
 }
 
-Value KernelCode::stand_in(const std::string& name) const {
+std::vector<std::string> KernelCode::inputs_of_default() const {
+  const Formulas formulas(definition, Formulas::Parameters::defaults);
+  const std::size_t first_attribute = formulas.first_attribute_input;
+  std::vector<std::string> names(first_attribute + formulas.attributes.size());
+  const std::vector<bool> needed = formulas.needed_for(formulas.parameters);
+  for (Formulas::Slot slot = 0; slot < needed.size(); ++slot) {
+    if (!needed[slot] || !formulas.steps[slot].input) continue;
+    const std::size_t i = *formulas.steps[slot].input;
+    names[i] = i < first_attribute ? definition.axes.at(i).name
+                                   : "device." + formulas.attributes[i - first_attribute];
+  }
+  return names;
+}
+
+const Value& KernelCode::stand_in(const std::string& name) const {
   if (!devices.empty()) {
     const CacheEntry& first = blocks[0].entries[0];
     const Value* value = name.starts_with("device.") ? find_value(attributes_of(first.device),
@@ -72,19 +87,37 @@ Value KernelCode::stand_in(const std::string& name) const {
                   definition.name, name));
 }
 
-NamedValues KernelCode::default_of(const Block& block) const {
-  const Expression::Resolver resolve = [&](const std::string& name) -> Node {
-    if (const Value* value = find_value(block.compiled_axes, name)) return {.value = *value};
-    const auto derived = std::ranges::find(definition.derived, name, &CachedExpression::name);
-    if (derived != definition.derived.end()) return Expression(derived->text, resolve).root();
-    const bool varies = name.starts_with("device.") ||
-                        std::ranges::count(definition.axes, name, &CachedAxis::name) != 0;
-    return {.value = varies ? stand_in(name) : name};
-  };
+std::optional<std::string> KernelCode::warning_of_default() const {
+  const std::vector<std::string> names = inputs_of_default();
+  NamedValues fixed;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const bool compiled_in = i < definition.axes.size() && definition.axes[i].compiled_in;
+    if (!names[i].empty() && !compiled_in) fixed.emplace_back(names[i], stand_in(names[i]));
+  }
+  if (fixed.empty()) return std::nullopt;
+  return fmt::format(
+      "{}: a header's default is a type, so where no entry fits, it is always the default for {}",
+      definition.name, to_text(fixed));
+}
+
+NamedValues KernelCode::default_of(const Block& block) const try {
+  std::vector<Scalar> inputs;
+  for (const std::string& name : inputs_of_default()) {
+    const Value* compiled = find_value(block.compiled_axes, name);
+    inputs.push_back(name.empty() ? tunings::detail::kUnknown
+                                  : to_scalar(compiled != nullptr ? *compiled : stand_in(name)));
+  }
+  const Formulas formulas(definition, Formulas::Parameters::defaults);
+  Evaluator evaluator(formulas, {}, {.outputs = formulas.parameters});
+  const Evaluator::Settled settled = evaluator.settle(inputs);
+  const Evaluator::Frame unused{};
   NamedValues values;
-  for (const auto& [name, text] : definition.defaults)
-    values.emplace_back(name, Expression(text, resolve).evaluate({}));
+  for (const std::string& name : definition.parameters)
+    values.emplace_back(name, to_value(evaluator.output(values.size(), settled, unused)));
   return values;
+} catch (const ExpressionError& error) {
+  throw InputError(fmt::format("{} {}: the default cannot be evaluated: {}", definition.name,
+                               to_text(block.compiled_axes), error.what()));
 }
 
 }  // namespace tunewright

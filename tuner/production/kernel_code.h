@@ -22,9 +22,15 @@ struct KernelCode {
   KernelCode(const CachedKernel& kernel, std::span<const CachedDevice> all_devices,
              std::span<const NamedValues> more_workloads = {});
 
+  // By input of the default's formulas: the axis or `device.` attribute, or "" if it is not read.
+  std::vector<std::string> inputs_of_default() const;
+
   // A type cannot depend on what is known only at run time, so the kernel's first entry stands in
   // for that in the default. Throws InputError if there is none.
-  Value stand_in(const std::string& name) const;
+  const Value& stand_in(const std::string& name) const;
+
+  // Where something stands in, so that a header's default can differ from the library's.
+  std::optional<std::string> warning_of_default() const;
 
   NamedValues default_of(const Block& block) const;
 

@@ -6,7 +6,7 @@
 
 #include "tuner/cache/tuned_kernel.h"
 #include "tuner/cache/workload_names.h"
-#include "tuner/production/spec_fit.h"
+#include "tuner/production/cache_records.h"
 #include "tuner/support/errors.h"
 
 namespace tunewright {

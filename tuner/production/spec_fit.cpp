@@ -9,46 +9,12 @@
 
 namespace tunewright {
 
-std::vector<Value> values_of(const NamedValues& named) {
-  std::vector<Value> values;
-  values.reserve(named.size());
-  for (const auto& [name, value] : named) values.push_back(value);
-  return values;
-}
-
 Workload workload_in_spec(const Spec& spec, const NamedValues& known) {
   Workload workload = spec.workloads[0];
   for (std::size_t i = 0; i < workload.size(); ++i) {
     if (const Value* value = find_value(known, spec.axes[i].name)) workload[i] = *value;
   }
   return workload;
-}
-
-// An axis's type is left out, since it depends on which of its values were tuned.
-bool have_same_signature(const KernelDefinition& a, const KernelDefinition& b) {
-  const auto role = [](const CachedAxis& axis) {
-    return std::tie(axis.name, axis.match, axis.compiled_in);
-  };
-  return a.backend == b.backend && a.parameters == b.parameters &&
-         a.has_baseline == b.has_baseline && std::ranges::equal(a.axes, b.axes, {}, role, role);
-}
-
-const CachedKernel* find_kernel(const TuningCache& cache, const std::string& name) {
-  for (const CachedKernel& kernel : cache.kernels) {
-    if (kernel.definition.name == name) return &kernel;
-  }
-  return nullptr;
-}
-
-std::vector<std::string> kernel_names(const TuningCache& cache) {
-  std::vector<std::string> names;
-  names.reserve(cache.kernels.size());
-  for (const CachedKernel& kernel : cache.kernels) names.push_back(kernel.definition.name);
-  return names;
-}
-
-const CachedDevice& device_of(const TuningCache& cache, const CacheEntry& entry) {
-  return *std::ranges::find(cache.devices, entry.device, &CachedDevice::model);
 }
 
 KernelDefinition current_definition(const Spec& spec, const TuningCache& cache) {

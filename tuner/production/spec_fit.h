@@ -1,23 +1,14 @@
 // How a cache's records stand to a spec as it is today.
 #pragma once
 
-#include "tuner/cache/tuning_cache.h"
+#include "tuner/production/cache_records.h"
 #include "tuner/run/progress.h"
 #include "tuner/spec/spec.h"
 
 namespace tunewright {
 
-std::vector<Value> values_of(const NamedValues& named);
-
 // Axes that `known` leaves out get the values of the spec's first workload.
 Workload workload_in_spec(const Spec& spec, const NamedValues& known);
-
-// Whether the entries of one can stand under the other.
-bool have_same_signature(const KernelDefinition& a, const KernelDefinition& b);
-
-const CachedKernel* find_kernel(const TuningCache& cache, const std::string& name);
-std::vector<std::string> kernel_names(const TuningCache& cache);
-const CachedDevice& device_of(const TuningCache& cache, const CacheEntry& entry);
 
 // The spec's, on the device of the kernel's first entry if it has one.
 KernelDefinition current_definition(const Spec& spec, const TuningCache& cache);

@@ -19,7 +19,7 @@ std::string_view release_of(std::string_view version) {
 
 // OpenCL's compiler is the driver of a device of the model. Any other serves all models.
 DeviceInfo target_here(const Spec& spec, const DeviceModel& model) {
-  if (spec.backend != BackendKind::opencl) return {.model = {.architecture = "sm_90"}};
+  if (spec.backend != BackendKind::opencl) return {};
   for (const DeviceInfo& device : devices_for(spec)) {
     if (device.model == model) return device;
   }

@@ -83,6 +83,13 @@ void run_tool(const Command& command, const fs::path& folder) {
     throw EnvironmentError(command[0] + " failed: " + done.log);
 }
 
+// Of the code that the flags make, that for this model's architecture is the one that is hashed.
+DeviceModel target_of(const Spec& spec, const ShippedVariant& variant) {
+  if (spec.backend == BackendKind::host) return describe_host().model;
+  if (variant.timed_hash.size() != 1) return {};
+  return {.architecture = variant.timed_hash.begin()->first};
+}
+
 using Renames = std::map<std::string, std::string>;
 
 // By kernel and compiled file.
@@ -137,16 +144,15 @@ VariantObject build_variants(std::span<const ShippedKernel> kernels, const Objec
   CompilePool pool(options.cache_folder, options.jobs);
   std::vector<Submitted> submitted;
   for (const ShippedKernel& kernel : kernels) {
-    std::map<std::set<std::string>, std::vector<const std::string*>> groups;
-    for (const auto& [symbol, variant] : kernel.variants)
-      groups[architecture_flags(kernel.spec, variant, options)].push_back(&symbol);
-    for (const auto& [flags, symbols] : groups) {
+    std::map<std::pair<std::set<std::string>, DeviceModel>, std::vector<const std::string*>> groups;
+    for (const auto& [symbol, variant] : kernel.variants) {
+      groups[{architecture_flags(kernel.spec, variant, options), target_of(kernel.spec, variant)}]
+          .push_back(&symbol);
+    }
+    for (const auto& [group, symbols] : groups) {
+      const auto& [flags, target] = group;
       Spec& spec = specs.emplace_back(kernel.spec);
       spec.flags.insert(spec.flags.end(), flags.begin(), flags.end());
-      // The flags name the architectures, so the model need only be one that nvcc knows.
-      const DeviceModel target = spec.backend == BackendKind::host
-                                     ? describe_host().model
-                                     : DeviceModel{.architecture = "sm_90"};
       std::vector<Entry> entries;
       for (const std::string* symbol : symbols)
         entries.push_back(kernel.variants.at(*symbol).entry);

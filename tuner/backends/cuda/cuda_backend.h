@@ -4,6 +4,7 @@
 
 namespace tunewright {
 
+// For a target with no architecture, any that nvcc knows will do.
 Toolchains cuda_toolchains(const Spec& spec, const DeviceModel& target);
 std::unique_ptr<Device> open_cuda_device(const std::string& uuid);
 

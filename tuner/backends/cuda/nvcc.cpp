@@ -43,7 +43,9 @@ class Nvcc : public Toolchain {
     if (!names_architecture(spec.flags)) {
       flags_.push_back("-gencode=arch=compute" + architecture.substr(2) + ",code=" + architecture);
     }
-    description_ = {"nvcc " + toolkit_.version, flags_ + environment_settings(), 24, 48};
+    // Where the flags name several, the architecture decides whose code is described.
+    description_ = {"nvcc " + toolkit_.version,
+                    flags_ + environment_settings() + Command{architecture}, 24, 48};
   }
 
   const Description& description() const override { return description_; }

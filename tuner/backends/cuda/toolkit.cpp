@@ -49,10 +49,11 @@ Toolkit find_toolkit() {
   return toolkit;
 }
 
-void check_architecture(const Toolkit& toolkit, const std::string& architecture) {
+std::string checked_architecture(const Toolkit& toolkit, const std::string& architecture) {
   std::string known = ask_compiler({toolkit.nvcc, "--list-gpu-code"}).log;
+  if (architecture.empty()) return known.substr(0, known.find('\n'));
   const std::string plain = architecture.substr(0, architecture.find_last_not_of("af") + 1);
-  if (("\n" + known).find("\n" + plain + "\n") != std::string::npos) return;
+  if (("\n" + known).find("\n" + plain + "\n") != std::string::npos) return architecture;
   std::ranges::replace(known, '\n', ' ');
   throw InputError("nvcc " + toolkit.version + " cannot compile for '" + architecture +
                    "'; it knows " + known + "(CUDACXX chooses another nvcc)");
@@ -70,11 +71,11 @@ bool flags_suit_nvrtc(const Spec& spec, const std::string& architecture) {
 
 Toolchains cuda_toolchains(const Spec& spec, const DeviceModel& target) {
   static const Toolkit toolkit = find_toolkit();
-  check_architecture(toolkit, target.architecture);
+  const std::string architecture = checked_architecture(toolkit, target.architecture);
   const bool uses_nvrtc =
-      spec.launch && (spec.ships_with_nvrtc || flags_suit_nvrtc(spec, target.architecture));
-  return {make_nvcc(spec, toolkit, target.architecture),
-          uses_nvrtc ? make_nvrtc(spec, toolkit, target.architecture) : nullptr};
+      spec.launch && (spec.ships_with_nvrtc || flags_suit_nvrtc(spec, architecture));
+  return {make_nvcc(spec, toolkit, architecture),
+          uses_nvrtc ? make_nvrtc(spec, toolkit, architecture) : nullptr};
 }
 
 }  // namespace tunewright

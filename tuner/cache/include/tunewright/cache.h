@@ -67,7 +67,7 @@ typedef struct tw_header {
 typedef struct tw_device {
   tw_header header;
   int64_t multiprocessors;
-  int64_t memory_bytes;
+  int64_t memory_bytes;  // 0 if it is not known
   const char* name;
   const char* architecture;  // "sm_90"
   // Optional: what is left out is taken from the nearest model in the cache.
@@ -114,8 +114,8 @@ typedef struct tw_choice {
   uint32_t block[3];
   uint32_t shared_bytes;
   // Of the entry, at the workload that it was tuned for. Without one, zero and NULL.
-  double best_ms;
-  double default_ms;
+  double best_ms;     // this and the next are the spec's `objective`, where it has one
+  double default_ms;  // zero where the default failed
   const char* tuned_on;
   const char* code_hash;
 } tw_choice;

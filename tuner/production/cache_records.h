@@ -1,0 +1,35 @@
+// Finding and tending the kernels, entries and models of a cache.
+#pragma once
+
+#include <tuple>
+
+#include "tuner/cache/tuning_cache.h"
+
+namespace tunewright {
+
+struct EntryKey {
+  std::string kernel;
+  DeviceModel device;
+  NamedValues workload;
+
+  bool operator<(const EntryKey& other) const {
+    return std::tie(kernel, device, workload) <
+           std::tie(other.kernel, other.device, other.workload);
+  }
+};
+
+std::vector<Value> values_of(const NamedValues& named);
+
+// Whether the entries of one can stand under the other.
+bool have_same_signature(const KernelDefinition& a, const KernelDefinition& b);
+
+const CachedKernel* find_kernel(const TuningCache& cache, const std::string& name);
+std::vector<std::string> kernel_names(const TuningCache& cache);
+const CachedDevice& device_of(const TuningCache& cache, const CacheEntry& entry);
+
+void drop_unused_devices(TuningCache& cache);
+
+// A model keeps every attribute, since each spec records only the numbered ones that it reads.
+void merge_device(std::vector<CachedDevice>& devices, CachedDevice device, bool prevails);
+
+}  // namespace tunewright

@@ -110,6 +110,14 @@ TEST_F(DryRunning, FindsADefaultThatIsWrongOnTheLastWorkload) {
   EXPECT_THAT(outcome.out, HasSubstr("f n=20: y[3]"));
 }
 
+TEST_F(DryRunning, WarnsOfADefaultThatIsWrongAtAnAwkwardSize) {
+  write_source("if (n % 2 == 1) y[0] = 0;");
+  write_spec("[0, 1]", "reference: {function: twice}", "{n: [64]}");
+  const Outcome outcome = run("tune spec.yaml --dry-run");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, HasSubstr("This entry will match only its own workload"));
+}
+
 TEST_F(DryRunning, FindsAnExpressionThatFailsForOneConfigurationEvenWithNoDevice) {
   write("k.cu", "");
   write("spec.yaml",

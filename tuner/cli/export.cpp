@@ -6,7 +6,6 @@
 #include "tuner/cli/output_files.h"
 #include "tuner/cli/production_output.h"
 #include "tuner/cli/subcommand.h"
-#include "tuner/cli/sweep_options.h"
 #include "tuner/exchange/csv.h"
 #include "tuner/exchange/t4.h"
 #include "tuner/expression/suggest.h"
@@ -14,6 +13,7 @@
 #include "tuner/production/launcher_text.h"
 #include "tuner/production/spec_fit.h"
 #include "tuner/production/variant_object.h"
+#include "tuner/run/peer.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
 

@@ -5,12 +5,9 @@
 #include <vector>
 
 #include "tuner/cli/options.h"
-#include "tuner/run/peer.h"
 #include "tuner/spec/vocabulary.h"
 
 namespace tunewright {
-
-inline std::size_t usable_cores() { return own_whereabouts().cores.size(); }
 
 // `strategy` is a StrategyKind, or an optional one.
 template <class Kind>
@@ -35,9 +32,6 @@ void add_sweep_options(Options& options, std::vector<std::string>& workloads, Se
   options.add("--budget", settings.budget, "Configurations for each workload, the default included")
       .within(1);
   add_seed_option(options, settings.seed);
-
-  // Where it is optional, cores are shared out among the ranks.
-  if constexpr (std::is_integral_v<decltype(settings.jobs)>) settings.jobs = usable_cores();
   options.add("-j,--jobs", settings.jobs, "Compilers at a time [all cores]").within(1, 4096);
 }
 

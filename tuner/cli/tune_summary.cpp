@@ -45,11 +45,6 @@ bool has_several_models(const std::vector<Result>& results) {
   return pairs.size() > kernels.size();
 }
 
-// Two models may share a name.
-std::string label_of(const DeviceModel& model) {
-  return fmt::format("{} ({}:{})", model.name, model.architecture, model.multiprocessors);
-}
-
 std::string results_table(const TuneSummary& summary) {
   Table table({"kernel", "device", "workload", ">default", ">best", ">speedup", ">rate", "winner"});
   const bool names_device = has_several_models(summary.results);

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "tuner/run/build.h"
+#include "tuner/run/peer.h"
 #include "tuner/run/progress.h"
 #include "tuner/spec/spec.h"
 
@@ -16,7 +16,7 @@ struct CompileOptions {
   std::optional<std::string> architecture;  // nothing: that of the first device
   std::optional<std::size_t> budget;  // configurations for each workload; overrides the spec's
   std::uint64_t seed = 0;
-  std::size_t jobs = 1;
+  std::size_t jobs = usable_cores();
 };
 
 struct CompiledVariant {

@@ -59,11 +59,14 @@ std::vector<PendingBuild> CompilePool::submit(const Toolchain& toolchain,
   return pending;
 }
 
-void CompilePool::enqueue(const Toolchain& toolchain, std::vector<Job> alike) {
+std::size_t CompilePool::batches_for(const Toolchain& toolchain, std::size_t alike) const {
   const Toolchain::Description& limits = toolchain.description();
-  const std::size_t count = alike.size();
-  const std::size_t batches = std::max((count + limits.largest_batch - 1) / limits.largest_batch,
-                                       std::min(jobs(), count / limits.smallest_batch));
+  return std::max((alike + limits.largest_batch - 1) / limits.largest_batch,
+                  std::min(jobs(), alike / limits.smallest_batch));
+}
+
+void CompilePool::enqueue(const Toolchain& toolchain, std::vector<Job> alike) {
+  const std::size_t count = alike.size(), batches = batches_for(toolchain, count);
   const std::scoped_lock lock(mutex_);
   for (std::size_t i = 0; i < batches; ++i) {
     Batch& batch = waiting_.emplace_back(Batch{&toolchain});

@@ -40,6 +40,9 @@ class CompilePool {
 
   std::size_t jobs() const { return threads_.size(); }
 
+  // Into how many it divides entries that could share a file.
+  std::size_t batches_for(const Toolchain& toolchain, std::size_t alike) const;
+
   // Stops work on the builds that nobody holds any more. They may be submitted again.
   void drop_unwanted();
 

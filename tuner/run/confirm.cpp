@@ -15,7 +15,6 @@
 namespace tunewright {
 namespace {
 
-constexpr std::size_t kFinalists = 4;
 // Cards of one model differ, so a slow one may have timed the best configuration.
 constexpr std::size_t kFinalistsOfSeveralCards = 8;
 constexpr double kSpreadOfCards = 1.05;
@@ -242,6 +241,15 @@ Decision confirm(const SweepResult& swept, const TestBed& searched, TestBed& shi
                  TrialLog& log) {
   const ProfilerRange range("confirm");
   return Confirmation(swept, searched, shipping, lane, log).decide();
+}
+
+void warn_of(const Decision& decision, const std::string& subject, const Listener& listener) {
+  for (const std::string& warning : decision.warnings)
+    listener.warn(fmt::format("{}: {}", subject, warning));
+  for (const auto& [configuration, status, message] : decision.rejected) {
+    listener.warn(fmt::format("{}: the finalist {} is rejected as {}: {}", subject,
+                              to_text(configuration), name_of(status), message));
+  }
 }
 
 }  // namespace tunewright

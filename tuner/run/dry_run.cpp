@@ -6,107 +6,36 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
-#include <set>
 
-#include "tuner/backends/bind.h"
-#include "tuner/judge/statistics.h"
-#include "tuner/run/tasks.h"
-#include "tuner/run/test_bed.h"
-#include "tuner/support/codec.h"
+#include "tuner/run/compile_forecast.h"
+#include "tuner/run/confirm.h"
+#include "tuner/run/definition.h"
+#include "tuner/run/wide_evaluation.h"
 #include "tuner/support/errors.h"
 
 namespace tunewright {
 namespace {
 
-constexpr std::size_t kEvaluated = 1000, kTried = 4;
-
-// Distinct ones, and all of them in a small space.
-std::vector<Configuration> draw_configurations(const Space& space, std::uint64_t seed) {
-  std::vector<Point> points;
-  std::set<Point> seen;
-  const auto add = [&](Point point) {
-    if (seen.insert(point).second) points.push_back(point);
-  };
-  const std::optional<std::vector<Point>> all = space.list(kEvaluated);
-  for (std::size_t draw = 0; draw < (all ? 4 * kTried : kEvaluated); ++draw) {
-    const std::optional<Point> point = space.sample(seed, draw);
-    if (!point) break;
-    add(*point);
-  }
-  if (all) std::ranges::for_each(*all, add);
-  std::vector<Configuration> configurations;
-  configurations.reserve(points.size());
-  for (const Point point : points) configurations.push_back(space.configuration(point));
-  return configurations;
-}
-
-// An expression that fails for some configuration would else end the sweep when its turn comes.
-void evaluate_widely(const Spec& spec, const NamedValues& device, std::uint64_t seed) {
-  for (const WorkloadGroup& group : group_workloads(spec, device)) {
-    for (const Configuration& configuration :
-         draw_configurations(Space(spec, group.workloads, device), seed)) {
-      for (const Workload& workload : group.workloads) {
-        const Bindings bindings = spec.bind(configuration, workload, device);
-        variant_entry(spec, bindings);
-        bind_launch(spec, bindings);
-        bind_arguments(spec, bindings);
-      }
-    }
-  }
-}
-
-// A file costs its headers once, and then a little for each variant.
-struct CompileCost {
-  double file_seconds = 0;
-  double variant_seconds = 0;
-  std::size_t variants_in_file = 1;
-
-  double of(double variants) const {
-    return std::ceil(variants / static_cast<double>(variants_in_file)) * file_seconds +
-           variants * variant_seconds;
-  }
-};
-
-// Past the cache, which would answer at once.
-CompileCost measure_compiler(const Toolchain& toolchain, std::vector<Entry> entries, Peer& peer,
-                             const Target& target) {
-  constexpr std::size_t kMeasured = 8;
-  CompileCache cache(CompileCache::default_folder());
-  const auto seconds_for = [&](std::size_t count) {
-    const double started = now_seconds();
-    peer.compile(target, toolchain, std::span(entries).first(count), cache, {});
-    return now_seconds() - started;
-  };
-  const Entry first = entries[0];
-  std::erase_if(entries,
-                [&](const Entry& entry) { return !toolchain.can_share_file(first, entry); });
-  const std::size_t largest = toolchain.description().largest_batch;
-  const std::size_t count = std::min({entries.size(), kMeasured, largest});
-  if (count <= 1) {
-    entries = {first};
-    return {seconds_for(1)};
-  }
-  const double alone = seconds_for(1);
-  const double further =
-      std::clamp((seconds_for(count) - alone) / static_cast<double>(count - 1), 0.0, alone);
-  return {alone - further, further, largest};
-}
-
-// Foretells one team's work, from trials on its first card.
+// Foretells one team's work, by tuning among a few configurations on its first card.
 class Rehearsal {
  public:
-  Rehearsal(const Team& team, Peer& peer, CompilePool& pool, Database* database,
-            const TuneOptions& options, const Listener& listener)
+  struct Shared {
+    const TuneOptions& options;
+    const Listener& listener;
+    CompilePool& pool;
+    TrialLog& log;     // on a database that is thrown away
+    Database* stored;  // the user's, if there is one
+  };
+
+  Rehearsal(const Team& team, Peer& peer, const Shared& shared)
       : team_(team),
         target_(team.target),
-        peer_(peer),
-        pool_(pool),
-        database_(database),
-        options_(options),
-        listener_(listener),
-        lane_(peer.worker(target_.spec.backend, team.seats[0].device.uuid), pool,
-              peer.whereabouts().machine, target_.device.is_cpu, 0) {}
+        shared_(shared),
+        lane_(peer.worker(target_.spec.backend, team.seats[0].device.uuid), shared.pool,
+              peer.whereabouts().machine, target_.device.is_cpu,
+              team.begin_run(team.seats[0], define_kernel(target_.spec, target_.device.attributes),
+                             shared.log)),
+        compiles_(team, peer, shared.pool) {}
 
   Forecast foretell(const Task& task) {
     Forecast forecast{target_.spec.name, target_.device.model, task.group.key};
@@ -115,108 +44,94 @@ class Rehearsal {
       forecast.incumbent = {Status::launch_failed, "no configuration satisfies the constraints"};
       return forecast;
     }
-    listener_.progress(
-        {.subject = target_.describe(task.group.key), .phase = "trying", .total = task.planned});
+    shared_.listener.progress({.subject = task.subject, .phase = "trying", .total = task.planned});
     const Configuration defaults = task.space.configuration(*point);
-    std::vector<Configuration> others = draw_configurations(task.space, options_.seed);
-    std::erase(others, defaults);
-    others.resize(std::min(others.size(), task.planned - 1));
-
     const Toolchain& toolchain = search_toolchain(
-        target_, target_.bind(defaults, task.group.workloads[0]), pool_, listener_);
-    TestBed bed(target_, task.group, defaults, toolchain, pool_);
-    if (database_ != nullptr) {
-      for (const Workload& workload : task.group.workloads)
-        forecast.stored +=
-            std::min(database_->outcomes(bed.context(workload)).size(), task.planned);
-    }
+        target_, target_.bind(defaults, task.group.workloads[0]), shared_.pool, shared_.listener);
+    TestBed bed(target_, task.group, defaults, toolchain, shared_.pool);
+    forecast.stored = count_stored(task, bed);
     forecast.trials = task.planned_trials() - forecast.stored;
-    count_variants(task, toolchain, defaults, others, forecast);
-    others.resize(std::min(others.size(), kTried));
+
+    std::vector<Configuration> others;
+    if (forecast.trials > 0) {
+      compiles_.add_search(
+          task, team_.plan_sweep(task, shared_.options), toolchain,
+          static_cast<double>(forecast.trials) / static_cast<double>(task.planned_trials()));
+      others = draw_configurations(task.space, shared_.options.seed);
+      std::erase(others, defaults);
+      others.resize(std::min({others.size(), task.planned - 1, kFinalists}));
+    }
     lane_.turn_to(&task);
-    try_out(bed, bed.submit(others), forecast);
+    const SweepResult swept = try_search(bed, others, forecast);
+    if (forecast.default_ms && forecast.trials > 0)
+      try_confirmation(task, bed, swept, others, forecast);
     return forecast;
   }
 
-  double variants() const { return variants_; }
-  double compile_seconds() const { return cost_ ? cost_->of(variants_) : 0; }
+  const CompileForecast& compiles() const { return compiles_; }
 
  private:
-  void count_variants(const Task& task, const Toolchain& toolchain, const Configuration& defaults,
-                      std::vector<Configuration> drawn, const Forecast& forecast) {
-    drawn.insert(drawn.begin(), defaults);
-    std::vector<Entry> fresh;
-    for (const Configuration& configuration : drawn) {
-      Entry entry =
-          variant_entry(target_.spec, target_.bind(configuration, task.group.workloads[0]));
-      if (entries_.insert(serialize(entry)).second) fresh.push_back(std::move(entry));
-    }
-    const auto new_trials = static_cast<double>(forecast.trials);
-    variants_ += static_cast<double>(fresh.size()) * new_trials /
-                 static_cast<double>(drawn.size() * task.group.workloads.size());
-    if (!cost_) cost_ = measure_compiler(toolchain, std::move(fresh), peer_, target_);
+  std::size_t count_stored(const Task& task, const TestBed& bed) const {
+    if (shared_.stored == nullptr) return 0;
+    std::size_t stored = 0;
+    for (const Workload& workload : task.group.workloads)
+      stored += std::min(shared_.stored->outcomes(bed.context(workload)).size(), task.planned);
+    return stored;
   }
 
-  void try_out(const TestBed& bed, const std::vector<Contender>& others, Forecast& forecast) {
-    for (const Contender& contender : others) await(contender.build);
-    std::vector<double> default_seconds;
-    for (const Workload& workload : bed.group().workloads) {
-      // The first also pays for the buffers and the reference, as each card will.
-      bed.trial_key(bed.incumbent(), workload);
-      const double started = now_seconds();
-      const TrialRuns runs =
-          bed.run_trial(lane_, bed.incumbent(), workload, std::numeric_limits<double>::infinity());
-      const double first_seconds = now_seconds() - started;
-      forecast.incumbent = runs.reply;
-      if (runs.reply.status != Status::ok) return;
-      default_seconds.push_back(median(runs.seconds));
-      if (forecast.trials == 0) continue;
+  SweepResult try_search(TestBed& bed, const std::vector<Configuration>& others,
+                         Forecast& forecast) {
+    const std::vector<Contender> contenders = bed.submit(others);
+    for (const Contender& contender : contenders) await(contender.build);
+    bed.trial_key(bed.incumbent(), bed.group().workloads[0]);  // waits for its builds
 
-      const double trials =
-          static_cast<double>(forecast.trials) / static_cast<double>(bed.group().workloads.size());
-      const double trial_seconds =
-          mean_trial_seconds(bed, others, workload, default_seconds.back());
-      const double sample_seconds =
-          runs.sampling_seconds / static_cast<double>(runs.seconds.size());
-      // Heats of about a second among four finalists, the shortest duel, and the checks around
-      // them.
-      const double confirming =
-          std::clamp(1.0, 12 * sample_seconds, 100 * sample_seconds) + 36 * sample_seconds;
-      forecast.seconds += first_seconds + confirming +
-                          (trials - 1) * trial_seconds / static_cast<double>(team_.seats.size());
-    }
-    forecast.default_ms = geometric_mean(default_seconds) * 1e3;
-  }
-
-  double mean_trial_seconds(const TestBed& bed, const std::vector<Contender>& others,
-                            const Workload& workload, double best_seconds) {
+    // The first trial also pays for the worker, the buffers and the reference, as each card will.
+    TrialRunner runner(bed, shared_.log);
     const double started = now_seconds();
-    for (const Contender& contender : others) {
-      const TrialRuns runs = bed.run_trial(lane_, contender, workload, best_seconds);
-      if (runs.reply.status == Status::ok) {
-        best_seconds =
-            std::min(best_seconds, median(runs.seconds) * bed.time_weight(contender, workload));
-      } else if (warned_.insert(runs.reply.status).second) {
-        listener_.warn(
-            fmt::format("{}: {} is {}: {}", target_.describe(target_.spec.name_workload(workload)),
-                        bed.describe(contender), name_of(runs.reply.status), runs.reply.message));
-      }
-    }
-    return (now_seconds() - started) / static_cast<double>(std::max<std::size_t>(others.size(), 1));
+    SweepResult swept{runner.measure(lane_, bed.incumbent())};
+    const double first_ended = now_seconds();
+    const Trial& last = swept.incumbent.trials.back();
+    forecast.incumbent = {last.status, last.message};
+    if (!swept.incumbent.seconds) return swept;
+    forecast.default_ms = *swept.incumbent.seconds * 1e3;
+    if (forecast.trials > 0) forecast.seconds = first_ended - started;
+    if (others.empty()) return swept;
+
+    for (const Contender& contender : contenders)
+      swept.others.push_back(runner.measure(lane_, contender));
+    const std::size_t trials_tried = others.size() * bed.group().workloads.size();
+    forecast.seconds += (now_seconds() - first_ended) * static_cast<double>(forecast.trials - 1) /
+                        static_cast<double>(trials_tried * team_.seats.size());
+    return swept;
+  }
+
+  void try_confirmation(const Task& task, const TestBed& searched, SweepResult swept,
+                        const std::vector<Configuration>& others, Forecast& forecast) {
+    const Toolchain& toolchain = target_.toolchains.shipping();
+    if (&toolchain != &searched.toolchain())
+      forecast.seconds += compiles_.seconds_for_finalists(task, others);
+    TestBed shipping(target_, task.group, searched.incumbent().configuration, toolchain,
+                     shared_.pool);
+    const std::vector<Contender> finalists = shipping.submit(others);
+    for (const Contender& finalist : finalists) await(finalist.build);
+
+    // A whole search finds four that are worth racing, so these count as such.
+    swept.incumbent.seconds = std::numeric_limits<double>::max();
+    const double started = now_seconds();
+    const Decision decision = confirm(swept, searched, shipping, lane_, shared_.log);
+    forecast.seconds += now_seconds() - started;
+    warn_of(decision, task.subject, shared_.listener);
+    if (decision.winner && decision.winner->default_ms) return;
+    forecast.incumbent =
+        shipping.run(lane_, Request::Action::check, shipping.incumbent(), task.group.workloads[0]);
+    if (forecast.incumbent.status != Status::ok) forecast.default_ms.reset();
   }
 
   const Team& team_;
   const Target& target_;
-  Peer& peer_;
-  CompilePool& pool_;
-  Database* database_;
-  const TuneOptions& options_;
-  const Listener& listener_;
+  const Shared& shared_;
   Lane lane_;
-  std::set<std::string> entries_;
-  double variants_ = 0;
-  std::optional<CompileCost> cost_;
-  std::set<Status> warned_;
+  CompileForecast compiles_;
 };
 
 std::unique_ptr<Database> open_if_present(const fs::path& file) {
@@ -234,6 +149,7 @@ DryRun dry_run(const std::vector<Spec>& specs, const Peers& peers, const TuneOpt
     check_spec(spec, {}, listener);
     if (spec.device_attributes.empty()) evaluate_widely(spec, {}, options.seed);
   }
+  const double started = now_seconds();
   const std::unique_ptr<Database> database = open_if_present(options.database);
   std::list<Stage> stages;
   try {
@@ -246,23 +162,28 @@ DryRun dry_run(const std::vector<Spec>& specs, const Peers& peers, const TuneOpt
   }
   CompilePool pool(CompileCache::default_folder(), plan_compilers(stages, peers, options.jobs),
                    [] {});
-  DryRun result;
+  const TemporaryFolder scratch;
+  Database thrown_away(scratch.path() / "trials.db", Database::Mode::create);
+  TrialLog log(thrown_away, listener);
+  const Rehearsal::Shared shared{options, listener, pool, log, database.get()};
+  DryRun result{.seconds = now_seconds() - started};
   for (const Stage& stage : stages) {
     double longest = 0;
     for (const Team& team : stage) {
       const Target& target = team.target;
       if (!target.spec.device_attributes.empty())
         evaluate_widely(target.spec, target.device.attributes, options.seed);
-      Rehearsal rehearsal(team, *peers[team.seats[0].rank], pool, database.get(), options,
-                          listener);
+      Rehearsal rehearsal(team, *peers[team.seats[0].rank], shared);
       double running = 0;
       for (const Task& task : team.tasks)
         running += result.forecasts.emplace_back(rehearsal.foretell(task)).seconds;
-      const double compiling = rehearsal.compile_seconds() / static_cast<double>(pool.jobs());
-      result.variants += std::lround(rehearsal.variants());
-      result.compile_seconds += compiling;
-      longest = std::max(longest,
-                         target.device.is_cpu ? running + compiling : std::max(running, compiling));
+      const CompileForecast& compiles = rehearsal.compiles();
+      result.variants += std::lround(compiles.variants());
+      result.compile_seconds += compiles.seconds();
+      // Beside a GPU, compilers work while it does.
+      const double waiting =
+          target.device.is_cpu ? compiles.seconds() : compiles.first_batch_seconds();
+      longest = std::max({longest, running + waiting, compiles.seconds()});
     }
     result.seconds += longest;
   }

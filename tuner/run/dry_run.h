@@ -23,8 +23,8 @@ struct DryRun {
   double seconds = 0;
 };
 
-// Evaluates the specs for many configurations, and runs the default and a few others on every
-// workload. It stores no trial, and the database may be left out.
+// Evaluates the specs for many configurations, and tunes among the default and a few others on
+// every workload. It stores no trial, and the database may be left out.
 DryRun dry_run(const std::vector<Spec>& specs, const Peers& peers, const TuneOptions& options,
                const Listener& listener);
 

@@ -37,7 +37,7 @@ double Pace::search_deadline(const Task& task) const {
 void Pace::report(const Task& task, Progress progress) {
   if (&task != unfinished_.front()) return;
   const double now = now_seconds();
-  progress.subject = task.target.describe(task.group.key);
+  progress.subject = task.subject;
   progress.total = std::max(task.planned, progress.done);
   // The wait for the first batch says nothing of the pace.
   if (progress.done == 0) task_started_ = now;

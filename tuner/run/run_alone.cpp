@@ -105,7 +105,7 @@ AloneResult run_alone(Spec spec, const AloneOptions& options, const Listener& li
                                  to_text(result.configuration), constraint->text()));
   }
 
-  CompilePool pool(CompileCache::default_folder(), own_whereabouts().cores.size());
+  CompilePool pool(CompileCache::default_folder(), usable_cores());
   TestBed bed(target, group, space.configuration(*point), target.toolchains.shipping(), pool);
   const Contender contender = bed.submit({configuration})[0];
   std::unique_ptr<Worker> worker = worker_in_own_process(spec.backend, target.device.uuid);

@@ -1,7 +1,5 @@
 #include "tuner/run/schedule.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "tuner/run/confirm.h"
@@ -60,7 +58,7 @@ Schedule::Schedule(const Team& team, KernelDefinition kernel, const Shared& shar
 std::size_t Schedule::work(Lane& lane) {
   std::size_t decided = 0;
   for (Item& item : items_) {
-    const ProfilerRange range(team_.target.describe(item.task.group.key));
+    const ProfilerRange range(item.task.subject);
     // On processors, the compiles of this task would hold up the samples that confirm the last.
     if (team_.target.device.is_cpu) await_tasks_before(item);
     begin(item);
@@ -96,7 +94,7 @@ void Schedule::begin(Item& item) {
   item.phase = Phase::beginning;
   const Task& task = item.task;
   const Target& target = team_.target;
-  const TuneOptions& options = shared_.options;
+
   const TimeSheet::Entry booking(Activity::compiling);
   try {
     const std::optional<Point> point = task.space.default_point();
@@ -110,11 +108,7 @@ void Schedule::begin(Item& item) {
     const Toolchain& quick =
         search_toolchain(target, target.bind(item.defaults, task.group.workloads[0]), shared_.pool,
                          shared_.listener);
-    const SweepPlan plan{options.strategy.value_or(target.spec.strategy),
-                         {task.budget, options.time_limit_seconds.has_value()},
-                         options.seed,
-                         options.archives,
-                         team_.seats.size()};
+    const SweepPlan plan = team_.plan_sweep(task, shared_.options);
     item.bed = std::make_unique<TestBed>(target, task.group, item.defaults, quick, shared_.pool);
     item.sweep = std::make_unique<Sweep>(*item.bed, task.space, plan, shared_.pool, shared_.log,
                                          out_of_time);
@@ -170,15 +164,7 @@ void Schedule::decide(Item& item, Lane& lane) {
 }
 
 void Schedule::finish(Item& item) {
-  const std::string subject = team_.target.describe(item.task.group.key);
-  const Decision& decision = item.result.decision;
-  for (const std::string& warning : decision.warnings) {
-    shared_.listener.warn(fmt::format("{}: {}", subject, warning));
-  }
-  for (const auto& [configuration, status, message] : decision.rejected) {
-    shared_.listener.warn(fmt::format("{}: the finalist {} is rejected as {}: {}", subject,
-                                      to_text(configuration), name_of(status), message));
-  }
+  warn_of(item.result.decision, item.task.subject, shared_.listener);
   item.sweep.reset();
   item.bed.reset();
   item.phase = Phase::decided;

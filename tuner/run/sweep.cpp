@@ -7,6 +7,11 @@
 
 namespace tunewright {
 
+PoolSize pool_size(const CompilePool& pool, const Toolchain& toolchain, std::size_t lanes) {
+  const Toolchain::Description& batches = toolchain.description();
+  return {pool.jobs() * batches.smallest_batch, pool.jobs() * batches.largest_batch, lanes};
+}
+
 Sweep::Sweep(TestBed& bed, const Space& space, const SweepPlan& plan, CompilePool& pool,
              TrialLog& log, bool out_of_time)
     : bed_(bed),
@@ -37,13 +42,10 @@ Proposals Sweep::plan_proposals(const SweepPlan& plan) {
   } else {
     recalled = recall_all(bed_, space_, log_.database());
   }
-  const Toolchain::Description& batches = bed_.toolchain().description();
-  return {
-      make_strategy(plan.strategy, domain_, plan.limits, plan.seed, sources),
-      *space_.find(bed_.incumbent().configuration),
-      recalled.stored,
-      plan.limits,
-      {pool_.jobs() * batches.smallest_batch, pool_.jobs() * batches.largest_batch, plan.lanes}};
+
+  return {make_strategy(plan.strategy, domain_, plan.limits, plan.seed, sources),
+          *space_.find(bed_.incumbent().configuration), recalled.stored, plan.limits,
+          pool_size(pool_, bed_.toolchain(), plan.lanes)};
 }
 
 std::vector<Timings> Sweep::gather_sources(std::span<const Archive> archives) const {

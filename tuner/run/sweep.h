@@ -2,7 +2,6 @@
 #pragma once
 
 #include <deque>
-
 #include <optional>
 #include <vector>
 
@@ -25,6 +24,8 @@ struct SweepPlan {
   std::span<const Archive> archives;  // to start from, besides the run's own database
   std::size_t lanes;
 };
+
+PoolSize pool_size(const CompilePool& pool, const Toolchain& toolchain, std::size_t lanes);
 
 class Sweep {
  public:

@@ -45,6 +45,7 @@ Stage form_teams(const Spec& spec, const Peers& peers, const TuneOptions& option
     if (team == teams.end()) {
       if (!spec.device_attributes.empty()) check_spec(spec, seat.device.attributes, listener);
       team = teams.emplace(teams.end(), spec, seat.device);
+      team->is_first_device = seat.device.model == ranks[0].visible[0].model;
     }
     team->seats.push_back(seat);
     seated.insert(seat.rank);
@@ -64,7 +65,7 @@ Stage form_teams(const Spec& spec, const Peers& peers, const TuneOptions& option
   return teams;
 }
 
-std::vector<Task> plan_tasks(const Target& target, const TuneOptions& options,
+std::vector<Task> plan_tasks(const Target& target, bool names_model, const TuneOptions& options,
                              const Listener& listener) {
   constexpr std::size_t kCountedAtMost = 100'000;
   const std::optional<std::size_t> budget = options.budget ? options.budget : target.spec.budget;
@@ -78,12 +79,38 @@ std::vector<Task> plan_tasks(const Target& target, const TuneOptions& options,
                       "nor a time limit",
                       target.spec.name, planned));
     }
-    tasks.push_back({target, std::move(group), std::move(space), budget, planned});
+    std::string subject = target.describe(group.key);
+    if (names_model) subject += " on " + label_of(target.device.model);
+    tasks.push_back({target, std::move(group), std::move(space), budget, planned, subject});
   }
   return tasks;
 }
 
 }  // namespace
+
+std::string label_of(const DeviceModel& model) {
+  return fmt::format("{} ({}:{})", model.name, model.architecture, model.multiprocessors);
+}
+
+SweepPlan Team::plan_sweep(const Task& task, const TuneOptions& options) const {
+  return {options.strategy.value_or(target.spec.strategy),
+          {task.budget, options.time_limit_seconds.has_value()},
+          options.seed,
+          options.archives,
+          seats.size()};
+}
+
+std::int64_t Team::begin_run(const Seat& seat, const KernelDefinition& kernel,
+                             TrialLog& log) const {
+  Command alone{"tunewright", "run", target.spec.file};
+  if (!is_first_device) alone.insert(alone.end(), {"--device", seats[0].device.uuid});
+  return log.begin_run({kernel,
+                        {target.device.model, target.device.attributes},
+                        seat.device.uuid,
+                        seat.device.driver,
+                        target.toolchains.shipping().description().version},
+                       std::move(alone));
+}
 
 std::list<Stage> plan_stages(const std::vector<Spec>& specs, const Peers& peers,
                              const TuneOptions& options, const Listener& listener) {
@@ -99,9 +126,9 @@ std::list<Stage> plan_stages(const std::vector<Spec>& specs, const Peers& peers,
   }
   std::list<Stage> stages;
   for (const Spec& spec : specs) {
-    for (Team& team : stages.emplace_back(form_teams(spec, peers, options, listener))) {
-      team.tasks = plan_tasks(team.target, options, listener);
-    }
+    Stage& teams = stages.emplace_back(form_teams(spec, peers, options, listener));
+    for (Team& team : teams)
+      team.tasks = plan_tasks(team.target, teams.size() > 1, options, listener);
   }
   return stages;
 }

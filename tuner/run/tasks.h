@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "tuner/run/binding.h"
+#include "tuner/run/sweep.h"
 #include "tuner/run/tuner.h"
 
 namespace tunewright {
@@ -17,6 +18,7 @@ struct Task {
   Space space;
   std::optional<std::size_t> budget;
   std::size_t planned;  // configurations
+  std::string subject;  // for messages: the kernel, the workload and, among several, the model
 
   std::size_t planned_trials() const { return planned * group.workloads.size(); }
 };
@@ -25,7 +27,13 @@ struct Task {
 struct Team {
   Team(Spec spec, const DeviceInfo& device) : target(std::move(spec), device) {}
 
+  SweepPlan plan_sweep(const Task& task, const TuneOptions& options) const;
+
+  // Records the card's work on this spec, and returns its run.
+  std::int64_t begin_run(const Seat& seat, const KernelDefinition& kernel, TrialLog& log) const;
+
   Target target;
+  bool is_first_device = true;  // whether a command that names no device gets this model
   std::vector<Seat> seats;
   std::set<std::size_t> compiling_ranks;  // a compiler may need the device, as -march=native does
   std::vector<Task> tasks;

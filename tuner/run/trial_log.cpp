@@ -7,9 +7,8 @@
 
 namespace tunewright {
 
-void TrialLog::begin_spec(const std::filesystem::path& file) {
-  spec_file_ = file;
-  warned_.clear();
+std::int64_t TrialLog::begin_run(const Run& run, Command alone) {
+  return alone_.emplace(database_.add_run(run), std::move(alone)).first->first;
 }
 
 std::optional<Trial> TrialLog::reuse(const std::string& key, double limit_seconds) {
@@ -29,7 +28,7 @@ void TrialLog::add(std::int64_t run, const Trial& trial) {
     new_[trial.key] = trial.status;
     new_runs_.insert(run);
   }
-  warn_once(trial);
+  warn_once(alone_.at(run), trial);
 }
 
 void TrialLog::revoke(std::int64_t run, const std::string& key, Status status,
@@ -43,21 +42,22 @@ void TrialLog::revoke(std::int64_t run, const std::string& key, Status status,
 }
 
 // A sweep may fail a thousand times in the same way, and the database has them all.
-void TrialLog::warn_once(const Trial& trial) {
-  if (trial.throttled && warned_.insert("throttled").second) {
+void TrialLog::warn_once(const Command& alone, const Trial& trial) {
+  if (trial.throttled && warned_.emplace(alone, "throttled").second) {
     listener_.warn(
         "the device stays under 75% of its nominal clock; such trials are marked "
         "'throttled'");
   }
   const std::string status(name_of(trial.status));
-  if (trial.status == Status::ok || !trial.configuration || !warned_.insert(status).second) return;
-  Command alone{"tunewright", "run", spec_file_};
+  if (trial.status == Status::ok || !trial.configuration || !warned_.emplace(alone, status).second)
+    return;
+  Command command = alone;
   for (const NamedValues& values : {trial.workload, *trial.configuration}) {
-    for (const auto& value : values) alone.push_back(to_text(NamedValues{value}));
+    for (const auto& value : values) command.push_back(to_text(NamedValues{value}));
   }
   listener_.warn(fmt::format("{} {}: the first {} is {}: {}\nTo run it alone: {}", trial.kernel,
                              to_text(trial.workload), status, to_text(*trial.configuration),
-                             trial.message, shell_line(alone)));
+                             trial.message, shell_line(command)));
 }
 
 StatusCounts TrialLog::counts() const {

@@ -6,8 +6,8 @@
 #include <string>
 
 #include "tuner/run/progress.h"
-
 #include "tuner/store/database.h"
+#include "tuner/support/process.h"
 
 namespace tunewright {
 
@@ -20,8 +20,9 @@ class TrialLog {
   TrialLog(Database& database, const Listener& listener)
       : database_(database), listener_(listener) {}
 
-  // Each kind of failure is shown once for each spec.
-  void begin_spec(const std::filesystem::path& file);
+  // `alone` is the start of the command that repeats one of its trials. Each kind of failure is
+  // shown once for each such command.
+  std::int64_t begin_run(const Run& run, Command alone);
 
   // `limit_seconds` is today's: a time-out under a shorter one is worth another try.
   std::optional<Trial> reuse(const std::string& key, double limit_seconds);
@@ -40,16 +41,16 @@ class TrialLog {
   std::size_t same_code() const { return same_code_; }
 
  private:
-  void warn_once(const Trial& trial);
+  void warn_once(const Command& alone, const Trial& trial);
 
   Database& database_;
   const Listener& listener_;
-  std::filesystem::path spec_file_;
+  std::map<std::int64_t, Command> alone_;  // by run
   std::multiset<std::int64_t> new_runs_;
   std::size_t same_code_ = 0;
   std::map<std::string, Status> new_;  // by key
   std::set<std::string> reused_;
-  std::set<std::string> warned_;
+  std::set<std::pair<Command, std::string>> warned_;
 };
 
 }  // namespace tunewright

@@ -50,21 +50,14 @@ class Tuner {
   }
 
   void run_stage(const Stage& stage) {
-    log_.begin_spec(stage.front().target.spec.file);
     std::list<Schedule> schedules;
     std::vector<Assignment> assignments;
     for (const Team& team : stage) {
       const Target& target = team.target;
       const KernelDefinition kernel = define_kernel(target.spec, target.device.attributes);
       Schedule& schedule = schedules.emplace_back(team, kernel, shared_);
-      for (const Seat& seat : team.seats) {
-        const Run run{kernel,
-                      {target.device.model, target.device.attributes},
-                      seat.device.uuid,
-                      seat.device.driver,
-                      target.toolchains.shipping().description().version};
-        assignments.push_back({team, seat, schedule, database_.add_run(run)});
-      }
+      for (const Seat& seat : team.seats)
+        assignments.push_back({team, seat, schedule, team.begin_run(seat, kernel, log_)});
     }
     drive_all(assignments);
 

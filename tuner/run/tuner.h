@@ -26,6 +26,9 @@ struct TuneOptions {
   std::vector<Archive> archives;     // to start warm from
 };
 
+// More than its name, which two models may share.
+std::string label_of(const DeviceModel& model);
+
 struct TuneResult {
   std::string kernel;
   DeviceModel device;

@@ -19,6 +19,7 @@ struct Launched {
   bool is_trial;
 };
 using Script = std::function<double(const Launched&)>;
+constexpr double kCrash = -1;
 
 class ScriptedWorker : public Worker {
  public:
@@ -29,7 +30,9 @@ class ScriptedWorker : public Worker {
     return {.seconds = action == Request::Action::release ? 0 : launch(packed, false)};
   }
   TrialRuns run_trial(const PackedCase& packed, std::optional<double> /*best*/) override {
-    return {.seconds = {launch(packed, true)}};
+    const double seconds = launch(packed, true);
+    if (seconds == kCrash) return {{Status::crashed, "as scripted"}};
+    return {.seconds = {seconds}};
   }
 
  private:
@@ -96,10 +99,11 @@ class Scheduling : public Project {
     return tunewright::tune(
         {read_spec(path("spec.yaml"))}, peers, {.database = path("results.db"), .budget = budget},
         {[&](const Progress& progress) {
+           subjects_.insert(progress.subject);
            longest_forecast_ = std::max(
                longest_forecast_, progress.seconds_left.value_or(0) / (now_seconds() - started));
          },
-         [](const std::string&) {}});
+         [&](const std::string& warning) { warnings_.push_back(warning); }});
   }
 
   template <class Condition>
@@ -113,6 +117,8 @@ class Scheduling : public Project {
     return to_text(result.decision.winner.value().parameters.value());
   }
 
+  std::set<std::string> subjects_;
+  std::vector<std::string> warnings_;
   double longest_forecast_ = 0;  // over the time that had passed
 
  private:
@@ -131,6 +137,14 @@ TEST_F(Scheduling, EachModelGetsItsOwnWinner) {
   EXPECT_EQ(trials(), 80);
   EXPECT_EQ(run("export --db results.db -o tunings.twc").status, 0);
   EXPECT_EQ(run("cache query tunings.twc f n=1 --device b --json").json()["parameters"]["id"], 31);
+}
+
+TEST_F(Scheduling, MessagesTellModelsApart) {
+  tune_on({"a1", "b1"}, [](const Launched& launched) { return launched.id == 3 ? kCrash : 1e-3; });
+  EXPECT_THAT(subjects_, ::testing::Contains("f n=1 on a (made up:1)"));
+  EXPECT_THAT(warnings_, ::testing::UnorderedElementsAre(
+                             ::testing::EndsWith("spec.yaml n=1 id=3"),
+                             ::testing::EndsWith("spec.yaml --device b1 n=1 id=3")));
 }
 
 TEST_F(Scheduling, ALongTrialHoldsUpOnlyItsOwnCard) {

@@ -11,6 +11,7 @@ from commands import TUNEWRIGHT, all_commands, describe, invocations, unknown_wo
 from pages import ROOT, Page, all_pages
 
 PAGES = all_pages()
+SKIPPED = 77  # the status of a setup that finds something missing
 
 
 class ManualTest(unittest.TestCase):
@@ -32,7 +33,10 @@ class ManualTest(unittest.TestCase):
             done = subprocess.run(
                 command, cwd=folder, env=os.environ | variables, capture_output=True, text=True
             )
-        return [] if done.returncode == 0 else [f"{page.name}:\n{done.stdout}{done.stderr}"]
+        if done.returncode == SKIPPED:
+            print(f"{page.name} is skipped: {done.stdout}")
+        failed = done.returncode not in (0, SKIPPED)
+        return [f"{page.name}:\n{done.stdout}{done.stderr}"] if failed else []
 
     def expect_to_run(self, marks: tuple[str, ...]) -> None:
         """The blocks with any of these marks, on each page that has the last."""

@@ -1,3 +1,2 @@
 # shellcheck shell=bash
-# A build with TUNEWRIGHT_BENCH off has nothing to run here.
-[[ -e $(dirname "$(command -v tunewright)")/bench ]] || exit 0
+[[ -e $(dirname "$(command -v tunewright)")/bench ]] || { echo "bench is not built" && exit 77; }

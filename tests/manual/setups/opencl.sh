@@ -1,4 +1,3 @@
 # shellcheck shell=bash
-# As the tests in tests/opencl, the page's commands are skipped where there is no OpenCL device.
 tunewright devices >devices.txt
-grep --quiet '^opencl ' devices.txt || exit 0
+grep --quiet '^opencl ' devices.txt || { echo "there is no OpenCL device" && exit 77; }

@@ -192,10 +192,12 @@ TEST_F(Commands, CompileNeedsNoDeviceAndTellsTheVariantsOfABatchApart) {
 template <int n> void k(float* y, cudaStream_t stream) { kernel<n><<<1, 32, 0, stream>>>(y); })");
   write("spec.yaml", R"({name: k, backend: cuda, source: k.cu, function: k, template: [n],
     parameters: {n: [32, 1024, 20000]}, arguments: [{name: y, type: f32, size: 32, role: out}]})");
-  const Json::Value variants =
-      run("CUDA_VISIBLE_DEVICES= compile spec.yaml --arch sm_90 --json").json()["variants"];
-  EXPECT_EQ(variants[0]["shared_bytes"], 128);
-  EXPECT_EQ(variants[1]["shared_bytes"], 4096);
+  const Json::Value json =
+      run("CUDA_VISIBLE_DEVICES= compile spec.yaml --arch sm_90 --json").json();
+  EXPECT_EQ(json["kernel"], "k");
+  const Json::Value& variants = json["variants"];
+  EXPECT_EQ(variants[0]["static_shared_bytes"], 128);
+  EXPECT_EQ(variants[1]["static_shared_bytes"], 4096);
   EXPECT_GT(variants[1]["registers"].asInt(), 0);
   EXPECT_NE(variants[0]["code_hash"], variants[1]["code_hash"]);
   EXPECT_THAT(variants[2]["message"].asString(), HasSubstr("too much shared data"));

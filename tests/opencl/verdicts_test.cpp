@@ -154,7 +154,7 @@ __kernel void k(__global T* y, real scale) {
   ASSERT_EQ(variants.size(), 12);
   for (const Json::Value& one : variants) {
     ASSERT_EQ(one["status"], "ok") << one["message"].asString();
-    EXPECT_EQ(one["shared_bytes"], one["workload"]["T"] == "i64" ? 64 : 16);
+    EXPECT_EQ(one["static_shared_bytes"], one["workload"]["T"] == "i64" ? 64 : 16);
     EXPECT_FALSE(one.isMember("registers"));
     for (const Json::Value& other : variants) {
       if (one["workload"] != other["workload"]) continue;

@@ -227,6 +227,7 @@ TEST_F(CacheCommands, ExportSaysWhatTheNearestOtherSizeWouldCost) {
   const Json::Value costs = run("export --db results.db -o tunings.twc --json").json()["fallback"];
   EXPECT_EQ(costs[0]["slowdown"], 3.0);
   EXPECT_EQ(costs[0]["neighbour"]["n"], 20);
+  EXPECT_EQ(costs[0]["configuration"]["id"], 2);
   EXPECT_EQ(costs[1]["outcome"], "fails");
   EXPECT_EQ(costs[2]["slowdown"], 9.0);
   EXPECT_EQ(costs[3]["outcome"], "not_tried");
@@ -463,7 +464,9 @@ int main() {
   EXPECT_THAT(listed.out, AllOf(HasSubstr(timed),
                                 HasSubstr("block=-1099511627776 mode=packed fast=false ratio=0.1"),
                                 HasSubstr("no_machine_code")));
-  EXPECT_EQ(run("inspect a.out --json").json()["tunings"].size(), 3);
+  const Json::Value tunings = run("inspect a.out --json").json()["tunings"];
+  EXPECT_EQ(tunings.size(), 3);
+  EXPECT_TRUE(tunings[2]["configuration"].isObject());
   run_program({"strip", "a.out"});
   EXPECT_THAT(run("inspect a.out").out, HasSubstr(timed));
   EXPECT_EQ(run("inspect /bin/sh").status, 1);

@@ -83,6 +83,9 @@ TEST_F(Help, WrongUsageIsNamedWithWhereToLookAndStatus2) {
         {"cache show a b", "'b' is one argument too many"},
         {"cache log x --top 1.5", "--top: expected a whole number, not '1.5'"},
         {"cache log x --top 0", "--top: expected a number from 1 up, not '0'"},
+        {"tune host_axpy --dry-run --devices 0 1", "no spec '1'; --devices takes 'all', or"},
+        {"tune --devices GPU-5f1c GPU-90ab host_axpy --dry-run", "commas between them, as in 0,1"},
+        {"tune host_axpy --dry-run --devices 0, 1", "commas between them, as in 0,1"},
         {"cache shwo", "did you mean 'show'?"},
         {"cache", "Usage: tunewright cache"},
         {"", "Usage: tunewright"}}) {
@@ -94,6 +97,17 @@ TEST_F(Help, WrongUsageIsNamedWithWhereToLookAndStatus2) {
   EXPECT_EQ(run("help cache show").out, run("cache show -h").out);
   EXPECT_THAT(run("--version").out,
               ::testing::MatchesRegex("tunewright [0-9]+\\.[0-9]+\\.[0-9]+\n"));
+}
+
+TEST_F(Help, AWarmStartIsSaidToBeIgnoredWhereTheSpecChoosesAnotherStrategy) {
+  write("f.cpp", "");
+  write("spec.yaml",
+        R"({name: f, backend: host, source: f.cpp, function: f, search: {strategy: random},
+    parameters: {id: [1, 2]}, arguments: [{name: y, type: f32, size: 1, role: out}]})");
+  // The missing file ends the command before anything is compiled.
+  const std::string command = "tune spec.yaml --dry-run --warm-start missing.csv";
+  EXPECT_THAT(run(command).err, HasSubstr("guides only the strategy `auto`, not `random`"));
+  EXPECT_THAT(run(command + " --strategy auto").err, ::testing::Not(HasSubstr("guides only")));
 }
 
 TEST_F(Help, BashOffersJustTheCommandsAndOptionsThatHelpLists) {

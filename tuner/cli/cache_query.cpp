@@ -56,8 +56,7 @@ CachedDevice choose_device(const TuningCache& cache, const CachedKernel& kernel,
   if (names.empty() && wanted.empty()) return {{backend}};
   throw InputError(
       fmt::format("--device must name one of the cache's models: {}; or be 'here', or another "
-                  "model's architecture and "
-                  "multiprocessors, as in sm_90:114",
+                  "model's architecture and multiprocessors, as in sm_90:114",
                   fmt::join(names, ", ")));
 }
 

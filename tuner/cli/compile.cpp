@@ -13,8 +13,9 @@
 namespace tunewright {
 namespace {
 
-Json::Value summary_json(const CompileSummary& summary) {
+Json::Value summary_json(const std::string& kernel, const CompileSummary& summary) {
   Json::Value json;
+  json["kernel"] = kernel;
   json["architecture"] = summary.architecture;
   json["toolkit"] = summary.toolkit;
   json["variants"] = Json::arrayValue;
@@ -27,7 +28,7 @@ Json::Value summary_json(const CompileSummary& summary) {
     variant["code_hash"] = build.compiled.code_hash;
     variant["cpu_seconds"] = build.cpu_seconds;
     if (const std::optional<Resources>& used = build.compiled.resources) {
-      variant["shared_bytes"] = used->shared_bytes;
+      variant["static_shared_bytes"] = used->shared_bytes;
       if (used->registers == 0) continue;
       variant["registers"] = used->registers;
       variant["spill_bytes"] = used->spill_bytes;
@@ -70,6 +71,7 @@ struct CompileCommand {
     Spec spec = read_spec(file);
     choose_workloads({&spec, 1}, workloads);
     catch_interrupts();
+    const std::string kernel = spec.name;
     const CompileSummary summary = compile_variants(std::move(spec), settings, console.listener());
 
     const auto compiled = [](const CompiledVariant& variant) { return variant.build.ok(); };
@@ -78,7 +80,7 @@ struct CompileCommand {
       console.listener().warn("the first that does not compile is " +
                               to_text(failed->configuration) + ": " + failed->build.message);
     }
-    console.print(summary_json(summary), summary_text(summary));
+    console.print(summary_json(kernel, summary), summary_text(summary));
     return std::ranges::any_of(summary.variants, compiled) ? ExitStatus::success : ExitStatus::no;
   }
 };

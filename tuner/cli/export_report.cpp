@@ -30,7 +30,7 @@ std::string report_fallback(const std::vector<FallbackCost>& costs, Json::Value&
   for (const FallbackCost& cost : costs) {
     Json::Value& item = json["fallback"].append(to_json(cost.key));
     item["neighbour"] = or_null(cost.neighbour);
-    item["parameters"] = or_null(cost.parameters);
+    item["configuration"] = or_null(cost.parameters);
     item["outcome"] = kOutcomes.at(static_cast<std::size_t>(cost.outcome));
     item["slowdown"] = cost.outcome == measured ? cost.slowdown : Json::Value();
     FallbackSummary& summary = summaries[{cost.key.kernel, cost.key.device}];
@@ -67,7 +67,7 @@ std::string report_loss(const std::vector<KernelLoss>& losses, Json::Value& json
     std::vector<double> slowdowns;
     for (const VariantLoss& entry : entries) {
       Json::Value& row = item["entries"].append(to_json(entry.key));
-      row["parameters"] = or_null(entry.parameters);
+      row["configuration"] = or_null(entry.parameters);
       row["slowdown"] = slowdowns.emplace_back(entry.slowdown);
       row["confirmed"] = entry.confirmed;
       if (entry.confirmed) continue;

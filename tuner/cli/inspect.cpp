@@ -34,7 +34,7 @@ struct InspectCommand {
       Json::Value& item = json["tunings"].append({});
       item["kernel"] = kernel;
       item["workload"] = to_json(workload);
-      item["parameters"] = or_null(parameters);
+      item["configuration"] = or_null(parameters);
       item["architecture"] = text_or_null(architecture);
       item["code_hash"] = text_or_null(code_hash);
       item["toolkit"] = text_or_null(toolkit);

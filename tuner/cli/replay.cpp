@@ -83,9 +83,7 @@ struct ReplayCommand {
     const Circumstances wanted{sweep.kernel, sweep.device, sweep.workload};
     const Timings table = timings_of(std::move(sweep));
     const TableDomain domain(table);
-    if (!warm_start.empty() && plan.strategy != StrategyKind::automatic) {
-      console.listener().warn("--warm-start guides only the strategy `auto`, and is ignored");
-    }
+    warn_if_unguided(warm_start, plan.strategy, console.listener());
     std::vector<Timings> sources;
     for (const Archive& archive : read_archives(warm_start, console.listener())) {
       std::vector<Timings> closest = closest_sources(archive.sweeps, wanted, domain.parameters());

@@ -1,5 +1,3 @@
-
-
 #include "tuner/cli/shipped_specs.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/report/table.h"
@@ -38,5 +36,4 @@ const Subcommand<SpecsCommand> kSpecs("specs",
                                       "List the shipped specs, whose names stand for their files");
 
 }  // namespace
-
 }  // namespace tunewright

@@ -19,7 +19,7 @@ void add_strategy_option(Options& options, Kind& strategy) {
 }
 
 inline void add_seed_option(Options& options, std::uint64_t& seed) {
-  options.add("--seed", seed, "Of the search [0]").within(0, 2e19);
+  options.add("--seed", seed, "Of the search [0]");
 }
 
 template <class Settings>

@@ -1,4 +1,7 @@
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cctype>
 #include <sstream>
 
 #include "tuner/cli/subcommand.h"
@@ -14,12 +17,22 @@
 namespace tunewright {
 namespace {
 
-std::vector<std::string> split_selectors(const std::string& list) {
+std::vector<std::string> split_selectors(const std::string& list,
+                                         const std::vector<fs::path>& specs) {
+  const std::string usage =
+      "--devices takes 'all', or indices or UUIDs with commas between them, as in 0,1";
+  // The parser takes the 1 of `--devices 0 1` for a spec.
+  for (const fs::path& spec : specs) {
+    const auto first = static_cast<unsigned char>(*spec.c_str());
+    if ((std::isdigit(first) != 0 || std::isupper(first) != 0) && !spec.has_extension() &&
+        !fs::exists(spec))
+      throw InputError(fmt::format("there is no spec '{}'; {}", spec.string(), usage));
+  }
   std::vector<std::string> selectors;
   std::istringstream words(list + ",");
   for (std::string word; std::getline(words, word, ',');) {
-    if (word.empty() || (word == "all" && list != word))
-      throw InputError("--devices takes 'all', or indices or UUIDs with commas between them");
+    if (word.empty() || word.find(' ') != std::string::npos || (word == "all" && list != word))
+      throw InputError(usage);
     selectors.push_back(word);
   }
   return selectors;
@@ -64,17 +77,16 @@ struct TuneCommand {
 
   ExitStatus run(Console& console) const {
     if (settings.database.empty() && !dry) throw InputError("--db is required");
+    TuneOptions options = settings;
+    if (devices) options.devices = split_selectors(*devices, files);
     std::vector<Spec> specs;
     specs.reserve(files.size());
     for (const fs::path& file : files) specs.push_back(read_spec(file));
     choose_workloads(specs, workloads);
-    TuneOptions options = settings;
-    if (!warm_start.empty() &&
-        settings.strategy.value_or(StrategyKind::automatic) != StrategyKind::automatic)
-      console.listener().warn("only the strategy `auto` makes use of --warm-start");
+    for (const Spec& spec : specs)
+      warn_if_unguided(warm_start, settings.strategy.value_or(spec.strategy), console.listener());
     options.archives = read_archives(warm_start, console.listener());
 
-    if (devices) options.devices = split_selectors(*devices);
     const auto is_host = [](const Spec& spec) { return spec.backend == BackendKind::host; };
     if (devices && devices != "all" && std::ranges::all_of(specs, is_host))
       console.listener().warn(

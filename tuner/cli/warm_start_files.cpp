@@ -1,5 +1,7 @@
 #include "tuner/cli/warm_start_files.h"
 
+#include <fmt/core.h>
+
 #include "tuner/support/files.h"
 
 namespace tunewright {
@@ -34,6 +36,13 @@ void add_warm_start_option(Options& options, std::vector<fs::path>& files) {
            "recorded sweep; may be repeated")
       .shown_as("FILE")
       .one_at_a_time();
+}
+
+void warn_if_unguided(const std::vector<fs::path>& files, StrategyKind strategy,
+                      const Listener& listener) {
+  if (!files.empty() && strategy != StrategyKind::automatic)
+    listener.warn(fmt::format("--warm-start guides only the strategy `auto`, not `{}`",
+                              kStrategyNames.at(static_cast<std::size_t>(strategy))));
 }
 
 std::vector<Archive> read_archives(const std::vector<fs::path>& files, const Listener& listener) {

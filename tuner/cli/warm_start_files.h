@@ -13,6 +13,9 @@ namespace tunewright {
 
 void add_warm_start_option(Options& options, std::vector<std::filesystem::path>& files);
 
+void warn_if_unguided(const std::vector<std::filesystem::path>& files, StrategyKind strategy,
+                      const Listener& listener);
+
 // Each is a results database, or a file of recorded sweeps. Throws InputError.
 std::vector<Archive> read_archives(const std::vector<std::filesystem::path>& files,
                                    const Listener& listener);

@@ -45,8 +45,7 @@ void become_relay_if_launched(const std::vector<std::string>& words) {
   ::execv(arguments[0], arguments.data());
   throw_errno(
       fmt::format("a launcher started {} ranks. Build tunewright where there is an MPI, or give {} "
-                  "for a search "
-                  "of this process's own. Cannot run {}",
+                  "for a search of this process's own. Cannot run {}",
                   ranks, kNoMpiOption, relay.string()));
 }
 

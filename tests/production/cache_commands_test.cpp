@@ -323,6 +323,83 @@ TEST_F(CacheCommands, EditingAnIncludedHeaderMakesJustItsEntriesStale) {
               ElementsAre(HasSubstr("spec was not found")));
   write("moved/copy.yaml", read("moved/spec.yaml"));
   EXPECT_THAT(stale("cache check tunings.twc ."), ElementsAre(HasSubstr("several specs")));
+  EXPECT_THAT(run("cache check tunings.twc .").out,
+              AllOf(::testing::StartsWith("f fails the check: several specs have its name"),
+                    HasSubstr("copy.yaml"), ::testing::Not(HasSubstr("0 of 0"))));
+}
+
+TEST_F(CacheCommands, ExportWarnsOnceOfEntriesThatWereTunedOnOtherCode) {
+  const auto warnings = [&](const std::string& words) {
+    const Outcome outcome = run("export " + words);
+    EXPECT_EQ(outcome.status, 0) << words;
+    return outcome.err;
+  };
+  write_source("");
+  write_spec("[0]", "flags: [-O1]", "{n: [4, 64]}");
+  ASSERT_EQ(tune().status, 0);
+  EXPECT_EQ(warnings("--db results.db -o old.twc"), "");
+  EXPECT_EQ(warnings("--cache old.twc --spec spec.yaml -o t.hpp"), "");
+  edit_spec("-O1", "-O2");
+  EXPECT_EQ(warnings("--cache old.twc --spec spec.yaml -o t.hpp"),
+            "warning: f: 2 of 2 entries are stale, so tune them again; `tunewright cache check` "
+            "says why\n");
+  EXPECT_EQ(warnings("--cache old.twc --spec spec.yaml -o t.hpp --ignore-stale"), "");
+  edit_spec("-O2", "-O1");
+
+  write_source("wait_us(1);");
+  ASSERT_EQ(tune("--workload n=4").status, 0);
+  const std::string mixed = "f: 1 of 2 entries were tuned on another version of f.cpp";
+  EXPECT_THAT(warnings("--db results.db -o t.twc"), HasSubstr(mixed));
+  EXPECT_THAT(warnings("--db results.db --spec spec.yaml -o t.twc"),
+              AllOf(HasSubstr("1 of 2 entries are stale"), ::testing::Not(HasSubstr(mixed))));
+  ASSERT_EQ(tune().status, 0);
+  EXPECT_EQ(warnings("--cache old.twc --db results.db -o t.twc"), "");
+}
+
+TEST_F(CacheCommands, ExportReplacesNeitherAnInputNorAHeaderThatItDidNotGenerate) {
+  write_database({{10, {8, 1}}});
+  for (const char* name : {"db.twc", "db.csv", "db.d", "db.o"})
+    fs::copy(path("results.db"), path(name));
+  write("mine.hpp", "int mine;\n");
+  write("library.o", "code");
+  write_source("");
+  write_spec("[0]", "libraries: [./library.o]");
+  for (const auto& [words, file] : {std::pair{"--spec spec.yaml --object new.o -o ", "mine.hpp"},
+                                    {"--db db.twc -o ", "db.twc"},
+                                    {"--db db.csv -o ", "db.csv"},
+                                    {"--db db.d -o new.hpp --depfile ", "db.d"},
+                                    {"--db db.o --spec spec.yaml -o new.hpp --object ", "db.o"},
+                                    {"--spec spec.yaml -o new.hpp --object ", "library.o"}}) {
+    const std::string before = read(file);
+    const Outcome outcome = run(std::string("export ") + words + file);
+    EXPECT_EQ(outcome.status, 2) << file;
+    EXPECT_THAT(outcome.err, AllOf(HasSubstr(file), HasSubstr("another name")));
+    EXPECT_EQ(read(file), before) << file;
+  }
+  EXPECT_FALSE(fs::exists(path("new.o")) || fs::exists(path("new.hpp")));
+
+  write("ours.hpp", "");
+  ASSERT_EQ(run("export --db results.db -o ours.hpp").status, 0);
+  const std::string generated = read("ours.hpp");
+  write("ours.hpp", "// A licence\r\n" + generated);
+  EXPECT_EQ(run("export --db results.db -o ours.hpp").status, 0);
+  EXPECT_EQ(read("ours.hpp"), generated);
+}
+
+TEST_F(CacheCommands, AQueryForAnUntunedValueOfAnExactAxisListsTheTunedOnes) {
+  TuningCache cache = id_cache({id_entry(8, 1), id_entry(16, 1), id_entry(32, 2)});
+  auto& [definition, entries] = cache.kernels[0];
+  definition.axes.insert(definition.axes.end(),
+                         {{"T", "exact", "name", true}, {"alpha", "exact", "float", true}});
+  for (CacheEntry& entry : entries) {
+    entry.workload.insert(entry.workload.end(),
+                          {{"T", &entry == &entries.back() ? "f64" : "f32"}, {"alpha", 2.0}});
+  }
+  write("tunings.twc", encode_cache(cache));
+  const Outcome outcome = run("cache query tunings.twc f n=9 T=float alpha=2");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(outcome.err, "warning: f has no entry with T=float; the cache has f32, f64\n");
+  EXPECT_EQ(run("cache query tunings.twc f n=9 T=f32 alpha=2 --device sm_80:1").err, "");
 }
 
 TEST_F(CacheCommands, ASpecMakesEntriesStaleOnlyWhereItChangesWhatWasMeasured) {

@@ -77,7 +77,9 @@ parameters: {ID: [1]}, launch: {block: 1, grid: 1}, arguments: [{name: y, type: 
                            .parameters = NamedValues{{"ID", std::int64_t{1}}},
                            .code_hash = hash};
     write("tunings.twc", encode_cache({{{entry.device}}, {{define_kernel(spec, {}), {entry}}}}));
-    return run("export --cache tunings.twc --spec k.yaml -o tunings.hpp --object variants.o").err;
+    return run("export --cache tunings.twc --spec k.yaml -o tunings.hpp --object variants.o "
+               "--ignore-stale")
+        .err;
   };
   EXPECT_THAT(warnings_with(hash_for("sm_90")), HasSubstr("other machine code"));
   EXPECT_EQ(warnings_with(hash_for("sm_80")), "");

@@ -83,8 +83,9 @@ tunewright_add_tunings(app CACHE tunings.twc KERNELS by_macro SPEC by_macro.yaml
                                Not(HasSubstr("plain.cpp.o"))));
 
     replace_in("app/wait.h", "\"%s %d", "\"edited %s %d");
-    EXPECT_THAT(build(), AllOf(HasSubstr("CMake Warning"), HasSubstr("wait.h has changed"),
-                               HasSubstr("other machine code")));
+    EXPECT_THAT(build(),
+                AllOf(HasSubstr("CMake Warning"), HasSubstr("wait.h has changed"),
+                      HasSubstr("other machine code"), Not(HasSubstr("entries are stale"))));
     EXPECT_THAT(must({"SHOW=1", "build/app"}), HasSubstr("edited macro 2"));
     configure({"-DTUNEWRIGHT_STALE=error"}, generator);
     const Outcome refused = run_program(build_command());

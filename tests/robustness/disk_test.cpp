@@ -75,13 +75,16 @@ class Disk : public LoggedSweep {
         {"disk/out.json", "export --db results.db -o "},
         {"disk/out.html", "report --db results.db -o "},
         {"disk/both.twc", "cache merge good.twc good.twc -o "}};
-    for (const auto& [output, words] : commands) fs::copy(path("f.cpp"), path(output));
+    // A header is replaced only if it starts like a generated one.
+    ASSERT_EQ(run("export --db results.db -o good.hpp").status, 0);
+    const std::string earlier = read("good.hpp").substr(0, 100);
+    for (const auto& [output, words] : commands) write(output, earlier);
     spoil_disk();
     for (const auto& [output, words] : commands) {
       const Outcome outcome = run_unprivileged(words + output);
       EXPECT_EQ(outcome.status, 3) << output;
       EXPECT_THAT(outcome.err, AllOf(HasSubstr(output), HasSubstr(cause)));
-      EXPECT_EQ(read(output), read("f.cpp"));
+      EXPECT_EQ(read(output), earlier);
     }
     EXPECT_EQ(std::distance(fs::directory_iterator(path("disk")), {}), commands.size());
   }

@@ -48,19 +48,24 @@ std::string report_staleness(const CacheCheck& check, Json::Value& json) {
   json["stale"] = Json::arrayValue;
   Table table({"kernel", "device", "workload", "why"});
   std::size_t stale_entries = 0;
+  std::string about_kernels;
   for (const auto& [kernel, entry, reasons] : check.stale) {
     Json::Value& item = json["stale"].append({});
     item["kernel"] = kernel;
     item["device"] = entry != nullptr ? to_json(entry->device) : Json::Value();
     item["workload"] = entry != nullptr ? to_json(entry->workload) : Json::Value();
     item["reasons"] = json_array(reasons);
-    table.add({kernel, entry != nullptr ? entry->device.name : "",
-               entry != nullptr ? to_text(entry->workload) : "",
-               fmt::format("{}", fmt::join(reasons, "; "))});
-    stale_entries += entry != nullptr ? 1 : 0;
+    const std::string why = fmt::format("{}", fmt::join(reasons, "; "));
+    if (entry == nullptr) {
+      about_kernels += fmt::format("{} fails the check: {}.\n", kernel, why);
+      continue;
+    }
+    table.add({kernel, entry->device.name, to_text(entry->workload), why});
+    ++stale_entries;
   }
-  return (check.stale.empty() ? "" : table.render() + "\n") +
-         fmt::format("Stale entries: {} of {}.\n", stale_entries, check.entries);
+  if (check.entries == 0 && !about_kernels.empty()) return about_kernels;
+  return (stale_entries == 0 ? "" : table.render() + "\n") +
+         fmt::format("Stale entries: {} of {}.\n", stale_entries, check.entries) + about_kernels;
 }
 
 struct CacheCheckCommand {
@@ -128,11 +133,13 @@ struct CacheCheckCommand {
       if (claims.size() == 1) {
         check_kernel(cache, read_spec(claims[0]), !ignore_toolkit, console.listener(), check);
       } else if (strict || !claims.empty()) {
-        check.stale.push_back({name,
-                               nullptr,
-                               {claims.empty() ? "its spec was not found"
-                                               : fmt::format("several specs have its name: {}",
-                                                             fmt::join(claims, ", "))}});
+        check.stale.push_back(
+            {name,
+             nullptr,
+             {claims.empty()
+                  ? "its spec was not found"
+                  : fmt::format("several specs have its name ({}); name the one to check against",
+                                fmt::join(claims, ", "))}});
       } else {
         json["unchecked"].append(name);
         console.listener().warn(name + " is not checked, since its spec was not found");

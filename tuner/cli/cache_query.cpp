@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <regex>
+#include <set>
 
 #include "tuner/backends/backend.h"
 #include "tuner/cache/formulas.h"
@@ -86,6 +87,29 @@ NamedValues read_workload(const std::vector<std::string>& settings,
   return workload;
 }
 
+// No entry serves another value of an exact axis, so a misspelt one would pass for an untuned one.
+void warn_of_untuned_values(const CachedKernel& kernel, const NamedValues& workload,
+                            const Listener& listener) {
+  for (const CachedAxis& axis : kernel.definition.axes) {
+    if (axis.match != "exact") continue;
+    const Value& asked = *find_value(workload, axis.name);
+    const auto is_asked = [&](const Value& value) {
+      const bool converts = asked.index() != value.index() && !is_name(asked) && !is_name(value);
+      return converts ? to_double(asked) == to_double(value) : asked == value;
+    };
+    std::set<Value> tuned;
+    for (const CacheEntry& entry : kernel.entries)
+      tuned.insert(*find_value(entry.workload, axis.name));
+    if (tuned.empty() || std::ranges::any_of(tuned, is_asked)) continue;
+    std::vector<std::string> texts;
+    texts.reserve(tuned.size());
+    for (const Value& value : tuned) texts.push_back(to_text(value));
+    listener.warn(fmt::format("{} has no entry with {}={}; the cache has {}",
+                              kernel.definition.name, axis.name, to_text(asked),
+                              fmt::join(texts, ", ")));
+  }
+}
+
 Json::Value launch_json(const tunings::Launch& launch) {
   if (!launch.known) return {};
   Json::Value json;
@@ -139,6 +163,7 @@ struct CacheQueryCommand {
     const NamedValues workload = read_workload(settings, kernel->definition);
     const Answer answer =
         query(cache, kernel_name, choose_device(cache, *kernel, device), workload);
+    if (!answer.entry) warn_of_untuned_values(*kernel, workload, console.listener());
     Json::Value json;
     json["kernel"] = kernel_name;
     json["match"] = match_name(answer.match);

@@ -92,6 +92,12 @@ Winners collect_winners(const std::vector<TuningCache>& caches,
                         const Listener& listener) {
   Decided decided = read_decisions(databases);
   Winners winners;
+  for (const auto& [definition, newest_first] : decided.cache.kernels) {
+    for (const CacheEntry& entry : newest_first) {
+      for (const auto& [file, digest] : entry.sources)
+        winners.latest_digests[definition.name].try_emplace(file, digest);
+    }
+  }
   for (const TuningCache& cache : caches) merge_over(winners.cache, cache, decided.outdated);
   merge_over(winners.cache, decided.cache, decided.outdated);
   sort_cache(winners.cache);

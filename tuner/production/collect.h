@@ -16,6 +16,8 @@ struct Winners {
 
   TuningCache cache;
   std::map<EntryKey, std::vector<Standing>> standings;
+  // By kernel and file: the digest in the latest of the databases' winners that read the file.
+  std::map<std::string, std::map<std::string, std::string>> latest_digests;
 };
 
 // The latest winner for each kernel, device model and workload, in an order that depends on nothing

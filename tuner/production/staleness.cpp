@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 
 #include "tuner/backends/backend.h"
@@ -75,6 +76,39 @@ class SourceCheck {
   std::map<std::string, std::string> digests_;
 };
 
+void warn_against_spec(const TuningCache& cache, const Spec& spec, const Listener& listener) {
+  CacheCheck check;
+  check_kernel(cache, spec, false, listener, check);
+  const auto stale =
+      std::ranges::count_if(check.stale, [](const Staleness& row) { return row.entry != nullptr; });
+  if (stale == 0) return;
+  listener.warn(fmt::format(
+      "{}: {} of {} entries are stale, so tune them again; `tunewright cache check` says why",
+      spec.name, stale, check.entries));
+}
+
+void warn_against_latest(const CachedKernel& kernel,
+                         const std::map<std::string, std::string>& latest_digests,
+                         const Listener& listener) {
+  std::set<std::string> changed;
+  std::size_t stale = 0;
+  for (const CacheEntry& entry : kernel.entries) {
+    bool differs = false;
+    for (const auto& [file, recorded] : entry.sources) {
+      const auto latest = latest_digests.find(file);
+      if (latest == latest_digests.end() || latest->second == recorded) continue;
+      changed.insert(file);
+      differs = true;
+    }
+    stale += differs ? 1 : 0;
+  }
+  if (stale == 0) return;
+  listener.warn(
+      fmt::format("{}: {} of {} entries were tuned on another version of {} than the latest run, "
+                  "so tune them again",
+                  kernel.definition.name, stale, kernel.entries.size(), fmt::join(changed, ", ")));
+}
+
 }  // namespace
 
 void check_kernel(const TuningCache& cache, const Spec& spec, bool compare_toolkit,
@@ -112,6 +146,20 @@ void check_kernel(const TuningCache& cache, const Spec& spec, bool compare_toolk
                          nullptr,
                          {fmt::format("the spec has changed in '{}'; export again, with --spec",
                                       fmt::join(keys, "', '"))}});
+}
+
+void warn_of_stale_entries(const Winners& winners, std::span<const Spec> specs,
+                           const Listener& listener) {
+  for (const CachedKernel& kernel : winners.cache.kernels) {
+    if (kernel.entries.empty()) continue;
+    const auto spec = std::ranges::find(specs, kernel.definition.name, &Spec::name);
+    const auto latest = winners.latest_digests.find(kernel.definition.name);
+    if (spec != specs.end()) {
+      warn_against_spec(winners.cache, *spec, listener);
+    } else if (latest != winners.latest_digests.end()) {
+      warn_against_latest(kernel, latest->second, listener);
+    }
+  }
 }
 
 }  // namespace tunewright

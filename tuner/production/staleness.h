@@ -2,7 +2,9 @@
 #pragma once
 
 #include <set>
+#include <span>
 
+#include "tuner/production/collect.h"
 #include "tuner/production/spec_fit.h"
 
 namespace tunewright {
@@ -23,5 +25,10 @@ struct CacheCheck {
 // its version.
 void check_kernel(const TuningCache& cache, const Spec& spec, bool compare_toolkit,
                   const Listener& listener, CacheCheck& check);
+
+// At most once for each kernel. One that has no spec among `specs` is held to the sources of its
+// latest winners.
+void warn_of_stale_entries(const Winners& winners, std::span<const Spec> specs,
+                           const Listener& listener);
 
 }  // namespace tunewright

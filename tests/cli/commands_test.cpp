@@ -205,5 +205,12 @@ template <int n> void k(float* y, cudaStream_t stream) { kernel<n><<<1, 32, 0, s
 }
 #endif
 
+TEST_F(Commands, TuneWarnsWhereNoParameterHasAnyEffect) {
+  write("f.cpp", "void f(int* y) { *y = 1; }");
+  write("spec.yaml", R"({name: f, backend: host, source: f.cpp, function: f,
+    parameters: {STPE: [1, 2, 3]}, arguments: [{name: y, type: i32, size: 1, role: out}]})");
+  EXPECT_THAT(tune().err, HasSubstr("Is a macro misspelt"));
+}
+
 }  // namespace
 }  // namespace tunewright

@@ -92,6 +92,18 @@ TEST_F(DryRunning, CountsWhatIsLeftAndStoresNothing) {
   EXPECT_EQ(later["workloads"][0]["trials"], 10);
   EXPECT_EQ(later["workloads"][1]["trials"], 6);
   EXPECT_EQ(query("SELECT count(*) FROM trials"), "4");
+  write_spec("{from: 0, to: 9}", "flags: [-O1]", "{n: [20]}");
+  EXPECT_EQ(tune("--dry-run").json()["workloads"][0]["trials"], 10);
+}
+
+TEST_F(DryRunning, ARunTimeParameterNeedsOneVariantHoweverLargeTheBudget) {
+  write("f.cpp", "void f(int* y, int id) { *y = id > 0; }");
+  write("spec.yaml", R"({name: f, backend: host, source: f.cpp, function: f, template: [],
+    parameters: {id: {from: 1, to: 200000}},
+    arguments: [{name: y, type: i32, size: 1, role: out}, {name: id, type: i32, value: id}]})");
+  const Json::Value forecast = tune("--dry-run --strategy random --budget 150000").json();
+  EXPECT_EQ(forecast["variants"], 1);
+  EXPECT_EQ(forecast["workloads"][0]["trials"], 150000);
 }
 
 // 10,000 trials of at least three runs of 2 ms each.

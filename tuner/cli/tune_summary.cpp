@@ -163,7 +163,7 @@ std::string summary_text(const DryRun& dry) {
          std::to_string(trials), std::to_string(stored),
          default_ms ? format_duration(seconds) : "-"});
     if (!default_ms)
-      failures += fmt::format("{} {}: {}\n", kernel, to_text(workload), incumbent.message);
+      failures += fmt::format("{}: {}\n", describe_workload(kernel, workload), incumbent.message);
   }
   return fmt::format(
       "{}\n{}Variants to compile: about {}, in {}.\nEstimated time: {}. Nothing was stored.\n",

@@ -28,7 +28,7 @@ CompileForecast::Cost CompileForecast::measure(const Toolchain& toolchain,
   const std::size_t count =
       std::min({alike.size(), kMeasured, toolchain.description().largest_batch});
   const double alone = time_of(1);
-  if (count == 1) return {alone};
+  if (count == 1) return {alone, 0, alike.size() == 1};
   const double further =
       std::clamp((time_of(count) - alone) / static_cast<double>(count - 1), 0.0, alone);
   return {alone - further, further};
@@ -41,15 +41,18 @@ double CompileForecast::seconds_for(const Toolchain& toolchain, std::vector<Entr
     const auto end = std::partition(rest + 1, entries.end(), [&](const Entry& entry) {
       return toolchain.can_share_file(*rest, entry);
     });
-    if (!costs_.contains(&toolchain)) costs_[&toolchain] = measure(toolchain, {rest, end});
+    const auto known = costs_.find(&toolchain);
+    if (known == costs_.end() || (known->second.is_of_one && end - rest > 1))
+      costs_[&toolchain] = measure(toolchain, {rest, end});
     files += pool_.batches_for(toolchain, end - rest);
     rest = end;
   }
   if (files == 0) return 0;
-  const auto [file_seconds, variant_seconds] = costs_.at(&toolchain);
+  const Cost& cost = costs_.at(&toolchain);
   const std::size_t rounds = (files + pool_.jobs() - 1) / pool_.jobs();
   return static_cast<double>(rounds) *
-         (file_seconds + variant_seconds * static_cast<double>(count) / static_cast<double>(files));
+         (cost.file_seconds +
+          cost.variant_seconds * static_cast<double>(count) / static_cast<double>(files));
 }
 
 void CompileForecast::add_search(const Task& task, const SweepPlan& plan,
@@ -61,10 +64,11 @@ void CompileForecast::add_search(const Task& task, const SweepPlan& plan,
                       plan.limits, pool_size(pool_, toolchain, plan.lanes));
   std::vector<Point> batch = proposals.next_batch();
   batch.push_back(first);
-  std::size_t played = 0, variants = 0;
-  double seconds = 0;
+  std::size_t played = 0;
+  // What is not played is taken to be like the last batch, since the first has the shared variants.
+  double last_variants = 0, last_seconds = 0, last_size = 1;
   ++searches_;
-  for (; !batch.empty() && played < kPlayed; batch = proposals.next_batch()) {
+  for (int batches = 0; !batch.empty() && (played < kPlayed || batches < 2); ++batches) {
     std::vector<Entry> fresh;
     for (const Point point : batch) {
       proposals.tell(point, 1 + static_cast<double>(random_bits(searches_, point) % 100));
@@ -72,13 +76,18 @@ void CompileForecast::add_search(const Task& task, const SweepPlan& plan,
       if (compiled_.insert(serialize(entry)).second) fresh.push_back(std::move(entry));
     }
     played += batch.size();
-    variants += fresh.size();
-    seconds += seconds_for(toolchain, std::move(fresh));
-    if (first_batch_seconds_ == 0) first_batch_seconds_ = seconds;
+    last_size = static_cast<double>(batch.size());
+    last_variants = share * static_cast<double>(fresh.size());
+    last_seconds = share * seconds_for(toolchain, std::move(fresh));
+    variants_ += last_variants;
+    seconds_ += last_seconds;
+    if (first_batch_seconds_ == 0) first_batch_seconds_ = last_seconds;
+    batch = proposals.next_batch();
   }
-  const double scale = share * static_cast<double>(task.planned) / static_cast<double>(played);
-  variants_ += scale * static_cast<double>(variants);
-  seconds_ += scale * seconds;
+  const double more =
+      static_cast<double>(task.planned - std::min(played, task.planned)) / last_size;
+  variants_ += more * last_variants;
+  seconds_ += more * last_seconds;
 }
 
 double CompileForecast::seconds_for_finalists(const Task& task,

@@ -33,6 +33,7 @@ class CompileForecast {
   struct Cost {
     double file_seconds = 0;
     double variant_seconds = 0;
+    bool is_of_one = false;  // measured with no second variant at hand
   };
 
   Cost measure(const Toolchain& toolchain, std::span<const Entry> alike) const;

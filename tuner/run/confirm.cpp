@@ -34,6 +34,7 @@ class Confirmation {
         exact_only_(!is_resizable(spec_)) {
     decision_.workload = bed_.group().key;
     if (swept.incumbent.seconds) {
+      warn_if_all_alike();
       list_candidates();
     } else {
       lose_incumbent(swept.incumbent.trials.back().message);
@@ -54,6 +55,17 @@ class Confirmation {
 
  private:
   std::string incumbent_name() const { return spec_.baseline ? "the baseline" : "the default"; }
+
+  void warn_if_all_alike() {
+    const auto is_alike = [&](const Measured& measured) {
+      return searched_.run_same_code(measured.contender, swept_.incumbent.contender);
+    };
+    // One twin of the default is no surprise.
+    if (swept_.others.size() < 2 || !std::ranges::all_of(swept_.others, is_alike)) return;
+    decision_.warnings.emplace_back(
+        "all configurations that were tried have the same machine code, launch and arguments. Is "
+        "a macro misspelt, or does the source define it itself?");
+  }
 
   void record_standings() {
     const auto add = [&](const Measured& measured, bool lost) {

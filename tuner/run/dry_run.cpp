@@ -10,6 +10,8 @@
 #include "tuner/run/compile_forecast.h"
 #include "tuner/run/confirm.h"
 #include "tuner/run/definition.h"
+#include "tuner/run/race.h"
+#include "tuner/run/recall.h"
 #include "tuner/run/wide_evaluation.h"
 #include "tuner/support/errors.h"
 
@@ -71,12 +73,10 @@ class Rehearsal {
   const CompileForecast& compiles() const { return compiles_; }
 
  private:
-  std::size_t count_stored(const Task& task, const TestBed& bed) const {
+  std::size_t count_stored(const Task& task, TestBed& bed) const {
     if (shared_.stored == nullptr) return 0;
-    std::size_t stored = 0;
-    for (const Workload& workload : task.group.workloads)
-      stored += std::min(shared_.stored->outcomes(bed.context(workload)).size(), task.planned);
-    return stored;
+    const std::size_t valid = recall_and_sort_out(bed, task.space, *shared_.stored).stored.size();
+    return std::min(valid, task.planned) * task.group.workloads.size();
   }
 
   SweepResult try_search(TestBed& bed, const std::vector<Configuration>& others,
@@ -122,9 +122,12 @@ class Rehearsal {
     forecast.seconds += now_seconds() - started;
     warn_of(decision, task.subject, shared_.listener);
     if (decision.winner && decision.winner->default_ms) return;
-    forecast.incumbent =
-        shipping.run(lane_, Request::Action::check, shipping.incumbent(), task.group.workloads[0]);
-    if (forecast.incumbent.status != Status::ok) forecast.default_ms.reset();
+    try {
+      require_right_results(shipping, lane_, shipping.incumbent());
+    } catch (const Disqualified& fault) {
+      forecast.incumbent = fault.reply;
+      forecast.default_ms.reset();
+    }
   }
 
   const Team& team_;
@@ -136,8 +139,9 @@ class Rehearsal {
 
 std::unique_ptr<Database> open_if_present(const fs::path& file) {
   if (file.empty()) return nullptr;
-  if (::access(fs::absolute(file).parent_path().c_str(), W_OK) != 0)
-    throw_errno("cannot write " + file.string());
+  const fs::path folder = fs::absolute(file).parent_path();
+  if (!fs::exists(folder)) throw InputError("there is no folder " + folder.string());
+  if (::access(folder.c_str(), W_OK) != 0) throw_errno("cannot write " + file.string());
   return fs::exists(file) ? std::make_unique<Database>(file, Database::Mode::existing) : nullptr;
 }
 

@@ -32,8 +32,8 @@ Target::Target(Spec checked, DeviceInfo chosen)
       device(std::move(chosen)),
       toolchains(backend().toolchains(spec, device)) {}
 
-std::string Target::describe(const NamedValues& workload) const {
-  return workload.empty() ? spec.name : spec.name + " " + to_text(workload);
+std::string describe_workload(const std::string& kernel, const NamedValues& workload) {
+  return workload.empty() ? kernel : kernel + " " + to_text(workload);
 }
 
 std::string Target::data_digest() const {

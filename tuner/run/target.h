@@ -10,6 +10,9 @@
 
 namespace tunewright {
 
+// "scale_add T=f16 n=65536"
+std::string describe_workload(const std::string& kernel, const NamedValues& workload);
+
 // A spec on its device. It stays where it is made, since its toolchains refer to its spec.
 struct Target {
   // The device may be just an architecture, for compiling.
@@ -21,8 +24,9 @@ struct Target {
   Bindings bind(const Configuration& configuration, const Workload& workload) const {
     return spec.bind(configuration, workload, device.attributes);
   }
-  // "scale_add T=f16 n=65536"
-  std::string describe(const NamedValues& workload) const;
+  std::string describe(const NamedValues& workload) const {
+    return describe_workload(spec.name, workload);
+  }
   // Of the .npy files, each of which is read again only once it has changed.
   std::string data_digest() const;
 

@@ -72,7 +72,7 @@ std::vector<Task> plan_tasks(const Target& target, bool names_model, const TuneO
   std::vector<Task> tasks;
   for (WorkloadGroup& group : group_workloads(target.spec, target.device.attributes)) {
     Space space(target.spec, group.workloads, target.device.attributes);
-    const std::size_t planned = space.count(std::min(budget.value_or(SIZE_MAX), kCountedAtMost));
+    const std::size_t planned = space.count(budget.value_or(kCountedAtMost));
     if (planned == kCountedAtMost && !budget && !options.time_limit_seconds) {
       listener.warn(
           fmt::format("{}: there are {} configurations or more, and neither a budget "

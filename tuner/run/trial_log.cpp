@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "tuner/run/target.h"
 #include "tuner/run/time_sheet.h"
 #include "tuner/support/shell.h"
 
@@ -55,9 +56,9 @@ void TrialLog::warn_once(const Command& alone, const Trial& trial) {
   for (const NamedValues& values : {trial.workload, *trial.configuration}) {
     for (const auto& value : values) command.push_back(to_text(NamedValues{value}));
   }
-  listener_.warn(fmt::format("{} {}: the first {} is {}: {}\nTo run it alone: {}", trial.kernel,
-                             to_text(trial.workload), status, to_text(*trial.configuration),
-                             trial.message, shell_line(command)));
+  listener_.warn(fmt::format("{}: the first {} is {}: {}\nTo run it alone: {}",
+                             describe_workload(trial.kernel, trial.workload), status,
+                             to_text(*trial.configuration), trial.message, shell_line(command)));
 }
 
 StatusCounts TrialLog::counts() const {

@@ -173,6 +173,38 @@ TEST_F(Cuda, AScalarOfAnotherTypeThanTheKernelTakesIsNamed) {
   EXPECT_THAT(tune().err, HasSubstr("the spec passes 'a' as a scalar i32"));
 }
 
+TEST_F(Cuda, AFloatingScalarReachesNoIntegerParameterOfAFunction) {
+  write("k.cu", "void k(float*, float, __half, float, int, cudaStream_t) {}");
+  write("spec.yaml", R"({name: k, backend: cuda, source: k.cu, function: k, parameters: {id: [0]},
+    arguments: [{name: y, type: f32, size: 1}, {name: a, type: f16, value: 1},
+                {name: b, type: f32, value: 1}, {name: c, type: f64, value: 1},
+                {name: d, type: f32, value: 0.5}]})");
+  const std::string err = tune().err;
+  EXPECT_THAT(err, HasSubstr("passes 'd' as a scalar f32, but parameter 5 of k is an integer"));
+  EXPECT_THAT(err, ::testing::Not(::testing::ContainsRegex("passes '[abc]'")));
+}
+
+TEST_F(Cuda, AnOverloadedKernelIsSaidToBeSoFirst) {
+  write_kernel("__global__ void k(int* y) { *y = 1; }\n__global__ void k(float* y) { *y = 1; }",
+               R"(parameters: {id: [0]}, launch: {grid: 1, block: 1},
+    arguments: [{name: y, type: i32, size: 1, role: out}])");
+  tune();
+  const std::string message = trials_by("id", "message").at("0");
+  EXPECT_THAT(message.substr(0, message.find('\n')), HasSubstr("'k' is overloaded"));
+  EXPECT_THAT(message, ::testing::Not(HasSubstr("the spec passes")));
+}
+
+TEST_F(Cuda, ARefusedLaunchBlamesTheBlockOnlyIfThatIsTooLarge) {
+  write_kernel("__global__ void __launch_bounds__(32) k(int* y) { *y = 0; }",
+               R"(template: [], parameters: {id: [0, 1, 2]},
+    launch: {grid: [1, 70000 if id == 2 else 1], block: 64 if id == 1 else 32},
+    arguments: [{name: y, type: i32, size: 1, role: out}])");
+  EXPECT_THAT(tune().err, HasSubstr("k: all that is expected of 'y' is 0"));
+  const auto messages = trials_by("id", "message");
+  EXPECT_THAT(messages.at("1"), AllOf(HasSubstr("__launch_bounds__"), HasSubstr("to 32 threads")));
+  EXPECT_THAT(messages.at("2"), ::testing::EndsWith("CUDA_ERROR_INVALID_VALUE"));
+}
+
 TEST_F(Cuda, AHangingCompilerHasItsOwnDeadline) {
   write_kernel(std::string(kEndlessTemplate) + "__global__ void k() {}",
                "parameters: {id: [0, 1]}, launch: {grid: 1, block: 1}, arguments: [], timeouts: "

@@ -5,6 +5,7 @@ namespace tunewright {
 namespace {
 
 using ::testing::HasSubstr;
+using ::testing::Not;
 using HostPlanted = PlantedProject;
 using HostVerdicts = HostProject;
 
@@ -118,6 +119,52 @@ TEST_F(HostVerdicts, ADefaultThatWritesNothingIsNoReference) {
   EXPECT_EQ(outcome.status, 1);
   EXPECT_EQ(outcome.counts(), (Counts{{"wrong_result", 1}}));
   EXPECT_TRUE(outcome.result()["best"].isNull());
+}
+
+TEST_F(HostVerdicts, OutputsThatAreAllZeroOrNanDrawOneWarningForEachTunedWorkload) {
+  write("f.cpp", R"(void f(float* y, int* count, int n) {
+  *y = n == 64 ? 1 : __builtin_nanf("");
+  *count = n == 128;
+}
+void zeros(float* y, int* count, int) { *y = 0; *count = 0; }
+bool is_zero(const float* y) { return *y == 0; })");
+  const std::string spec = R"({name: f, backend: host, source: f.cpp, template: [],
+    parameters: {id: [0, 1]}, workloads: {n: [32, 64, 128]},
+    arguments: [{name: y, type: f32, size: n, role: out}, {name: count, type: i32, size: 1, role: out},
+                {name: n, type: i32, value: n}], )";
+  write("spec.yaml", spec + "function: f}");
+  for (const char* flags : {"--dry-run", ""}) {
+    const std::string err = tune(flags).err;
+    EXPECT_THAT(err, HasSubstr("f n=32: all that is expected of 'count' and 'y' is 0, NaN"));
+    EXPECT_EQ(err.find("`fill`"), err.rfind("`fill`")) << err;
+  }
+
+  write("spec.yaml", spec + "function: zeros, verify: {function: is_zero, arguments: [y]}}");
+  const Outcome judged = tune();
+  EXPECT_EQ(judged.status, 0) << judged.err;
+  EXPECT_THAT(judged.err, Not(HasSubstr("`fill`")));
+}
+
+TEST_F(HostVerdicts, AFloatingScalarReachesNoIntegerParameter) {
+  write("f.cpp", R"(struct Gain { Gain(float) {} };
+template <int id> using If = std::conditional_t<id == 0, float, std::conditional_t<id == 1, Gain,
+                             std::conditional_t<id == 2, const long&, bool>>>;
+#define WHERE(condition) std::enable_if_t<(condition), int> = 0
+template <int id, WHERE(id < 4)> void f(long long* y, If<id>, char n) { *y = n; }
+template <int id, WHERE(id == 4 || id == 5)> void f(long long* y, int, char n) { *y = n; }
+template <int id, WHERE(id == 4)> void f(long long* y, double, char n) { *y = n; }
+template <int id, class T = int, WHERE(id == 6)> void f(long long* y, T, char n) { *y = n; }
+template <int id, class T, WHERE(id == 7)> auto f(long long* y, T a, char n) { *y = 2 * a * n; })");
+  write("spec.yaml", R"({name: f, backend: host, source: f.cpp, function: f, template: [id],
+    parameters: {id: {from: 0, to: 7}}, flags: [-std=c++17, -Wall, -Wextra, -Werror],
+    arguments: [{name: y, type: i64, size: 1, role: out}, {name: gain, type: f64, value: 0.5},
+                {name: n, type: i64, value: 3}]})");
+  const Outcome outcome = tune();
+  EXPECT_EQ(outcome.counts(), (Counts{{"ok", 5}, {"compile_failed", 3}})) << outcome.err;
+  for (const char* id : {"2", "3", "5"}) {
+    EXPECT_THAT(trials_by("id", "message").at(id),
+                HasSubstr("passes 'gain' as a scalar f64, but parameter 2 of f is an integer"));
+  }
 }
 
 TEST_F(HostVerdicts, WhatTheReferenceLeavesUnwrittenMustStaySo) {

@@ -39,6 +39,12 @@ TEST_F(OpenclPlanted, FullAmongFortyEquallyFastVariantsTheDefaultStays) {
   expect_the_default_to_stay_among_forty(repetitions(3, 10));
 }
 
+TEST_F(Opencl, AnOutputThatIsAllZeroDrawsAWarning) {
+  write_kernel("__kernel void k(__global int* y) { *y = 0; }",
+               std::string(kOneOutput) + "parameters: {id: [0]}");
+  EXPECT_THAT(tune().err, HasSubstr("k: all that is expected of 'y' is 0"));
+}
+
 TEST_F(Opencl, LocalAndConstantMemoryServeUpToTheirLimits) {
   write("reference.h", "void last(int* y, const int* c, int n, int) { *y = c[n - 1]; }");
   write_kernel(

@@ -10,6 +10,7 @@ namespace {
 struct SlotText {
   std::string slot;
   std::string declaration;  // as the user might write it
+  const Formal* formal = nullptr;
 };
 
 using SlotList = std::vector<SlotText>;
@@ -41,8 +42,9 @@ class CallWriter {
         "      tunewright_function, tunewright_slots, tunewright_stream, {3});\n"
         "  const int tunewright_launch = {4};\n"
         "  return tunewright_status != 0 ? tunewright_status : tunewright_launch;\n}}\n",
-        launches_ ? "cudaStream_t" : "void*", lambda(),
-        entry_.is_host_function() ? signature_check(lists.back(), values) : "",
+        stream_type(), lambda(),
+        entry_.is_host_function() ? signature_check(lists.back(), values)
+                                  : truncation_checks(lists[0], values[0]),
         fmt::join(values, ",\n      "), launches_ ? "cudaGetLastError()" : "0");
   }
 
@@ -53,13 +55,16 @@ class CallWriter {
     return text;
   }
 
+  std::string_view stream_type() const { return launches_ ? "cudaStream_t" : "void*"; }
+
   SlotList slots(bool with_scratch, bool with_unpassed) const {
     SlotList list;
     std::size_t index = 0;
     for (const Formal& formal : formals_) {
       const auto add = [&](const std::string& type, const std::string& declaration) {
         if ((with_scratch || formal.role != Role::scratch) && (with_unpassed || formal.passed))
-          list.push_back({fmt::format("tunewright_call::Slot<{}, {}>", type, index), declaration});
+          list.push_back(
+              {fmt::format("tunewright_call::Slot<{}, {}>", type, index), declaration, &formal});
         ++index;
       };
       const std::string type(spell_type(formal.type, backend_));
@@ -112,9 +117,37 @@ class CallWriter {
     constexpr std::string_view kTakes = "tunewright_call::takes<decltype(tunewright_function)>";
     return fmt::format(
         "  static_assert({0}({1}),\n      \"the spec needs a function {2}({3})\");\n", kTakes,
-        fmt::join(lists, fmt::format(") ||\n      {}(", kTakes)),
-        entry_.callee.substr(0, entry_.callee.find('<')), joined(wanted, &SlotText::declaration));
+        fmt::join(lists, fmt::format(") ||\n      {}(", kTakes)), plain_name(),
+        joined(wanted, &SlotText::declaration));
   }
+
+  // C++ would silently make 0 of 0.5, for the default too, and wrong variants might then agree.
+  std::string truncation_checks(const SlotList& list, const std::string& value) const {
+    std::vector<std::string> names;
+    names.reserve(list.size());
+    for (std::size_t i = 0; i < list.size(); ++i) names.push_back(fmt::format("tunewright_{}", i));
+    std::string text;
+    for (std::size_t i = 0; i < list.size(); ++i) {
+      const Formal* formal = list[i].formal;
+      if (formal == nullptr || formal->is_pointer() || !info(formal->type).is_float) continue;
+      std::vector<std::string> passed = names;
+      passed[i] = fmt::format("{{{}}}", names[i]);
+      text += fmt::format(
+          "  [[maybe_unused]] auto tunewright_braced_{0} =\n"
+          "      []([[maybe_unused]] auto&& {1}) -> decltype((void){2}({3})) {{}};\n"
+          "  constexpr bool tunewright_truncates_{0} = tunewright_call::truncates<\n"
+          "      decltype(tunewright_function), decltype(tunewright_braced_{0}), {4}>({5}(), "
+          "{6});\n"
+          "  static_assert(!tunewright_truncates_{0}, \"the spec passes '{7}' as a scalar {8}, but "
+          "parameter {9} of {10} is an integer or a bool\");\n",
+          i, fmt::join(names, ", [[maybe_unused]] auto&& "), entry_.callee, fmt::join(passed, ", "),
+          stream_type(), list[i].slot, value, formal->name, info(formal->type).name, i + 1,
+          plain_name());
+    }
+    return text;
+  }
+
+  std::string plain_name() const { return entry_.callee.substr(0, entry_.callee.find('<')); }
 
   const Entry& entry_;
   BackendKind backend_;

@@ -64,8 +64,15 @@ std::string prelude(Dialect dialect, const Entry& model, std::span<const Entry> 
 
 std::string signature_checks(const Entry& entry, std::size_t index) {
   const std::string parameters = fmt::format("tunewright_parameters_{}", index);
-  std::string text = fmt::format("using {} = decltype(tunewright_signature::parameters_of(&{}));\n",
-                                 parameters, entry.callee);
+  std::string text = fmt::format(
+      "template <class Later>\n"
+      "auto {0}_of(Later later) -> decltype(tunewright_signature::parameters_of(&{1}, later));\n"
+      "tunewright_signature::Unknown {0}_of(...);\n"
+      "using {0} = decltype({0}_of(0));\n"
+      "static_assert({0}::kCount >= 0, \"'{2}' is overloaded, is not declared, or does not "
+      "fit the spec's 'template'. Give an overloaded kernel a name of its own, or tune a "
+      "'function' that launches it\");\n",
+      parameters, entry.callee, entry.callee.substr(0, entry.callee.find('<')));
   int position = 0;
   for (const Formal& formal : entry.formals) {
     if (!formal.passed) continue;
@@ -78,8 +85,8 @@ std::string signature_checks(const Entry& entry, std::size_t index) {
     ++position;
   }
   return text + fmt::format(
-                    "static_assert({0}::kCount == {1}, \"the spec passes {1} arguments, but the "
-                    "kernel takes another number\");\n",
+                    "static_assert({0}::kCount < 0 || {0}::kCount == {1}, \"the spec passes {1} "
+                    "arguments, but the kernel takes another number\");\n",
                     parameters, position);
 }
 
@@ -179,7 +186,7 @@ void write_copies(const fs::path& file, const FlatSource& source, std::span<cons
 
 std::string wrapper_version() {
   return Hasher()
-      .add("3")
+      .add("4")
       .add(tunewright_prelude_calls)
       .add(tunewright_prelude_signatures)
       .finish();

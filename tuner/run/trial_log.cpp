@@ -1,6 +1,6 @@
 #include "tuner/run/trial_log.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tuner/run/target.h"
 #include "tuner/run/time_sheet.h"
@@ -59,6 +59,16 @@ void TrialLog::warn_once(const Command& alone, const Trial& trial) {
   listener_.warn(fmt::format("{}: the first {} is {}: {}\nTo run it alone: {}",
                              describe_workload(trial.kernel, trial.workload), status,
                              to_text(*trial.configuration), trial.message, shell_line(command)));
+}
+
+void TrialLog::warn_of_blank(const Trial& trial, const std::vector<std::string>& outputs) {
+  const std::string subject =
+      trial.workload.empty() ? trial.kernel : trial.kernel + " " + to_text(trial.workload);
+  if (!warned_.emplace(Command{subject}, "blank").second) return;
+  listener_.warn(fmt::format(
+      "{}: all that is expected of '{}' is 0, NaN or infinite, so a variant that skips work may "
+      "pass. Change the inputs' `fill`",
+      subject, fmt::join(outputs, "' and '")));
 }
 
 StatusCounts TrialLog::counts() const {

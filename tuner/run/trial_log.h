@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "tuner/run/progress.h"
 #include "tuner/store/database.h"
@@ -28,6 +29,9 @@ class TrialLog {
   std::optional<Trial> reuse(const std::string& key, double limit_seconds);
   void add(std::int64_t run, const Trial& trial);
   void count_same_code() { ++same_code_; }
+
+  // Once for each workload.
+  void warn_of_blank(const Trial& trial, const std::vector<std::string>& outputs);
 
   // For a trial that passed, and whose variant then failed on the same workload.
   void revoke(std::int64_t run, const std::string& key, Status status, const std::string& message);

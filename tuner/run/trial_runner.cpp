@@ -80,6 +80,7 @@ Reply TrialRunner::verify_and_time(Lane& lane, const Contender& contender, std::
   TimeSheet::of_this_thread().rebook(runs.sampling_seconds, Activity::timing);
   for (const double seconds : runs.seconds) trial.samples_ms.push_back(seconds * 1e3);
   trial.throttled = runs.throttled;
+  if (!runs.reply.blank_outputs.empty()) log_.warn_of_blank(trial, runs.reply.blank_outputs);
   if (!has_twin || runs.reply.status != Status::ok) return runs.reply;
 
   trial.samples_ms = twin->second.samples_ms;

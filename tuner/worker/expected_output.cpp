@@ -28,8 +28,7 @@ ExpectedOutput::ExpectedOutput(Device& device, ScalarType type, std::span<const 
 }
 
 void ExpectedOutput::measure_magnitude() {
-  if (info(type_).is_float)
-    magnitude_ = device_->magnitude(memory_.get(), count_, encoding_of(type_));
+  magnitude_ = device_->magnitude(memory_.get(), count_, encoding_of(type_));
 }
 
 // A stated tolerance stands alone: `{absolute: 0.1}` has no relative term.

@@ -24,6 +24,9 @@ class ExpectedOutput {
   // Throws InputError unless it can stand for that argument.
   void require_type_of(const BoundArgument& argument) const;
 
+  // Whether it has nothing but zeros, NaNs and infinities, which wrong code gives too.
+  bool is_blank() const { return magnitude_ == 0; }
+
   std::uint64_t count() const { return count_; }
   void read(Region on_host) const { device_->read(on_host, memory_.get()); }
 

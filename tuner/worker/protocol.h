@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "tuner/backends/call.h"
 #include "tuner/judge/status.h"
@@ -75,7 +76,8 @@ struct Reply {
   bool oracle_failed = false;
   double seconds = 0;
   bool throttled = false;
-  Error error = Error::none;  // of the run as a whole, and no variant's fault
+  Error error = Error::none;               // of the run as a whole, and no variant's fault
+  std::vector<std::string> blank_outputs;  // where a check had no others to go by
 };
 
 // Memory that both processes map. The coordinator enforces the deadline, since nothing can be
@@ -112,7 +114,8 @@ inline auto fields(Case& x) {
                   x.oracle_setup, x.verifier, x.outputs_vary);
 }
 inline auto fields(Reply& x) {
-  return std::tie(x.status, x.message, x.oracle_failed, x.seconds, x.throttled, x.error);
+  return std::tie(x.status, x.message, x.oracle_failed, x.seconds, x.throttled, x.error,
+                  x.blank_outputs);
 }
 
 }  // namespace tunewright

@@ -52,6 +52,16 @@ bool verifier_takes(const Case& test, const std::string& name) {
   return test.verifier && std::ranges::count(test.verifier->arguments, name, &BoundArgument::name);
 }
 
+// None, if any output can show a variant to be wrong.
+std::vector<std::string> blank_outputs(const Case& test, const ExpectedOutputs& expected) {
+  std::vector<std::string> names;
+  for (const auto& [name, output] : expected) {
+    if (!output.is_blank() || verifier_takes(test, name)) return {};
+    if (output.count() > 0) names.push_back(name);
+  }
+  return names;
+}
+
 }  // namespace
 
 Station::Station(Device& device, Heartbeat& heartbeat)
@@ -93,7 +103,9 @@ Reply Station::attempt(const Request& request) {
   try {
     switch (request.action) {
       case Request::Action::set_up: set_up(test.setup, test, rig); return {};
-      case Request::Action::check: check(test, rig); return {};
+      case Request::Action::check:
+        check(test, rig);
+        return {.blank_outputs = blank_outputs(test, rig.expected)};
       case Request::Action::verify: verify(test, rig); return {};
       default: break;
     }

@@ -53,9 +53,8 @@ class KernelLauncher {
         driver().cuLaunchKernel(kernel_, grid[0], grid[1], grid[2], block[0], block[1], block[2],
                                 shared_bytes, context_.stream(), parameters_.data(), nullptr);
     if (code == CUDA_SUCCESS) return;
-    refuse(fmt::format("{} was refused with {}; with {} registers, a block can have {} threads",
-                       describe_shape(), error_name(code), attribute(CU_FUNC_ATTRIBUTE_NUM_REGS),
-                       attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)));
+    refuse(fmt::format("{} was refused with {}{}", describe_shape(), error_name(code),
+                       exceeded_block_limit()));
   }
 
  private:
@@ -73,6 +72,18 @@ class KernelLauncher {
   std::string describe_shape() const {
     return fmt::format("a grid of {} blocks of {} threads", fmt::join(shape_.grid, "x"),
                        fmt::join(shape_.block, "x"));
+  }
+
+  // The driver gives the least of the limits, and not which one that is.
+  std::string exceeded_block_limit() const {
+    const int most = attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+    const auto& [x, y, z] = shape_.block;
+    if (x * y <= most / z) return {};
+    if (most == context_.attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK))
+      return fmt::format("; a block can have {} threads", most);
+    return fmt::format(
+        "; its __launch_bounds__, or else its {} registers, limit a block to {} threads",
+        attribute(CU_FUNC_ATTRIBUTE_NUM_REGS), most);
   }
 
   LaunchShape most_occupying(const std::vector<LaunchShape>& shapes, int room) const {

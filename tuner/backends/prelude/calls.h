@@ -108,11 +108,34 @@ int call(Function function, [[maybe_unused]] void** slots, [[maybe_unused]] Stre
   }
 }
 
-template <class Function, class... Slots>
-constexpr bool takes(List<Slots...> /*list*/, [[maybe_unused]] int stream = 0) {
+template <class Function, class Stream = int, class... Slots>
+constexpr bool takes(List<Slots...> /*list*/, [[maybe_unused]] Stream stream = {}) {
   constexpr Function* kFunction = nullptr;
   return decltype(accepts(kFunction, typed(Slots::in(nullptr, stream))...))::value ||
          decltype(accepts(kFunction, Slots::in(nullptr, stream)...))::value;
+}
+
+// Reaches only a parameter of that very type, or one whose type is deduced.
+template <class T>
+struct Exactly {
+  template <class Wanted, std::enable_if_t<std::is_same_v<Wanted, T>, int> = 0>
+  operator Wanted() const;
+};
+
+template <class Old, class New, class... Slots>
+using Replaced = List<std::conditional_t<std::is_same_v<Slots, Old>, Slot<New, 0>, Slots>...>;
+
+// Whether a floating scalar reaches an integer parameter. `Braced` makes the same call as
+// `Function` with that argument in braces, where only an integer takes a bool and refuses a float.
+template <class Function, class Braced, class Stream, class T, int kIndex, class... Slots>
+constexpr bool truncates(Slot<T, kIndex> /*scalar*/, List<Slots...> /*list*/) {
+  using Scalar = Slot<T, kIndex>;
+  if constexpr (takes<Braced, Stream>(Replaced<Scalar, bool, Slots...>())) {
+    if constexpr (!takes<Braced, Stream>(Replaced<Scalar, float, Slots...>())) {
+      return !takes<Function, Stream>(Replaced<Scalar, Exactly<T>, Slots...>());
+    }
+  }
+  return false;
 }
 
 template <class Text>

@@ -47,7 +47,13 @@ struct Parameters<First, Rest...> {
                   : Parameters<Rest...>::template kAccepts<kIndex - 1, Given>;
 };
 
+// The second argument puts the call off until a failure is no error, and can be given our words.
 template <class... Taken>
-Parameters<Taken...> parameters_of(void (*kernel)(Taken...));
+Parameters<Taken...> parameters_of(void (*kernel)(Taken...), int later);
+
+// Of a name that stands for several kernels, or for none.
+struct Unknown : Parameters<> {
+  static constexpr int kCount = -1;
+};
 
 }  // namespace tunewright_signature

@@ -62,8 +62,7 @@ void TrialLog::warn_once(const Command& alone, const Trial& trial) {
 }
 
 void TrialLog::warn_of_blank(const Trial& trial, const std::vector<std::string>& outputs) {
-  const std::string subject =
-      trial.workload.empty() ? trial.kernel : trial.kernel + " " + to_text(trial.workload);
+  const std::string subject = describe_workload(trial.kernel, trial.workload);
   if (!warned_.emplace(Command{subject}, "blank").second) return;
   listener_.warn(fmt::format(
       "{}: all that is expected of '{}' is 0, NaN or infinite, so a variant that skips work may "

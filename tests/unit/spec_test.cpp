@@ -208,6 +208,7 @@ TEST_F(SpecTest, AnAxisOfWholeNumbersAndFractionsCanBeChosenFrom) {
     Spec spec = read_changed("workloads:", std::string("workloads:\n  entropy: ") + values);
     choose_workloads({&spec, 1}, {"T=f32", "n=8", "entropy=1,0.5,0.25"});
     std::vector<Value> chosen;
+    chosen.reserve(spec.workloads.size());
     for (const Workload& workload : spec.workloads) chosen.push_back(workload[0]);
     EXPECT_THAT(chosen, ElementsAre(Value(std::int64_t{1}), Value(0.5), Value(0.25))) << values;
   }

@@ -8,6 +8,7 @@
 #include "tuner/report/failure_groups.h"
 #include "tuner/report/influence.h"
 #include "tuner/report/page.h"
+#include "tuner/report/units.h"
 #include "tuner/support/json.h"
 
 namespace tunewright {

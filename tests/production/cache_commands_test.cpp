@@ -326,6 +326,8 @@ TEST_F(CacheCommands, EditingAnIncludedHeaderMakesJustItsEntriesStale) {
   EXPECT_THAT(run("cache check tunings.twc .").out,
               AllOf(::testing::StartsWith("f fails the check: several specs have its name"),
                     HasSubstr("copy.yaml"), ::testing::Not(HasSubstr("0 of 0"))));
+  EXPECT_THAT(run("export --spec moved/spec.yaml moved/copy.yaml -o f.hpp").err,
+              HasSubstr("are both named 'f'"));
 }
 
 TEST_F(CacheCommands, ExportWarnsOnceOfEntriesThatWereTunedOnOtherCode) {

@@ -15,6 +15,7 @@
 #include "tuner/production/staleness.h"
 #include "tuner/production/variant_object.h"
 #include "tuner/run/peer.h"
+#include "tuner/spec/select.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
 
@@ -88,6 +89,7 @@ struct ExportCommand {
     std::vector<Spec> specs;
     specs.reserve(spec_files.size());
     for (const fs::path& file : spec_files) specs.push_back(read_spec(file));
+    require_distinct_names(specs);
     for (const Spec& spec : specs) {
       if (object) check_output(*object, {spec.libraries.begin(), spec.libraries.end()});
     }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tuner/backends/bind.h"
+#include "tuner/backends/entry.h"
 #include "tuner/judge/random_bits.h"
 #include "tuner/support/codec.h"
 

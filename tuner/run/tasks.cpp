@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <future>
 
-#include "tuner/support/errors.h"
+#include "tuner/spec/select.h"
 
 namespace tunewright {
 namespace {
@@ -116,14 +116,8 @@ std::list<Stage> plan_stages(const std::vector<Spec>& specs, const Peers& peers,
                              const TuneOptions& options, const Listener& listener) {
   for (const Archive& archive : options.archives) check_archive(archive, specs);
   // A mistake in a spec matters more than a missing device, so it is looked for first.
-  for (const Spec& spec : specs) {
-    const Spec& first = *std::ranges::find(specs, spec.name, &Spec::name);
-    if (&first != &spec) {
-      throw InputError(fmt::format("{} and {} are both named '{}'", first.file.string(),
-                                   spec.file.string(), spec.name));
-    }
-    check_spec(spec, {}, listener);
-  }
+  require_distinct_names(specs);
+  for (const Spec& spec : specs) check_spec(spec, {}, listener);
   std::list<Stage> stages;
   for (const Spec& spec : specs) {
     Stage& teams = stages.emplace_back(form_teams(spec, peers, options, listener));

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "tuner/backends/bind.h"
+#include "tuner/backends/entry.h"
 
 namespace tunewright {
 

@@ -71,4 +71,13 @@ void choose_workloads(std::span<Spec> specs, const std::vector<std::string>& cho
   }
 }
 
+void require_distinct_names(std::span<const Spec> specs) {
+  for (const Spec& spec : specs) {
+    const Spec& first = *std::ranges::find(specs, spec.name, &Spec::name);
+    if (&first == &spec) continue;
+    throw InputError(first.file.string() + " and " + spec.file.string() + " are both named '" +
+                     spec.name + "'");
+  }
+}
+
 }  // namespace tunewright

@@ -13,4 +13,7 @@ namespace tunewright {
 // InputError.
 void choose_workloads(std::span<Spec> specs, const std::vector<std::string>& choices);
 
+// Throws InputError, since results and caches know a kernel by its name alone.
+void require_distinct_names(std::span<const Spec> specs);
+
 }  // namespace tunewright

@@ -171,7 +171,7 @@ TEST_F(Import, AddsNothingFromAnExportOfWhatItImported) {
 TEST_F(Import, ReplayWarnsOfAWarmStartThatItsStrategyIgnores) {
   write("in.csv", "x,status,time_ms\n1,ok,2\n2,ok,3\n3,ok,1\n4,ok,5\n5,ok,4\n");
   const std::string replay = "replay in.csv --budget 2 --warm-start in.csv";
-  EXPECT_THAT(run(replay + " --strategy random").err, HasSubstr("ignored"));
+  EXPECT_THAT(run(replay + " --strategy random").err, HasSubstr("guides only"));
   EXPECT_EQ(run(replay).err, "");
 }
 

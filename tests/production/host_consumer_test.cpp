@@ -144,7 +144,7 @@ int main() { return tw_cache_kernel_name(nullptr, 0) != nullptr; })");
   must({"build/kernels"});
 }
 
-TEST_F(HostConsumer, FullFullFromAGitUrlTheToolIsBuiltToo) {
+TEST_F(HostConsumer, FullFromAGitUrlTheToolIsBuiltToo) {
   write_app("set(TUNEWRIGHT_CUDA OFF)\n" + make_repository());
   configure();
   must(build_command() + Command{"--target", "tunewright"});

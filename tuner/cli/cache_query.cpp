@@ -9,6 +9,7 @@
 #include "tuner/cache/formulas.h"
 #include "tuner/cli/production_output.h"
 #include "tuner/cli/subcommand.h"
+#include "tuner/expression/operators.h"
 #include "tuner/expression/suggest.h"
 #include "tuner/production/cache_records.h"
 #include "tuner/production/query.h"
@@ -94,8 +95,7 @@ void warn_of_untuned_values(const CachedKernel& kernel, const NamedValues& workl
     if (axis.match != "exact") continue;
     const Value& asked = *find_value(workload, axis.name);
     const auto is_asked = [&](const Value& value) {
-      const bool converts = asked.index() != value.index() && !is_name(asked) && !is_name(value);
-      return converts ? to_double(asked) == to_double(value) : asked == value;
+      return compare(Operator::equal, asked, value);
     };
     std::set<Value> tuned;
     for (const CacheEntry& entry : kernel.entries)

@@ -1,10 +1,15 @@
-// The radix sort's results, bit for bit, in plain C++ on host buffers.
+// The radix sort's results, bit for bit, in plain C++ on host buffers. It is a counting sort for
+// each digit, on several threads, since std::sort takes half a minute for the largest workloads.
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <future>
+#include <memory>
+#include <thread>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -35,56 +40,94 @@ KeyBits<Key> ordered_bits(const Key& key) {
   }
 }
 
-/// Compares keys by a range of their ordered bits.
-template <class Key>
-class KeyOrder {
- public:
-  KeyOrder(int begin_bit, int end_bit, bool descending)
-      : flip_(descending ? ~std::uint64_t{0} : 0) {
-    for (int bit = begin_bit; bit < end_bit; ++bit) mask_ |= std::uint64_t{1} << bit;
+constexpr int kDigitBits = 8;
+constexpr std::size_t kDigits = std::size_t{1} << kDigitBits;
+
+/// One for each core, but none for less work than it costs to start.
+inline std::size_t threads_for(std::size_t count) {
+  const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
+  return std::clamp<std::size_t>(count >> 18, 1, cores);
+}
+
+/// Cuts [0, count) into slices, and calls work(slice, begin, end) for each on a thread of its own.
+template <class Work>
+void for_each_slice(std::size_t count, std::size_t slices, const Work& work) {
+  std::vector<std::future<void>> others;
+  for (std::size_t slice = 1; slice < slices; ++slice) {
+    others.push_back(std::async(work, slice, count * slice / slices, count * (slice + 1) / slices));
+  }
+  work(0, 0, count / slices);
+  for (std::future<void>& other : others) other.get();
+}
+
+/// A stable counting sort of the indices [0, count) by digit_of(index). It calls place(from, to).
+template <class DigitOf, class Place>
+void sort_by_digit(std::size_t count, std::size_t threads, DigitOf digit_of, Place place) {
+  std::vector<std::array<std::size_t, kDigits>> table(threads);
+  for_each_slice(count, threads, [&](std::size_t slice, std::size_t begin, std::size_t end) {
+    std::array<std::size_t, kDigits> counts{};
+    for (std::size_t i = begin; i < end; ++i) ++counts[digit_of(i)];
+    table[slice] = counts;
+  });
+
+  // Counts become first positions. Within a digit, earlier slices come first.
+  std::size_t total = 0;
+  for (std::size_t digit = 0; digit < kDigits; ++digit) {
+    for (auto& row : table) total += std::exchange(row[digit], total);
   }
 
-  bool operator()(const Key& left, const Key& right) const {
-    return ((ordered_bits(left) ^ flip_) & mask_) < ((ordered_bits(right) ^ flip_) & mask_);
-  }
+  for_each_slice(count, threads, [&](std::size_t slice, std::size_t begin, std::size_t end) {
+    std::array<std::size_t, kDigits> next = table[slice];
+    for (std::size_t i = begin; i < end; ++i) place(i, next[digit_of(i)]++);
+  });
+}
 
- private:
-  std::uint64_t flip_;
-  std::uint64_t mask_ = 0;
-};
+/// Null values sort the keys alone. The outputs must not overlap the inputs.
+template <class Key, class Value>
+void sort_on_threads(std::size_t threads, const Key* keys_in, Key* keys_out, const Value* values_in,
+                     Value* values_out, std::size_t count, int begin_bit, int end_bit,
+                     bool descending) {
+  // An empty bit range takes one pass too, which copies.
+  const int passes = std::max((end_bit - begin_bit + kDigitBits - 1) / kDigitBits, 1);
+  const std::size_t spare_count = passes > 1 ? count : 0;
+  const std::unique_ptr<Key[]> spare_keys(new Key[spare_count]);
+  const std::unique_ptr<Value[]> spare_values(new Value[values_in != nullptr ? spare_count : 0]);
+  const std::uint64_t flip = descending ? ~std::uint64_t{0} : 0;
+
+  const Key* keys = keys_in;
+  const Value* values = values_in;
+  for (int pass = 0; pass < passes; ++pass) {
+    const int bits = std::min(kDigitBits, end_bit - begin_bit - pass * kDigitBits);
+    const int shift = bits == 0 ? 0 : begin_bit + pass * kDigitBits;
+    const std::uint64_t mask = (std::uint64_t{1} << bits) - 1;
+    // The outputs and the spare buffers take turns, so that the last pass writes the outputs.
+    const bool to_outputs = (passes - pass) % 2 == 1;
+    Key* const next_keys = to_outputs ? keys_out : spare_keys.get();
+    Value* const next_values = to_outputs ? values_out : spare_values.get();
+    sort_by_digit(
+        count, threads,
+        [=](std::size_t i) { return (ordered_bits(keys[i]) ^ flip) >> shift & mask; },
+        [=](std::size_t from, std::size_t to) {
+          next_keys[to] = keys[from];
+          if (values_in != nullptr) next_values[to] = values[from];
+        });
+    keys = next_keys;
+    values = next_values;
+  }
+}
 
 template <class Key>
 void sort_keys(const Key* keys_in, Key* keys_out, std::size_t count, int begin_bit, int end_bit,
                bool descending = false) {
-  const KeyOrder<Key> before(begin_bit, end_bit, descending);
-  Key* const end = std::copy_n(keys_in, count, keys_out);
-  if (end_bit - begin_bit < static_cast<int>(sizeof(Key)) * 8) {
-    std::stable_sort(keys_out, end, before);
-    return;
-  }
-  std::sort(keys_out, end, before);
-  if constexpr (!std::is_integral_v<Key>) {
-    // The two zeros are the only equal keys that can be told apart: restore their order.
-    const Key zero{};
-    std::copy_if(keys_in, keys_in + count, std::lower_bound(keys_out, end, zero, before),
-                 [&](const Key& key) { return !before(key, zero) && !before(zero, key); });
-  }
+  sort_on_threads<Key, char>(threads_for(count), keys_in, keys_out, nullptr, nullptr, count,
+                             begin_bit, end_bit, descending);
 }
 
 template <class Key, class Value>
 void sort_pairs(const Key* keys_in, Key* keys_out, const Value* values_in, Value* values_out,
                 std::size_t count, int begin_bit, int end_bit, bool descending = false) {
-  const KeyOrder<Key> before(begin_bit, end_bit, descending);
-  std::vector<std::pair<Key, Value>> pairs;
-  pairs.reserve(count);
-  for (std::size_t i = 0; i < count; ++i) pairs.emplace_back(keys_in[i], values_in[i]);
-  std::stable_sort(pairs.begin(), pairs.end(), [&before](const auto& left, const auto& right) {
-    return before(left.first, right.first);
-  });
-  for (std::size_t i = 0; i < count; ++i) {
-    keys_out[i] = pairs[i].first;
-    values_out[i] = pairs[i].second;
-  }
+  sort_on_threads(threads_for(count), keys_in, keys_out, values_in, values_out, count, begin_bit,
+                  end_bit, descending);
 }
 
 }  // namespace tunewright::reference

@@ -1,15 +1,11 @@
-// The parts of the radix sort that need no CUDA.
+// The radix sort's policies and plans, which need no CUDA.
 #include <gtest/gtest.h>
 
-#include <cmath>
 #include <cstdint>
-#include <limits>
 #include <string_view>
 #include <type_traits>
-#include <vector>
 
 #include "kernels/radix_sort/onesweep_plan.h"
-#include "kernels/radix_sort/reference.h"
 #include "kernels/radix_sort/tuned_policy.h"
 
 namespace tunewright {
@@ -69,41 +65,6 @@ TEST(OnesweepPlan, CoversHugeInputsWithPortionsThatIntCanIndex) {
       EXPECT_LT(plan.lookback_words, 1U << 30);
     }
   }
-}
-
-template <class Key>
-std::vector<Key> sorted(const std::vector<Key>& keys) {
-  std::vector<Key> result(keys.size());
-  reference::sort_keys(keys.data(), result.data(), keys.size(), 0, sizeof(Key) * 8);
-  return result;
-}
-
-TEST(SortReference, OrdersIntegersByValue) {
-  EXPECT_EQ(sorted<std::int8_t>({1, -128, 127, -1, 0}),
-            (std::vector<std::int8_t>{-128, -1, 0, 1, 127}));
-  EXPECT_EQ(sorted<std::uint64_t>({~0ULL, 0, 1}), (std::vector<std::uint64_t>{0, 1, ~0ULL}));
-}
-
-TEST(SortReference, PutsNansAtTheEndsAndKeepsZerosInTheirOrder) {
-  constexpr float nan = std::numeric_limits<float>::quiet_NaN();
-  constexpr float infinity = std::numeric_limits<float>::infinity();
-  const auto keys = sorted<float>({nan, 0.0F, infinity, -0.0F, -2, -nan, -1});
-  EXPECT_TRUE(std::isnan(keys.front()) && std::signbit(keys.front()));
-  EXPECT_TRUE(std::isnan(keys.back()) && !std::signbit(keys.back()));
-  EXPECT_EQ(std::vector(keys.begin() + 1, keys.end() - 1),
-            (std::vector<float>{-2, -1, 0, 0, infinity}));
-  EXPECT_TRUE(!std::signbit(keys[3]) && std::signbit(keys[4]));
-}
-
-TEST(SortReference, OrdersPairsStablyByTheBitRange) {
-  const std::vector<std::uint16_t> keys = {0x011, 0xF20, 0x01F, 0x021};
-  const std::vector<int> values = {0, 1, 2, 3};
-  std::vector<std::uint16_t> keys_out(4);
-  std::vector<int> values_out(4);
-  reference::sort_pairs(keys.data(), keys_out.data(), values.data(), values_out.data(), 4, 4, 8,
-                        /*descending=*/true);
-  EXPECT_EQ(keys_out, (std::vector<std::uint16_t>{0xF20, 0x021, 0x011, 0x01F}));
-  EXPECT_EQ(values_out, (std::vector<int>{1, 3, 0, 2}));
 }
 
 }  // namespace

@@ -9,8 +9,8 @@ template:
     tunewright::SortHistogram<{histogram_threads}, {histogram_items}, {histogram_parts}>, {blocks}>"
   - T
 parameters:
-  threads: [128, 192, 256, 288, 320, 384, 448, 512]
-  items: [4, 6, 8, 10, 12, 14, 15, 16, 18, 20, 22, 24, 28, 32]
+  threads: [128, 192, 256, 288, 320, 352, 384, 448, 512]
+  items: [4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 28, 32]
   blocks: [0, 2, 3, 4, 5, 6]          # on a multiprocessor, which caps registers; 0: no cap
   bits: [8, 10]                       # 9 saves no pass; 11 leaves no room for a second block
   rank: [early_any, early_atomic_or]  # `match` needs half as many registers again
@@ -20,9 +20,9 @@ parameters:
   histogram_threads: [128, 256, 512]
   histogram_items: [8, 16]
   histogram_parts: [1, 2, 4]
-default:
-  threads: 384
-  items: 15 if sizeof(T) == 8 else 20
+default:  # stock CUB's policy on sm_90
+  threads: 512 if sizeof(T) < 4 else 384
+  items: 15 if sizeof(T) == 8 else 20 if T in [u32, i32] else 19
   blocks: 0
   bits: 8
   rank: early_any
@@ -37,6 +37,8 @@ derived:
   digits: 2**bits
   passes: ceil_div(8 * sizeof(T), bits)
   tile_bytes: threads * items * sizeof(T)
+  # A small key fills a register.
+  tile_register_bytes: threads * items * max(sizeof(T), 4)
   scan_bytes: >-
     round_up(5 * warps + 4, 32) if scan == warp_scans
     else 128 * (warps + 1 - warps % 2) + 32
@@ -61,7 +63,7 @@ constraints:
   - shared_bytes <= (49152 if blocks == 0 else 115712)
   - bits == 8 or (passes < sizeof(T) and threads * items >= 4 * digits)
   - parts == 1 or rank_bytes <= max(tile_bytes, 20480)
-  - n < 2**24 or threads * items >= 3840
+  - n < 2**24 or tile_register_bytes >= 15 * 1024
 workloads:
   T: [u8, u16, u32, u64, i32, i64, f16, bf16, f32, f64]
   n: [2**16, 2**20, 2**24, 2**28]
@@ -75,6 +77,7 @@ arguments:
   - {name: end_bit, type: i32, value: 8 * sizeof(T)}
 baseline: {function: "tunewright::sort_keys"}  # with no policy, stock CUB
 reference: {function: "tunewright::reference::sort_keys", source: ../kernels/radix_sort/reference.h}
+libraries: [pthread]  # for the reference
 metrics:
   bytes: 2 * n * sizeof(T)  # read once and written once, however many passes it takes
   items: n

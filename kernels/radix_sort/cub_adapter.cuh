@@ -1,13 +1,12 @@
-// All that Tunewright knows of CUB's internals: its block-level sorting code, as kernels that take
-// our policies. Each kernel depends only on the choices that shape it, so that many policies in one
-// file share it.
+// CUB's block-level sorting code, as kernels that take our policies. Each kernel depends only on
+// the choices that shape it, so that many policies in one file share it.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cub/device/dispatch/dispatch_radix_sort.cuh>
 
+#include "cub_internals.cuh"
 #include "policy.h"
 
 namespace tunewright::sort_detail {
@@ -48,9 +47,8 @@ struct CubHistogramPolicy {
 };
 
 template <class Policy, bool Descending, class Key, class Value, class Offset>
-using CubOnesweep =
-    cub::detail::radix_sort::AgentRadixSortOnesweep<CubOnesweepPolicy<Policy>, Descending, Key,
-                                                    Value, Offset, int>;
+using CubOnesweep = cub_agents::AgentRadixSortOnesweep<CubOnesweepPolicy<Policy>, Descending, Key,
+                                                       Value, Offset, int>;
 
 /// The dynamic shared memory of onesweep_kernel.
 template <class Policy, class Key, class Value, class Offset>
@@ -62,9 +60,8 @@ template <class Histogram, int Bits, bool Descending, class Key, class Offset>
 __global__ void __launch_bounds__(Histogram::threads)
     digit_histogram_kernel(Offset* bins, const Key* keys, Offset count, int begin_bit,
                            int end_bit) {
-  using Counter =
-      cub::detail::radix_sort::AgentRadixSortHistogram<CubHistogramPolicy<Histogram, Bits>,
-                                                       Descending, Key, Offset>;
+  using Counter = cub_agents::AgentRadixSortHistogram<CubHistogramPolicy<Histogram, Bits>,
+                                                      Descending, Key, Offset>;
   static_assert(sizeof(typename Counter::TempStorage) <= std::size_t{48} * 1024,
                 "the histogram needs over 48 KiB of shared memory: lower its parts or the bits");
   __shared__ typename Counter::TempStorage storage;
@@ -127,20 +124,16 @@ __global__ void __launch_bounds__(Policy::threads, kResidentBlocks<Policy>)
 /// Stock CUB's kernel for inputs that one block can hold.
 template <class Key, class Value>
 struct SingleTile {
-  using ActivePolicy =
-      typename cub::detail::radix::policy_hub<Key, Value, std::uint32_t>::Policy800;
-  static constexpr int threads = ActivePolicy::SingleTilePolicy::BLOCK_THREADS;
-  static constexpr int capacity = threads * ActivePolicy::SingleTilePolicy::ITEMS_PER_THREAD;
+  using Policy = CubSingleTilePolicy<Key, Value>;
+  static constexpr int capacity = Policy::threads * Policy::items;
 
   template <bool Descending>
   static cudaError_t sort(const Key* keys_in, Key* keys_out, const Value* values_in,
                           Value* values_out, std::uint32_t count, int begin_bit, int end_bit,
                           cudaStream_t stream) {
-    constexpr auto order = Descending ? cub::SortOrder::Descending : cub::SortOrder::Ascending;
-    cub::detail::radix_sort::DeviceRadixSortSingleTileKernel<SingleTile, order, Key, Value,
-                                                             std::uint32_t>
-        <<<1, threads, 0, stream>>>(keys_in, keys_out, values_in, values_out, count, begin_bit,
-                                    end_bit);
+    cub_kernels::DeviceRadixSortSingleTileKernel<Policy, kCubOrder<Descending>, Key, Value,
+                                                 std::uint32_t><<<1, Policy::threads, 0, stream>>>(
+        keys_in, keys_out, values_in, values_out, count, begin_bit, end_bit);
     return cudaGetLastError();
   }
 };

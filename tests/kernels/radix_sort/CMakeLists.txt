@@ -4,7 +4,7 @@ foreach(flags CMAKE_CXX_FLAGS_${config} CMAKE_CUDA_FLAGS_${config})
   string(REGEX REPLACE "-O[0-3s]" "" ${flags} "${${flags}}")
 endforeach()
 
-tunewright_add_test(radix_sort_host_test SOURCES host_test.cpp)
+tunewright_add_test(radix_sort_host_test SOURCES host_test.cpp reference_test.cpp)
 
 get_filename_component(root "${CMAKE_CURRENT_SOURCE_DIR}/../../.." ABSOLUTE)
 
@@ -33,6 +33,11 @@ if(TUNEWRIGHT_FULL_TESTS)
     SOURCES type_matrix_test.cu policy_sample_test.cu device_vector_test.cu)
 endif()
 
+tunewright_add_test(radix_sort_space_test SOURCES space_test.cpp cccl_policies.cu
+  LIBRARIES tunewright_space)
+target_compile_definitions(radix_sort_space_test PRIVATE TUNEWRIGHT_CONFIGS="${root}/configs")
+set_target_properties(radix_sort_space_test PROPERTIES CUDA_ARCHITECTURES 75-virtual)
+
 # The tests of other CCCL versions are about source compatibility: PTX that runs anywhere will do.
 tunewright_add_test(radix_sort_unknown_cccl_test GPU SOURCES unknown_cccl_test.cu)
 set_target_properties(radix_sort_unknown_cccl_test PROPERTIES CUDA_ARCHITECTURES 75-virtual)
@@ -44,18 +49,20 @@ add_test(NAME RadixSortOnUnknownCccl.SaysSoAtBuildTime
 set_tests_properties(RadixSortOnUnknownCccl.SaysSoAtBuildTime PROPERTIES
   LABELS host PASS_REGULAR_EXPRESSION "will call stock CUB" FAIL_REGULAR_EXPRESSION "error")
 
-set(TUNEWRIGHT_SECOND_CCCL "" CACHE PATH "The folder holding cub/ of a second CCCL to test with")
-if(TUNEWRIGHT_SECOND_CCCL)
-  if(NOT EXISTS "${TUNEWRIGHT_SECOND_CCCL}/cub/version.cuh")
-    message(FATAL_ERROR "TUNEWRIGHT_SECOND_CCCL: ${TUNEWRIGHT_SECOND_CCCL} has no cub/version.cuh. "
-      "From CCCL 3 on, the folder is PREFIX/include/cccl.")
-  endif()
-  file(STRINGS "${TUNEWRIGHT_SECOND_CCCL}/cub/version.cuh" version_line REGEX "^#define CUB_VERSION ")
-  string(REGEX MATCH "[0-9]+" version "${version_line}")
+add_test(NAME RadixSortOnUnknownCccl.RefusesToBeTunedAndGivesTheRemedy
+  COMMAND "${CMAKE_CUDA_COMPILER}" -x cu -E -o future_cub.ii -DTUNEWRIGHT_TUNING=1
+    -include "${CMAKE_CURRENT_SOURCE_DIR}/future_cub.cuh"
+    "${root}/kernels/radix_sort/cub_version.cuh")
+set_tests_properties(RadixSortOnUnknownCccl.RefusesToBeTunedAndGivesTheRemedy PROPERTIES
+  LABELS host PASS_REGULAR_EXPRESSION "error[^\n]*pip install.*error[^\n]*NVCC_PREPEND_FLAGS")
 
-  tunewright_add_test(radix_sort_second_cccl_test GPU SOURCES second_cccl_test.cu)
-  set_target_properties(radix_sort_second_cccl_test PROPERTIES CUDA_ARCHITECTURES 75-virtual)
-  target_include_directories(radix_sort_second_cccl_test BEFORE PRIVATE "${TUNEWRIGHT_SECOND_CCCL}")
-  target_compile_definitions(radix_sort_second_cccl_test PRIVATE
-    TUNEWRIGHT_SECOND_CUB_VERSION=${version})
-endif()
+set(TUNEWRIGHT_OTHER_CCCLS "" CACHE STRING "Folders holding cub/ of more CCCLs to test the sort on")
+foreach(folder IN LISTS TUNEWRIGHT_OTHER_CCCLS)
+  tunewright_read_cub_version(version "${folder}")
+  set(name radix_sort_cub_${version}_test)
+  tunewright_add_test(${name} GPU SOURCES other_cccl_test.cu)
+  set_target_properties(${name} PROPERTIES CUDA_ARCHITECTURES 75-virtual)
+  target_include_directories(${name} BEFORE PRIVATE "${folder}")
+  target_compile_definitions(${name} PRIVATE
+    TUNEWRIGHT_OTHER_CUB_VERSION=${version} TUNEWRIGHT_SUITE=RadixSortOnCub${version})
+endforeach()

@@ -35,8 +35,8 @@ __global__ void compact_tile(float* out, int* ends, const float* in, int n, Over
 template <int THREADS, int ITEMS, cub::BlockScanAlgorithm ALGORITHM>
 cudaError_t compact(void* temp, size_t& temp_bytes, const float* in, float* out, int* count, int n,
                     float threshold, cudaStream_t stream) {
-  const int tiles = cuda::ceil_div(n, THREADS * ITEMS);
-  const size_t ends_bytes = cuda::round_up(tiles * sizeof(int), size_t{256});
+  const int tiles = (n - 1) / (THREADS * ITEMS) + 1;
+  const size_t ends_bytes = (tiles * sizeof(int) + 255) / 256 * 256;
   int* ends = static_cast<int*>(temp);
   size_t scan_bytes = 0;
   cudaError_t error = cub::DeviceScan::InclusiveSum(nullptr, scan_bytes, ends, tiles, stream);

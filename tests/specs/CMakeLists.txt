@@ -1,6 +1,6 @@
 # The shipped CUDA specs, through the tuner itself.
 
-set(architectures sm_75 sm_80 sm_86 sm_89 sm_90 sm_100 sm_120)
+list(TRANSFORM TUNEWRIGHT_TESTED_ARCHITECTURES PREPEND sm_ OUTPUT_VARIABLE architectures)
 
 function(add_spec_test name script spec workload labels)
   add_test(NAME ${name}

@@ -22,7 +22,7 @@ expect_decision(NvccHasBothTypesWithoutImplicitConversions 1 1 "${every_kernel}"
 expect_decision(KernelsCompileWithBothTypesSwitchedOff 0 0 "${every_kernel}"
   ${nvcc} -ptx -arch=sm_90 -o without_half.ptx -DTUNEWRIGHT_HAS_F16=0)
 if(TUNEWRIGHT_FULL_TESTS)
-  foreach(arch 75 80 86 89 90 100 120)
+  foreach(arch IN LISTS TUNEWRIGHT_TESTED_ARCHITECTURES)
     expect_decision(KernelsCompileForSm${arch} 1 1 "${every_kernel}"
       ${nvcc} -cubin -arch=sm_${arch} -o sm_${arch}.cubin)
   endforeach()

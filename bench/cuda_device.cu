@@ -79,8 +79,8 @@ class CudaDevice : public Device {
   void launch(void (*kernel)(Arguments...), std::uint64_t count, Arguments... arguments) const {
     const auto blocks = static_cast<unsigned>(std::min(count / kBlock + 1, most_blocks_));
     void* pointers[] = {static_cast<void*>(&arguments)...};
-    if (const cudaError_t status =
-            cudaLaunchKernel(kernel, blocks, kBlock, pointers, 0, stream())) {
+    if (const cudaError_t status = cudaLaunchKernel(reinterpret_cast<const void*>(kernel), blocks,
+                                                    kBlock, pointers, 0, stream())) {
       throw EnvironmentError("bench cannot launch its own kernels: " + describe_status(status));
     }
   }

@@ -1,6 +1,7 @@
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
 #include <thrust/system/cuda/execution_policy.h>
 #include <thrust/transform.h>
 
@@ -58,10 +59,11 @@ int thrust_convert(Call& call) {
 // thrust::inner_product would also wait for the device, to return the sum to the host.
 template <class T>
 int cub_dot(Call& call) {
-  return cub::DeviceReduce::TransformReduce(
-      call.scratch, call.scratch_bytes, thrust::counting_iterator<std::uint32_t>(0),
-      call.buffer<float>(0), static_cast<std::uint32_t>(call.n), cuda::std::plus<float>{},
-      ProductAt<T>{call.buffer<T>(1), call.buffer<T>(2)}, 0.0F, call.stream);
+  const auto products =
+      thrust::make_transform_iterator(thrust::counting_iterator<std::uint32_t>(0),
+                                      ProductAt<T>{call.buffer<T>(1), call.buffer<T>(2)});
+  return cub::DeviceReduce::Sum(call.scratch, call.scratch_bytes, products, call.buffer<float>(0),
+                                static_cast<std::uint32_t>(call.n), call.stream);
 }
 
 template <KernelName kKernel, class Choose>

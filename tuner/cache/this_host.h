@@ -34,10 +34,11 @@ inline Device describe_this_host() {
   }
 #endif
 #ifdef _SC_LEVEL1_DCACHE_SIZE
-  for (const auto& [name, id] : {std::pair{"l1_bytes", _SC_LEVEL1_DCACHE_SIZE},
-                                 {"l2_bytes", _SC_LEVEL2_CACHE_SIZE},
-                                 {"l3_bytes", _SC_LEVEL3_CACHE_SIZE},
-                                 {"cache_line_bytes", _SC_LEVEL1_DCACHE_LINESIZE}}) {
+  const std::pair<const char*, int> caches[] = {{"l1_bytes", _SC_LEVEL1_DCACHE_SIZE},
+                                                {"l2_bytes", _SC_LEVEL2_CACHE_SIZE},
+                                                {"l3_bytes", _SC_LEVEL3_CACHE_SIZE},
+                                                {"cache_line_bytes", _SC_LEVEL1_DCACHE_LINESIZE}};
+  for (const auto& [name, id] : caches) {
     host.attributes.emplace_back(name, ::sysconf(id) > 0 ? ::sysconf(id) : 0);
   }
 #endif

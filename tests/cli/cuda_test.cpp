@@ -21,7 +21,7 @@ class Cuda : public OnCuda<PlantedProject> {
   }
 };
 
-TEST_F(Cuda, FaultyVariantsNeverWinAndNeverEndTheSweep) {
+TEST_F(Cuda, VariantsThatFaultOrHangOnPurposeNeverWinAndNeverEndTheSweep) {
   write("planted.cpp", R"(#define ANYWHERE __device__
 #define CRASH *(volatile int*)8 = 0
 #define HANG while (*(volatile float*)x < 9) {}

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <future>
+#include <thread>
 
 #include "tuner/judge/status.h"
 
@@ -58,6 +60,24 @@ void check_sorted(Operands& operands) {
   const SortSummary input = summarize(operands, 0), output = summarize(operands, 1);
   if (output.fingerprint != input.fingerprint) fail("it does not hold the input's elements");
   if (output.misordered != 0) fail(fmt::format("{} elements are out of order", output.misordered));
+}
+
+std::vector<double> add_up(std::int64_t count, std::size_t size,
+                           const std::function<void(std::vector<double>&, std::int64_t)>& add) {
+  const std::int64_t threads = std::max(std::thread::hardware_concurrency(), 1U);
+  std::vector<std::future<std::vector<double>>> parts;
+  parts.reserve(threads);
+  for (std::int64_t thread = 0; thread < threads; ++thread) {
+    parts.push_back(std::async(std::launch::async, [&, thread] {
+      std::vector<double> totals(size);
+      const std::int64_t end = count * (thread + 1) / threads;
+      for (std::int64_t i = count * thread / threads; i < end; ++i) add(totals, i);
+      return totals;
+    }));
+  }
+  std::vector<double> totals(size);
+  for (auto& part : parts) std::ranges::transform(totals, part.get(), totals.begin(), std::plus{});
+  return totals;
 }
 
 }  // namespace tunewright::bench

@@ -43,10 +43,9 @@ Problem bias_gelu_problem(ScalarType type, std::int64_t rows, std::int64_t colum
 }
 
 void check_dot(Operands& operands) {
-  double sum = 0;
-  for (std::int64_t i = 0; i < operands.problem().items; ++i) {
-    sum += operands.input(1, i) * operands.input(2, i);
-  }
+  const double sum = add_up(operands.problem().items, 1, [&](auto& totals, std::int64_t i) {
+    totals[0] += operands.input(1, i) * operands.input(2, i);
+  })[0];
   check_sample(operands, 0, {1e-5, 0.03}, [sum](std::int64_t) { return sum; });
 }
 

@@ -8,11 +8,10 @@ namespace {
 
 void check_histogram(Operands& operands) {
   const Scalars& scalars = operands.problem().scalars;
-  std::vector<double> counts(scalars.bins);
-  for (std::int64_t i = 0; i < scalars.n; ++i) {
+  const auto counts = add_up(scalars.n, scalars.bins, [&](auto& totals, std::int64_t i) {
     const auto bin = static_cast<std::size_t>(operands.input(1, i));
-    if (bin < counts.size()) ++counts[bin];
-  }
+    if (bin < totals.size()) ++totals[bin];
+  });
   check_sample(operands, 0, {}, [&](std::int64_t bin) { return counts[bin]; });
 }
 

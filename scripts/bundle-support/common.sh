@@ -1,6 +1,14 @@
 # What the bundle's scripts share.
 # shellcheck shell=bash
 
+# shellcheck disable=SC2034 # the scripts that source this file read them
+{
+  # A GPU test that faults or hangs the device on purpose says so in its name, and runs last.
+  readonly fault_tests='*OnPurpose*'
+  # The exit status of a step that cannot run on this machine.
+  readonly skipped_status=77
+}
+
 # fail STATUS MESSAGE
 fail() {
   echo "${0##*/}: $2" >&2
@@ -24,6 +32,19 @@ find_toolkit() {
     if [[ -f $cuda_runtime ]]; then return; fi
   done
   fail 3 "$toolkit has no $wanted: the bundle needs a toolkit of major version ${wanted##*.}"
+}
+
+# Prints, for example, "CUDA 13.0.88, CCCL 3.0.1". NVCC_PREPEND_FLAGS may have chosen another CCCL
+# than the toolkit's, so the compiler is asked. It runs in another folder, as it does for the tuner.
+toolkit_versions() {
+  local cuda cccl
+  read -r cuda cccl < <(
+    cd / && printf '%s\n' '#include <cub/version.cuh>' \
+      'versions __CUDACC_VER_MAJOR__ __CUDACC_VER_MINOR__ __CUDACC_VER_BUILD__ CUB_VERSION' |
+      "$CUDACXX" -x cu -E -Xcompiler -P - |
+      awk '$1 == "versions" { print $2 "." $3 "." $4, $5 }'
+  ) || fail 3 "$CUDACXX cannot read CUB's headers, with NVCC_PREPEND_FLAGS='${NVCC_PREPEND_FLAGS-}'"
+  echo "CUDA $cuda, CCCL $((cccl / 100000)).$((cccl / 100 % 1000)).$((cccl % 100))"
 }
 
 # The shared libraries that a program was linked with, and theirs, as lines of `NAME PATH`. Those of

@@ -1,95 +1,71 @@
-# Runs the steps of gpu-check a time slice at a time, and remembers how each one ended.
+# Runs the steps of gpu-check within a time limit. A slice is the steps that run in one go.
 # shellcheck shell=bash disable=SC2154 # gpu-check sets the variables
 
-# Leaves time to stop a step and write the archive within 9 minutes.
-readonly cut_off_seconds=510 grace_seconds=10
+# Between asking a step to stop and killing it.
+readonly grace_seconds=2
 
-# Prints done, failed or left.
-state_of() {
-  local state
-  for state in 'done' failed; do
-    if grep -qxF "$state $1" "$progress"; then
-      echo "$state"
-      return
-    fi
-  done
-  echo left
-}
-
-list_steps() {
-  local step
-  for step in "${steps[@]}"; do printf '%-6s %s\n' "$(state_of "$step")" "$step"; done
-}
-
-steps_in_state() { list_steps | sed -n "s/^$1  *//p"; }
-
-# forget_steps PATTERN, of a whole line of the progress file
-forget_steps() { sed -Ei "/^$1\$/d" "$progress"; }
-
-# Runs a command until the slice is cut off, which gives the status 124.
-within_slice() {
-  local seconds=$((slice_start + cut_off_seconds - SECONDS)) status=0
-  ((seconds > 0)) || return 124
+# run_for SECONDS COMMAND..., which leaves no process of the command's group behind
+run_for() {
+  local status=0 group
   # timeout leads its own process group, which a signal to ours would miss.
-  timeout --kill-after="$grace_seconds" "$seconds" "$@" &
-  trap 'kill $!; wait; exit 130' INT TERM HUP
-  wait $! || status=$?
+  timeout --kill-after="$grace_seconds" "$@" </dev/null &
+  group=$!
+  trap 'kill "$group"; wait; kill -KILL -- "-$group" 2>/dev/null || true; exit 130' INT TERM HUP
+  wait "$group" || status=$?
   trap - INT TERM HUP
+  kill -KILL -- "-$group" 2>/dev/null || true
   return "$status"
 }
 
 # What the latest step printed to a log.
 last_output() { tac "$1" | sed '/^== /,$d' | tac; }
 
-# run_step STEP IS_FIRST
+# run_step STEP DEADLINE, by the clock of $SECONDS
 run_step() {
-  local words log status=0 started=$SECONDS
+  local words log state note status=0 started=$SECONDS seconds=$(($2 - SECONDS - grace_seconds))
+  ((seconds > 0)) || seconds=1
   read -ra words <<<"$1"
-  log=$results/${words[0]}.log
+  log=$results/${words[1]}.log
   echo "== $1" | tee -a "$log"
-  "${words[0]}_step" "${words[@]:1}" >>"$log" 2>&1 || status=$?
+  step_seconds=$seconds run_for "$seconds" "$support/run-step" "${words[@]}" >>"$log" 2>&1 ||
+    status=$?
   if ((status == 0)); then
-    echo "done $1" >>"$progress"
-    echo "   done in $((SECONDS - started)) s"
-  elif ((SECONDS - slice_start < cut_off_seconds)); then
-    echo "failed $1" >>"$progress"
-    last_output "$log" | tail -n 15 | sed 's/^/   | /'
-    echo "   failed with status $status; see $log"
-  elif $2; then
-    # Left as it is, it might hold up every later slice.
-    echo "failed $1" >>"$progress"
-    echo "   failed: a whole slice was too short for it"
+    state='done' note="$((SECONDS - started)) s"
+  elif ((status == skipped_status)); then
+    state=skipped note=$(tail -n 1 "$log")
+  elif ((SECONDS - started >= seconds)); then
+    state=failed note="stopped after $seconds s; see ${log##*/}"
   else
-    echo "   cut off; it goes on in the next slice"
+    state=failed note="status $status; see ${log##*/}"
   fi
+  record_step "$state" "$1" "$note"
+  if [[ $state == failed ]]; then last_output "$log" | tail -n 15 | sed 's/^/   | /'; fi
+  echo "   $state: $note"
 }
 
+# Runs a call's next steps: as many as fit in `slice_seconds` from START, and at least one. With
+# --all, where no limit on the whole applies, each step has a slice to itself.
+#
+# The slice is divided among the steps by their seconds in the plan, and a step is stopped at the
+# end of its part. So a step gets what earlier ones left unused, and never what later ones need.
+# run_slice CALL START
 run_slice() {
-  local step is_first=true
-  slice_start=$SECONDS
-  # A step may undo later ones, so each is looked up only when its turn comes.
-  for step in "${steps[@]}"; do
-    [[ $(state_of "$step") == left ]] || continue
-    $is_first || ((SECONDS - slice_start + $(expected_seconds "$step") <= slice_seconds)) || break
-    run_step "$step" "$is_first"
-    [[ $(state_of "$step") != left ]] || break
-    is_first=false
+  local step left steps=() total=0 used=0 length
+  reopen_steps "$1"
+  mapfile -t left < <(steps_in_state left "$1")
+  for step in "${left[@]}"; do
+    if ((${#steps[@]} > 0)); then
+      if $all || ((total + ${seconds_of[$step]} > slice_seconds)); then break; fi
+    fi
+    steps+=("$step")
+    ((total += ${seconds_of[$step]}))
   done
-}
-
-# Fails if a step has.
-report_state() {
-  local left failed step seconds=0
-  mapfile -t left < <(steps_in_state left)
-  mapfile -t failed < <(steps_in_state failed)
-  for step in "${left[@]}"; do ((seconds += $(expected_seconds "$step"))); done
-  if ((${#left[@]} > 0)); then
-    echo "Steps left: ${#left[@]} of ${#steps[@]}, with $(((seconds + 59) / 60)) minutes allowed." \
-      "Run this again for the next: ${left[0]}"
-  else
-    echo "No step is left."
-  fi
-  ((${#failed[@]} > 0)) || return 0
-  printf 'Failed, until --retry: %s\n' "${failed[@]}"
-  return 1
+  length=$((total > slice_seconds ? total : slice_seconds))
+  for step in "${steps[@]}"; do
+    ((used += ${seconds_of[$step]}))
+    if [[ $step != "${steps[0]}" ]] && ((SECONDS + grace_seconds >= $2 + length)); then break; fi
+    run_step "$step" $(($2 + length * used / total))
+    # After every step, in case the next one takes the machine down.
+    write_archive
+  done
 }

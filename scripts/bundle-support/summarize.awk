@@ -1,4 +1,4 @@
-# Sets the tuned entries of a bench report beside the project's speed targets.
+# Sets the default and tuned entries of a bench report beside the project's speed targets.
 
 function value(    text) {
   text = $0
@@ -15,70 +15,88 @@ function elements_of(problem,    parts, count, i, product) {
   return product
 }
 
-function add(row, problem, figure) {
-  if (!(row in entries) || figure < lowest[row]) lowest[row] = figure
-  if (figure > highest[row]) highest[row] = figure
-  log_sum[row] += log(figure)
+function size_text(elements,    exponent) {
+  exponent = int(log(elements) / log(2) + 0.5)
+  return 2 ^ exponent == elements ? "2^" exponent : elements
+}
+
+# Adds a problem to a row: the figures of its default and of its winner.
+function add(row, problem, of_default, of_winner) {
+  if (!(row in entries)) rows[++row_count] = row
+  if (!(row in entries) || of_winner < lowest[row]) lowest[row] = of_winner
+  default_log_sum[row] += log(of_default)
+  winner_log_sum[row] += log(of_winner)
   ++entries[row]
   tuned[row] += is_exact[problem]
 }
 
-function print_row(row, title, format, target) {
-  if (!(row in entries)) return
-  printf "  %-29s %7s " format " " format " " format "  %s\n", title, tuned[row] "/" entries[row],
-    lowest[row], exp(log_sum[row] / entries[row]), highest[row], target
+function add_sort(problem,    words, row, elements) {
+  split(problem, words, "/")
+  elements = elements_of(problem)
+  row = words[1] == "radix_sort_keys" ? words[2] " keys" : words[2] "/" words[3] " pairs"
+  row = row ", " size_text(elements)
+  add(row, problem, time_of[problem, "cub"] / time_of[problem, "default"],
+    time_of[problem, "cub"] / time_of[problem, "tuned"])
+  target[row] = "lowest 0.99"
+  if (row ~ /64 keys/ && elements >= 2 ^ 24) target[row] = "winner 1.10, " target[row]
 }
 
-function print_copy_rows(kernels, target,    names, count, i, name) {
-  count = split(kernels, names)
-  for (i = 1; i <= count; ++i) {
-    name = names[i]
-    print_row(name, sprintf("%s, %d elements", name, largest[name]), "%7.1f", "lowest " target)
+function add_bandwidth(problem, kernel,    row) {
+  row = kernel ", " size_text(largest[kernel])
+  add(row, problem, percent_of[problem, "default"], percent_of[problem, "tuned"])
+  target[row] = "lowest " (kernel ~ /^(softmax|transpose)$/ ? 85 : 92)
+}
+
+# Prints the rows that were added since the last table.
+function print_table(title, format,    row) {
+  if (printed == row_count) return
+  printf "\n%-27s %6s %8s %8s %8s  %s\n", title, "tuned", "default", "winner", "lowest", "target"
+  while (printed < row_count) {
+    row = rows[++printed]
+    printf "  %-25s %6s " format " " format " " format "  %s\n", row, tuned[row] "/" entries[row],
+      exp(default_log_sum[row] / entries[row]), exp(winner_log_sum[row] / entries[row]),
+      lowest[row], target[row]
   }
 }
 
-$1 == "\"cuda_device\":" { device = value() }
 $1 == "\"name\":" { name = value(); failed = 0; label = "" }
 $1 == "\"error_occurred\":" { failed = 1 }
 $1 == "\"real_time\":" { time = value() + 0 }
 $1 == "\"percent_of_copy\":" { percent = value() + 0 }
 $1 == "\"label\":" { label = value() }
 
-/^    \}/ && name != "" {
-  if (failed) {
-    ++failures
-  } else if (sub(/\/cub\/manual_time$/, "", name)) {
-    cub_time[name] = time
-  } else if (sub(/\/tuned\/manual_time$/, "", name)) {
-    tuned_time[name] = time
-    percent_of_copy[name] = percent
-    is_exact[name] = label ~ /match=exact/
-    split(name, words, "/")
-    kernel_of[name] = words[1]
-    type_of[name] = words[2]
-    if (elements_of(name) > largest[words[1]]) largest[words[1]] = elements_of(name)
+/^    \}/ && failed { ++failures }
+
+/^    \}/ && !failed {
+  count = split(name, words, "/")
+  contender = words[count - 1]
+  problem = name
+  sub(/\/[^\/]*\/manual_time$/, "", problem)
+  time_of[problem, contender] = time
+  percent_of[problem, contender] = percent
+  if (contender == "tuned") {
+    problems[++problem_count] = problem
+    kernel_of[problem] = words[1]
+    is_exact[problem] = label ~ /match=exact/
+    if (elements_of(problem) > largest[words[1]]) largest[words[1]] = elements_of(problem)
   }
 }
 
 END {
-  for (problem in tuned_time) {
-    kernel = kernel_of[problem]
-    if (kernel !~ /^radix_sort/) {
-      if (elements_of(problem) == largest[kernel]) add(kernel, problem, percent_of_copy[problem])
-    } else if (problem in cub_time) {
-      speedup = cub_time[problem] / tuned_time[problem]
-      add("sorts", problem, speedup)
-      if (kernel == "radix_sort_keys") add(type_of[problem], problem, speedup)
-    }
+  for (i = 1; i <= problem_count; ++i) {
+    problem = problems[i]
+    if (problem ~ /^radix_sort/ && (problem, "cub") in time_of && (problem, "default") in time_of)
+      add_sort(problem)
   }
+  print_table("Speed over stock CUB", "%8.3f")
 
-  printf "%-31s %7s %7s %7s %7s  %s\n", device, "tuned", "lowest", "mean", "highest", "target"
-  print "Speed over stock CUB"
-  split("u64 i64 f64", types)
-  for (i = 1; i in types; ++i) print_row(types[i], types[i] " keys", "%7.3f", "mean 1.10")
-  print_row("sorts", "every sort", "%7.3f", "lowest 0.99")
-  print "Percent of copy bandwidth"
-  print_copy_rows("axpy bias_gelu dot from_f32 to_f32", 92)
-  print_copy_rows("softmax transpose", 85)
-  if (failures) printf "Entries that failed or were skipped: %d\n", failures
+  for (i = 1; i <= problem_count; ++i) {
+    problem = problems[i]
+    kernel = kernel_of[problem]
+    if (kernel !~ /^(axpy|bias_gelu|dot|from_f32|to_f32|softmax|transpose)$/) continue
+    if (elements_of(problem) == largest[kernel] && (problem, "default") in time_of)
+      add_bandwidth(problem, kernel)
+  }
+  print_table("Percent of copy bandwidth", "%8.1f")
+  if (failures) printf "\nEntries that failed or were skipped: %d\n", failures
 }

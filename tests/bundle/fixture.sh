@@ -16,6 +16,11 @@ skip() { fail 77 "skipped: $1"; }
 # expect_line FILE PATTERN
 expect_line() { grep -qE -- "$2" "$1" || fail 1 "no line of $1 matches '$2':"$'\n'"$(<"$1")"; }
 
+# expect_no_line FILE PATTERN
+expect_no_line() {
+  if [[ ! -f $1 ]] || grep -E -- "$2" "$1"; then fail 1 "$1 is missing, or matches '$2'"; fi
+}
+
 # expect_equal ACTUAL EXPECTED
 expect_equal() { [[ $1 == "$2" ]] || fail 1 "expected:"$'\n'"$2"$'\n'"but got:"$'\n'"$1"; }
 

@@ -46,11 +46,11 @@ run_step() {
 # Runs a call's next steps: as many as fit in `slice_seconds` from START, and at least one. With
 # --all, where no limit on the whole applies, each step has a slice to itself.
 #
-# The slice is divided among the steps by their seconds in the plan, and a step is stopped at the
-# end of its part. So a step gets what earlier ones left unused, and never what later ones need.
+# What is left of the slice is divided among the steps by their seconds in the plan, and a step is
+# stopped at the end of its part. So it gets what earlier steps left, and never what later ones need.
 # run_slice CALL START
 run_slice() {
-  local step left steps=() total=0 used=0 length
+  local step left steps=() total=0 used=0 begin end=$(($2 + slice_seconds))
   reopen_steps "$1"
   mapfile -t left < <(steps_in_state left "$1")
   for step in "${left[@]}"; do
@@ -60,11 +60,13 @@ run_slice() {
     steps+=("$step")
     ((total += ${seconds_of[$step]}))
   done
-  length=$((total > slice_seconds ? total : slice_seconds))
+  begin=$SECONDS
+  # Only a lone step can be longer than a slice.
+  if ((total > slice_seconds)); then end=$((begin + total)); fi
   for step in "${steps[@]}"; do
     ((used += ${seconds_of[$step]}))
-    if [[ $step != "${steps[0]}" ]] && ((SECONDS + grace_seconds >= $2 + length)); then break; fi
-    run_step "$step" $(($2 + length * used / total))
+    if [[ $step != "${steps[0]}" ]] && ((SECONDS + grace_seconds >= end)); then break; fi
+    run_step "$step" $((begin + (end - begin) * used / total))
     # After every step, in case the next one takes the machine down.
     write_archive
   done

@@ -61,7 +61,7 @@ Measurement measure(const std::function<Sample()>& take_sample, SamplingLimit li
   while (seconds.size() < limit.samples || wall_clock() < deadline) {
     const Sample sample = take_sample();
     seconds.push_back(sample.seconds);
-    throttled += sample.throttled ? 1 : 0;
+    throttled += sample.conditions.throttled() ? 1 : 0;
   }
   return {seconds.empty() ? 0 : median(seconds), seconds.size(), throttled};
 }

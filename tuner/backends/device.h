@@ -44,6 +44,11 @@ class Device {
   virtual std::unique_ptr<Program> load(const Executable& code) = 0;
 
   virtual Memory allocate(std::size_t bytes) = 0;
+  // For the tuner's own copies of inputs and expected outputs, which no variant sees. A device that
+  // can reach the host's memory keeps them there when told to, which is slower but leaves room.
+  virtual Memory allocate_copy(std::size_t bytes) { return allocate(bytes); }
+  virtual void keep_copies_on_host(bool /*on_host*/) {}
+
   virtual void write(std::byte* to, std::span<const std::byte> from) = 0;
   virtual void read(std::span<std::byte> to, const std::byte* from) = 0;
   virtual void copy(Region to, const std::byte* from) = 0;

@@ -27,6 +27,21 @@ std::string_view string_at(std::string_view table, std::size_t offset) {
   return table.substr(0, table.find('\0'));
 }
 
+// The value of __cluster_dims__ among a kernel's attributes, or nothing. NVIDIA does not document
+// their layout: a byte for the format, one for the attribute, and two for a value or its length.
+std::string_view cluster_size_in(std::string_view attributes) {
+  constexpr char kHasLength = 4, kBlocksPerCluster = 0x3d;
+  constexpr std::size_t kHead = 4;
+  while (attributes.size() >= kHead) {
+    const std::size_t length =
+        attributes[0] == kHasLength ? copy_records<std::uint16_t>(attributes.substr(2, 2))[0] : 0;
+    const std::string_view value = attributes.substr(kHead, length);
+    if (attributes[1] == kBlocksPerCluster) return value;
+    attributes.remove_prefix(kHead + value.size());
+  }
+  return {};
+}
+
 }  // namespace
 
 std::string demangle(const std::string& symbol) {
@@ -76,11 +91,17 @@ std::string_view ElfFile::symbol_name(const Elf64_Sym& symbol) const {
 }
 
 std::map<std::string, std::string> ElfFile::function_hashes() const {
-  constexpr std::string_view kText = ".text.";
+  constexpr std::string_view kText = ".text.", kAttributes = ".nv.info.";
+  std::map<std::string_view, std::string_view> cluster_sizes;
+  for (std::size_t i = 0; i < sections_.size(); ++i) {
+    if (section_name(i).starts_with(kAttributes))
+      cluster_sizes[section_name(i).substr(kAttributes.size())] = cluster_size_in(section_bytes(i));
+  }
   std::map<std::string, std::string> hashes;
   for (std::size_t i = 0; i < sections_.size(); ++i) {
-    if (section_name(i).starts_with(kText))
-      hashes.emplace(section_name(i).substr(kText.size()), digest(section_bytes(i)));
+    if (!section_name(i).starts_with(kText)) continue;
+    const std::string_view symbol = section_name(i).substr(kText.size());
+    hashes.emplace(symbol, digest(std::string(section_bytes(i)) += cluster_sizes[symbol]));
   }
   return hashes;
 }

@@ -22,7 +22,8 @@ class ElfFile {
   std::string_view section_name(std::size_t section) const;
   std::string_view section_bytes(std::size_t section) const;
 
-  // Of the code of each function that has a section of its own, by its symbol.
+  // Of the code of each function that has a section of its own, by its symbol. It includes a
+  // kernel's cluster size, which changes how the same instructions run.
   std::map<std::string, std::string> function_hashes() const;
 
   // Those of which a process has one copy, whatever their visibility: a template's static data.

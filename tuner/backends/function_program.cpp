@@ -21,12 +21,16 @@ FunctionProgram::FunctionProgram(const Executable& code, void* stream)
       entry_(library_.function<int(void**, void*)>(code.symbol)),
       stream_(stream) {}
 
+void FunctionProgram::fail(const std::string& cause, int status) const {
+  if (may_lack_memory(status)) throw VariantOutOfMemory(cause);
+  throw VariantFailure(Status::launch_failed, cause);
+}
+
 Region FunctionProgram::look_up(const std::string& symbol) const {
   void* address = nullptr;
   std::size_t bytes = 0;
   if (const int error = library_.function<int(void**, std::size_t*)>(symbol)(&address, &bytes)) {
-    throw VariantFailure(Status::launch_failed,
-                         "the CUDA runtime cannot load it: error " + std::to_string(error));
+    fail("the CUDA runtime cannot load it: error " + std::to_string(error), error);
   }
   return {static_cast<std::byte*>(address), bytes};
 }
@@ -39,12 +43,12 @@ void FunctionProgram::launch(const Call& /*call*/, std::span<void*> slots) {
   int status = 0;
   try {
     status = entry_(slots.data(), stream_);
+  } catch (const std::bad_alloc& error) {
+    throw VariantOutOfMemory(std::string("it threw: ") + error.what());
   } catch (const std::exception& error) {
-    throw VariantFailure(Status::launch_failed, std::string("it threw: ") + error.what());
+    fail(std::string("it threw: ") + error.what(), 0);
   }
-  if (status != 0) {
-    throw VariantFailure(Status::launch_failed, "it returned status " + std::to_string(status));
-  }
+  if (status != 0) fail("it returned status " + std::to_string(status), status);
 }
 
 }  // namespace tunewright

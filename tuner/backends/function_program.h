@@ -17,7 +17,12 @@ class FunctionProgram : public Program {
   // Calls one of the wrapper's functions that give a kernel or a symbol.
   Region look_up(const std::string& symbol) const;
 
+  // After it returned this status, or threw (0).
+  virtual bool may_lack_memory(int /*status*/) const { return false; }
+
  private:
+  [[noreturn]] void fail(const std::string& cause, int status) const;
+
   Executable code_;
   SharedLibrary library_;
   int (*entry_)(void** slots, void* stream);

@@ -21,13 +21,6 @@ bool Toolchain::has_flag(std::string_view prefix) const {
                              [&](const std::string& flag) { return flag.starts_with(prefix); });
 }
 
-bool names_architecture(const Command& flags) {
-  return std::ranges::any_of(flags, [](const std::string& flag) {
-    return flag.starts_with("-arch") || flag.starts_with("--gpu-architecture") ||
-           flag.starts_with("-gencode") || flag.starts_with("--generate-code");
-  });
-}
-
 std::vector<fs::path> Toolchain::system_folders() const {
   static const std::vector<fs::path> folders = [] {
     const Command list = find_host_compiler() + Command{"-x", "c++", "-E", "-Wp,-v", "/dev/null"};

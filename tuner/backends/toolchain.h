@@ -82,9 +82,6 @@ class Toolchain {
   const Spec& spec_;
 };
 
-// Whether they tell nvcc what to compile for.
-bool names_architecture(const Command& flags);
-
 // For a question that a compiler answers at once.
 Completion ask_compiler(const Command& command);
 

@@ -152,7 +152,9 @@ fs::path harmless_path(const fs::path& path, const fs::path& folder) {
 
 void write_wrapper(const fs::path& file, Dialect dialect, const Entry& model,
                    std::span<const Entry> entries, const Spec& spec) {
-  std::string text = prelude(dialect, model, entries);
+  std::string text =
+      fmt::format("#ifndef {}\n#define TUNEWRIGHT_TUNING 1\n#endif\n", kShippingMacro) +
+      prelude(dialect, model, entries);
   if (!model.macros.empty()) text += leading_system_includes(model.source, spec);
   for (const auto& [name, value] : model.macros)
     text += fmt::format("#define {} {}\n", name, value);
@@ -186,7 +188,7 @@ void write_copies(const fs::path& file, const FlatSource& source, std::span<cons
 
 std::string wrapper_version() {
   return Hasher()
-      .add("4")
+      .add("5")
       .add(tunewright_prelude_calls)
       .add(tunewright_prelude_signatures)
       .finish();

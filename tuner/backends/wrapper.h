@@ -13,6 +13,10 @@ namespace tunewright {
 
 enum class Dialect { host, nvcc, nvrtc };
 
+// Unless this is defined, the source sees TUNEWRIGHT_TUNING. A source that would serve production
+// well enough, but in which the parameters have no effect, can then refuse to be tuned.
+inline constexpr const char* kShippingMacro = "TUNEWRIGHT_SHIPPING";
+
 // An exported function of the file: `int(void** slots, void* stream)`, or for a kernel, and for
 // each constant symbol, `int(void** result, size_t* bytes)`. NVRTC has none of these.
 std::string entry_symbol(std::size_t entry);

@@ -18,6 +18,7 @@ namespace tunewright {
 
 #define TUNEWRIGHT_DRIVER_FUNCTIONS(X) \
   X(cuCtxGetCurrent)                   \
+  X(cuCtxResetPersistingL2Cache)       \
   X(cuCtxSetCurrent)                   \
   X(cuCtxSynchronize)                  \
   X(cuDeviceGet)                       \
@@ -39,11 +40,11 @@ namespace tunewright {
   X(cuMemAlloc)                        \
   X(cuMemFree)                         \
   X(cuMemFreeHost)                     \
+  X(cuMemGetInfo)                      \
   X(cuMemHostAlloc)                    \
-  X(cuMemHostGetDevicePointer)         \
+  X(cuMemcpyAsync)                     \
   X(cuMemcpyDtoDAsync)                 \
   X(cuMemcpyDtoHAsync)                 \
-  X(cuMemcpyHtoDAsync)                 \
   X(cuMemsetD8Async)                   \
   X(cuModuleGetFunction)               \
   X(cuModuleGetGlobal)                 \
@@ -52,6 +53,7 @@ namespace tunewright {
   X(cuOccupancyMaxPotentialBlockSize)  \
   X(cuStreamCreate)                    \
   X(cuStreamDestroy)                   \
+  X(cuStreamSetAttribute)              \
   X(cuStreamSynchronize)
 
 struct Driver {

@@ -27,6 +27,15 @@ CudaMemory allocate_device_memory(std::size_t bytes) {
           [](std::byte* memory) { driver().cuMemFree(device_address(memory)); }};
 }
 
+CudaMemory allocate_mapped_memory(std::size_t bytes) {
+  void* address = nullptr;
+  TUNEWRIGHT_CUDA(cuMemHostAlloc, &address, bytes, CU_MEMHOSTALLOC_DEVICEMAP);
+  return {static_cast<std::byte*>(address), [](std::byte* memory) {
+            driver().cuCtxSynchronize();  // queued work may still use it
+            driver().cuMemFreeHost(memory);
+          }};
+}
+
 CudaContext::CudaContext(const std::string& uuid) : device_(find_cuda_device(uuid)) {
   TUNEWRIGHT_CUDA(cuDevicePrimaryCtxRetain, &context_, device_);
   TUNEWRIGHT_CUDA(cuCtxSetCurrent, context_);

@@ -20,13 +20,14 @@ using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, DriverDeleter<kDest
 
 using CudaEvent = Owned<CUevent, &Driver::cuEventDestroy>;
 using CudaModule = Owned<CUmodule, &Driver::cuModuleUnload>;
-using PinnedMemory = Owned<void*, &Driver::cuMemFreeHost>;
 using CudaMemory = std::shared_ptr<std::byte>;
 
 CudaEvent make_event();
 CudaModule load_module(const void* image);
 CUfunction find_kernel(const CudaModule& module, const std::string& name);
 CudaMemory allocate_device_memory(std::size_t bytes);
+// Of the host. With unified addressing, kernels reach it at the same address.
+CudaMemory allocate_mapped_memory(std::size_t bytes);
 
 inline CUdeviceptr device_address(const void* pointer) {
   return reinterpret_cast<CUdeviceptr>(pointer);

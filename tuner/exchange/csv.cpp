@@ -19,6 +19,10 @@ void add_values(std::vector<std::string>& row, const std::set<std::string>& colu
   }
 }
 
+std::string number_cell(std::optional<double> number) {
+  return number ? fmt::format("{}", *number) : "";
+}
+
 }  // namespace
 
 std::string trials_as_csv(const std::vector<std::filesystem::path>& databases) {
@@ -38,17 +42,18 @@ std::string trials_as_csv(const std::vector<std::filesystem::path>& databases) {
   for (const std::string& axis : axes) header.push_back(csv_text_cell("workload." + axis));
   for (const std::string& parameter : parameters)
     header.push_back(csv_text_cell("parameter." + parameter));
-  std::string csv = fmt::format("{},baseline,status,time_ms,samples,cache,throttled,message\n",
-                                fmt::join(header, ","));
+  std::string csv = fmt::format(
+      "{},baseline,status,time_ms,samples,cache,throttled,message,clock_ratio,gate_dropped\n",
+      fmt::join(header, ","));
   for (const auto& [trial, device] : trials) {
     std::vector<std::string> row{csv_text_cell(trial.kernel), csv_text_cell(device)};
     add_values(row, axes, trial.workload);
     add_values(row, parameters, trial.configuration.value_or(NamedValues()));
-    csv +=
-        fmt::format("{},{},{},{},{},{},{},{}\n", fmt::join(row, ","), !trial.configuration,
-                    name_of(trial.status), trial.time_ms ? fmt::format("{}", *trial.time_ms) : "",
-                    trial.samples_ms.size(), trial.cold_cache ? "cold" : "warm", trial.throttled,
-                    csv_text_cell(trial.message));
+    csv += fmt::format("{},{},{},{},{},{},{},{},{},{}\n", fmt::join(row, ","), !trial.configuration,
+                       name_of(trial.status), number_cell(trial.time_ms), trial.samples_ms.size(),
+                       trial.cold_cache ? "cold" : "warm", trial.throttled,
+                       csv_text_cell(trial.message), number_cell(trial.conditions.clock_ratio),
+                       trial.conditions.gate_dropped);
   }
   return csv;
 }

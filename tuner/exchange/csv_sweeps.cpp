@@ -49,6 +49,9 @@ class CsvSweepReader {
       row.message = text_of(line, "message");
       row.cold_cache = text_of(line, "cache") == "cold";
       row.throttled = lower_case(text_of(line, "throttled")) == "true";
+      if (!text_of(line, "clock_ratio").empty())
+        row.conditions.clock_ratio = csv_.number(line, csv_.column("clock_ratio"));
+      row.conditions.gate_dropped = lower_case(text_of(line, "gate_dropped")) == "true";
     }
     builder_.add({text_of(line, "kernel"), text_of(line, "device"), values_of(line, axes_)},
                  values_of(line, parameters_), std::move(row));

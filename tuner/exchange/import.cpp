@@ -52,7 +52,8 @@ ImportedRun as_imported_run(const RecordedSweep& sweep, const std::string& sourc
          .time_ms = row.time_ms,
          .samples_ms = row.samples_ms,
          .cold_cache = row.cold_cache,
-         .throttled = row.throttled});
+         .throttled = row.throttled,
+         .conditions = row.conditions});
   }
   return run;
 }

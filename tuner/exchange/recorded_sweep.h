@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tuner/expression/value.h"
+#include "tuner/judge/conditions.h"
 #include "tuner/judge/status.h"
 
 namespace tunewright {
@@ -20,6 +21,7 @@ struct RecordedSweep {
     std::string message;
     bool cold_cache = false;
     bool throttled = false;
+    Conditions conditions;
   };
 
   std::vector<std::string> parameters;  // none: the trials of a baseline

@@ -41,6 +41,8 @@ Json::Value t4_result(const Trial& trial, const std::string& device) {
   ours["message"] = trial.message;
   ours["cache"] = trial.cold_cache ? "cold" : "warm";
   ours["throttled"] = trial.throttled;
+  if (trial.conditions.clock_ratio) ours["clock_ratio"] = *trial.conditions.clock_ratio;
+  ours["gate_dropped"] = trial.conditions.gate_dropped;
   return result;
 }
 

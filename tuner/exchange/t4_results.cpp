@@ -64,7 +64,8 @@ RecordedSweep::Row row_of_result(const Json::Value& result, const std::string& f
                                      milliseconds_in(file_unit.empty() ? own_unit : file_unit)),
       .message = text_member(ours, "message"),
       .cold_cache = member(ours, "cache") == "cold",
-      .throttled = member(ours, "throttled") == true};
+      .throttled = member(ours, "throttled") == true,
+      .conditions = {number_in(member(ours, "clock_ratio")), member(ours, "gate_dropped") == true}};
   if (const double value = number_in(member(time, "value")).value_or(NAN); std::isfinite(value)) {
     row.time_ms = value * milliseconds_in(own_unit.empty() ? file_unit : own_unit);
   } else if (!row.samples_ms.empty()) {

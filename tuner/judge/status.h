@@ -28,6 +28,14 @@ class VariantFailure : public std::runtime_error {
   Status status_;
 };
 
+// It may have found too little memory. That is its fault only if it fails again when the tuner has
+// left it all that it can.
+class VariantOutOfMemory : public VariantFailure {
+ public:
+  explicit VariantOutOfMemory(const std::string& cause)
+      : VariantFailure(Status::launch_failed, cause) {}
+};
+
 // The line of a failure's message that says most: the first with an error, or else the first.
 inline std::string first_error(const std::string& message) {
   const std::size_t error = message.find("error");

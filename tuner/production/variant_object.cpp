@@ -1,13 +1,14 @@
 #include "tuner/production/variant_object.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <list>
-#include <regex>
 
+#include "tuner/backends/architectures.h"
 #include "tuner/backends/backend.h"
 #include "tuner/backends/elf.h"
 #include "tuner/backends/wrapper.h"
+#include "tuner/production/variant_targets.h"
 #include "tuner/run/compile_pool.h"
 #include "tuner/support/clock.h"
 #include "tuner/support/errors.h"
@@ -30,7 +31,8 @@ class UnlinkedToolchain : public Toolchain {
   Plan prepare(const fs::path& folder, const Entry& model,
                std::span<const Entry> entries) const override {
     Plan plan = whole_->prepare(folder, model, entries);
-    return {{plan.steps[0]}, plan.list_dependencies, "batch.o"};
+    const Command shipping{std::string("-D") + kShippingMacro};
+    return {{plan.steps[0] + shipping}, plan.list_dependencies + shipping, "batch.o"};
   }
 
   std::vector<Compiled> inspect(const fs::path& folder, std::span<const Entry> entries,
@@ -42,35 +44,6 @@ class UnlinkedToolchain : public Toolchain {
   std::unique_ptr<Toolchain> whole_;
   Description description_;
 };
-
-void add_architecture(std::set<std::string>& flags, const std::string& word) {
-  if (word == "native" || word == "all" || word == "all-major") {
-    flags.insert("-arch=" + word);
-    return;
-  }
-  std::smatch parts;
-  if (!std::regex_match(word, parts, std::regex("(?:sm_)?([0-9]+[af]?)(-real|-virtual)?"))) {
-    throw InputError("'" + word +
-                     "' is no CUDA architecture; write one as 90, 90-real, 75-virtual or native");
-  }
-  if (parts[2] != "-virtual")
-    flags.insert(fmt::format("-gencode=arch=compute_{0},code=sm_{0}", parts.str(1)));
-  if (parts[2] != "-real")
-    flags.insert(fmt::format("-gencode=arch=compute_{0},code=compute_{0}", parts.str(1)));
-}
-
-// A winner is chosen only on the architectures that it won on.
-std::set<std::string> architecture_flags(const Spec& spec, const ShippedVariant& variant,
-                                         const ObjectOptions& options) {
-  std::set<std::string> flags;
-  if (spec.backend != BackendKind::cuda || names_architecture(spec.flags)) return flags;
-  for (const auto& [architecture, hash] : variant.timed_hash)
-    add_architecture(flags, architecture + "-real");
-  if (!variant.is_fallback) return flags;
-  for (const std::string& word : options.architectures) add_architecture(flags, word);
-  if (options.architectures.empty()) add_architecture(flags, "75");
-  return flags;
-}
 
 void run_tool(const Command& command, const fs::path& folder) {
   constexpr double kPatienceSeconds = 600;
@@ -127,56 +100,119 @@ void add_renames(Renames& renames, const std::string& symbol, const Entry& entry
   }
 }
 
+using Flags = std::set<std::string>;
+
+Flags joined(Flags left, const Flags& right) {
+  left.insert(right.begin(), right.end());
+  return left;
+}
+
 struct Submitted {
-  const std::string& kernel;
+  const Spec& spec;
   const std::string& symbol;
   const ShippedVariant& variant;
-  bool comparable;  // it is built for just the architecture that it was timed on
+  VariantTargets targets;
   PendingBuild build;
+};
+
+class VariantCompiler {
+ public:
+  VariantCompiler(const ObjectOptions& options, const Listener& listener)
+      : options_(options), listener_(listener), pool_(options.cache_folder, options.jobs) {}
+
+  // For all of each variant's targets. Those with the same ones share a file.
+  void submit(const ShippedKernel& kernel, std::list<Submitted>& submitted) {
+    std::map<std::pair<Flags, DeviceModel>, std::vector<Submitted*>> groups;
+    for (const auto& [symbol, variant] : kernel.variants) {
+      const VariantTargets targets = targets_of(kernel.spec, variant, options_.architectures);
+      groups[{joined(targets.required, targets.optional), target_of(kernel.spec, variant)}]
+          .push_back(&submitted.emplace_back(Submitted{kernel.spec, symbol, variant, targets}));
+    }
+    for (const auto& [group, members] : groups) {
+      std::vector<Entry> entries;
+      for (const Submitted* member : members) entries.push_back(member->variant.entry);
+      const std::vector<PendingBuild> builds =
+          pool_.submit(toolchain_for(*members[0], group.first), entries);
+      for (std::size_t i = 0; i < builds.size(); ++i) members[i]->build = builds[i];
+    }
+  }
+
+  // Throws InputError if it does not compile for a required target.
+  Build finish(const Submitted& item) {
+    Build build = await(item.build);
+    if (!build.ok() && !item.targets.optional.empty()) build = build_for_what_compiles(item);
+    if (!build.ok())
+      throw InputError(item.variant.description + " does not compile:\n" + build.message);
+    return as_timed(item, std::move(build));
+  }
+
+ private:
+  const Toolchain& toolchain_for(const Submitted& item, const Flags& flags) {
+    // Of two -arch flags nvcc takes the last, which must be the spec's.
+    Spec& spec = specs_.emplace_back(item.spec);
+    spec.flags.insert(spec.flags.begin(), flags.begin(), flags.end());
+    return toolchains_.emplace_back(spec, target_of(item.spec, item.variant));
+  }
+
+  PendingBuild submit_alone(const Submitted& item, const Flags& flags) {
+    return pool_.submit(toolchain_for(item, flags), {item.variant.entry})[0];
+  }
+
+  Build build_for_what_compiles(const Submitted& item) {
+    Flags flags = item.targets.required;
+    const PendingBuild least = submit_alone(item, flags);
+    std::map<std::string, PendingBuild> tried;
+    for (const std::string& flag : item.targets.optional)
+      tried[flag] = submit_alone(item, joined(flags, {flag}));
+    if (!await(least).ok()) return await(least);
+    for (const auto& [flag, pending] : tried) {
+      if (await(pending).ok()) {
+        flags.insert(flag);
+        continue;
+      }
+      listener_.warn(fmt::format("{} is built without {}, for which it does not compile: {}",
+                                 item.variant.description, flag,
+                                 first_error(await(pending).message)));
+    }
+    return await(submit_alone(item, flags));
+  }
+
+  // Only code that is built for just the architecture that it was timed on can be compared.
+  Build as_timed(const Submitted& item, Build build) {
+    const std::size_t targets = item.targets.required.size() + item.targets.optional.size();
+    if (targets > 1 || item.variant.timed_hash.size() != 1) return build;
+    const auto& [architecture, timed] = *item.variant.timed_hash.begin();
+    if (timed.empty() || timed == build.compiled.code_hash) return build;
+    // A cache does not say whether its code was built for sm_90a or for plain sm_90.
+    if (with_all_features(architecture) != architecture && !item.targets.required.empty()) {
+      Build plain = await(submit_alone(item, {machine_code_flag(architecture)}));
+      if (plain.compiled.code_hash == timed) return plain;
+    }
+    listener_.warn(item.variant.description + " compiles to other machine code than was timed");
+    return build;
+  }
+
+  const ObjectOptions& options_;
+  const Listener& listener_;
+  std::list<Spec> specs_;
+  std::list<UnlinkedToolchain> toolchains_;
+  CompilePool pool_;
 };
 
 }  // namespace
 
 VariantObject build_variants(std::span<const ShippedKernel> kernels, const ObjectOptions& options,
                              const Listener& listener) {
-  std::list<Spec> specs;
-  std::list<UnlinkedToolchain> toolchains;
-  CompilePool pool(options.cache_folder, options.jobs);
-  std::vector<Submitted> submitted;
-  for (const ShippedKernel& kernel : kernels) {
-    std::map<std::pair<std::set<std::string>, DeviceModel>, std::vector<const std::string*>> groups;
-    for (const auto& [symbol, variant] : kernel.variants) {
-      groups[{architecture_flags(kernel.spec, variant, options), target_of(kernel.spec, variant)}]
-          .push_back(&symbol);
-    }
-    for (const auto& [group, symbols] : groups) {
-      const auto& [flags, target] = group;
-      Spec& spec = specs.emplace_back(kernel.spec);
-      spec.flags.insert(spec.flags.end(), flags.begin(), flags.end());
-      std::vector<Entry> entries;
-      for (const std::string* symbol : symbols)
-        entries.push_back(kernel.variants.at(*symbol).entry);
-      const std::vector<PendingBuild> builds =
-          pool.submit(toolchains.emplace_back(spec, target), entries);
-      for (std::size_t i = 0; i < builds.size(); ++i) {
-        const ShippedVariant& variant = kernel.variants.at(*symbols[i]);
-        submitted.push_back({kernel.spec.name, *symbols[i], variant,
-                             flags.size() <= 1 && variant.timed_hash.size() == 1, builds[i]});
-      }
-    }
-  }
+  VariantCompiler compiler(options, listener);
+  std::list<Submitted> submitted;
+  for (const ShippedKernel& kernel : kernels) compiler.submit(kernel, submitted);
 
   VariantObject result;
   Objects objects;
-  for (const auto& [kernel, symbol, variant, comparable, pending] : submitted) {
-    const Build& build = await(pending);
-    if (!build.ok()) throw InputError(variant.description + " does not compile:\n" + build.message);
-    const std::string timed = comparable ? variant.timed_hash.begin()->second : "";
-    if (!timed.empty() && timed != build.compiled.code_hash) {
-      listener.warn(variant.description + " compiles to other machine code than was timed");
-    }
-    add_renames(objects[{kernel, build.compiled.code.file}], symbol, variant.entry,
-                build.compiled.code);
+  for (const Submitted& item : submitted) {
+    const Build build = compiler.finish(item);
+    add_renames(objects[{item.spec.name, build.compiled.code.file}], item.symbol,
+                item.variant.entry, build.compiled.code);
     for (const InputFile& input : *build.inputs) result.files_read.insert(input.file);
   }
   result.bytes = link_apart(objects);

@@ -15,6 +15,12 @@
 namespace tunewright {
 namespace {
 
+// Whether the source is the same text for every variant and workload.
+bool has_fixed_macros(const Spec& spec) {
+  return std::ranges::none_of(
+      spec.defines, [](const NamedExpression& macro) { return macro.value.reads(0, SIZE_MAX); });
+}
+
 class Compilation {
  public:
   Compilation(const Toolchain& toolchain, const Entry& model, std::span<const Entry> entries,
@@ -55,6 +61,7 @@ class Compilation {
                   {},
                   cpu_seconds_ / static_cast<double>(entries.size()),
                   limit_seconds(),
+                  entries_.empty() && has_fixed_macros(toolchain_.spec()),
                   inputs.files};
       // With no list of files, as when a header is missing, the outcome has to stand for them.
       build.fingerprint =
@@ -163,13 +170,17 @@ BatchResult compile_batch(const Toolchain& toolchain, std::span<const Entry> ent
   Compilation batch(toolchain, entries[0], entries, cache, stop);
   BatchResult result{batch.status(), batch.log()};
   if (stop.stop_requested()) return {Status::timed_out};
-  if (batch.status() == Status::ok || entries.size() == 1) {
-    result.builds = batch.conclude(entries);
-  } else if (batch.status() == Status::compile_failed && entries.size() > 2) {
-    // A fault in the source itself would else be found once for every entry.
+  // A fault in the source itself would else be found once for every entry.
+  const std::string source = CompileCache::request_key(
+      toolchain, {.source = entries[0].source, .macros = entries[0].macros});
+  if (batch.status() == Status::compile_failed && !cache.is_sound_source(source) &&
+      (entries.size() > 2 || has_fixed_macros(toolchain.spec()))) {
     Compilation bare(toolchain, entries[0], {}, cache, stop);
+    if (bare.status() == Status::ok) cache.note_sound_source(source);
     if (bare.status() == Status::compile_failed) result.builds = bare.conclude(entries);
   }
+  if (result.builds.empty() && (batch.status() == Status::ok || entries.size() == 1))
+    result.builds = batch.conclude(entries);
   return result;
 }
 

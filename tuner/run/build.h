@@ -26,13 +26,15 @@ struct Build {
   std::string fingerprint;
   double cpu_seconds = 0;  // its share of its batch's
   double limit_seconds = 0;
-  InputFiles inputs;  // all that the compiler read; the compile cache keeps them apart
+  bool source_at_fault = false;  // it fails with no variant too, so nothing in it can be tuned
+  InputFiles inputs;             // all that the compiler read; the compile cache keeps them apart
 
   bool ok() const { return status == Status::ok; }
 };
 
 inline auto fields(Build& x) {
-  return std::tie(x.status, x.message, x.compiled, x.fingerprint, x.cpu_seconds, x.limit_seconds);
+  return std::tie(x.status, x.message, x.compiled, x.fingerprint, x.cpu_seconds, x.limit_seconds,
+                  x.source_at_fault);
 }
 
 }  // namespace tunewright

@@ -178,6 +178,16 @@ fs::path CompileCache::keep(const fs::path& product, std::string_view content) c
   return object;
 }
 
+void CompileCache::note_sound_source(const std::string& request) {
+  const std::scoped_lock lock(mutex_);
+  sound_sources_.insert(request);
+}
+
+bool CompileCache::is_sound_source(const std::string& request) {
+  const std::scoped_lock lock(mutex_);
+  return sound_sources_.contains(request);
+}
+
 void CompileCache::store(const std::string& request, const Build& build, const Inputs& inputs) {
   write_sealed(folder_ / "builds" / request, serialize(Record{build, inputs.list}));
 }

@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,10 @@ class CompileCache {
 
   void store(const std::string& request, const Build& build, const Inputs& inputs);
 
+  // For the rest of this run: a source, under some macros, compiles when it has no variant.
+  void note_sound_source(const std::string& request);
+  bool is_sound_source(const std::string& request);
+
   // On the cache's own file system.
   TemporaryFolder make_scratch() const;
 
@@ -62,6 +67,7 @@ class CompileCache {
   std::mutex mutex_;
   std::map<fs::path, Seen> seen_;
   std::map<std::string, InputFiles> unchanged_lists_;
+  std::set<std::string> sound_sources_;
 };
 
 }  // namespace tunewright

@@ -34,7 +34,8 @@ CompileForecast::Cost CompileForecast::measure(const Toolchain& toolchain,
   return {alone - further, further};
 }
 
-double CompileForecast::seconds_for(const Toolchain& toolchain, std::vector<Entry> entries) {
+double CompileForecast::seconds_for(const Toolchain& toolchain, std::vector<Entry> entries,
+                                    std::size_t fewest_per_file) {
   const std::size_t count = entries.size();
   std::size_t files = 0;
   for (auto rest = entries.begin(); rest != entries.end();) {
@@ -44,7 +45,7 @@ double CompileForecast::seconds_for(const Toolchain& toolchain, std::vector<Entr
     const auto known = costs_.find(&toolchain);
     if (known == costs_.end() || (known->second.is_of_one && end - rest > 1))
       costs_[&toolchain] = measure(toolchain, {rest, end});
-    files += pool_.batches_for(toolchain, end - rest);
+    files += pool_.batches_for(toolchain, end - rest, fewest_per_file);
     rest = end;
   }
   if (files == 0) return 0;
@@ -78,7 +79,7 @@ void CompileForecast::add_search(const Task& task, const SweepPlan& plan,
     played += batch.size();
     last_size = static_cast<double>(batch.size());
     last_variants = share * static_cast<double>(fresh.size());
-    last_seconds = share * seconds_for(toolchain, std::move(fresh));
+    last_seconds = share * seconds_for(toolchain, std::move(fresh), proposals.fewest_per_file());
     variants_ += last_variants;
     seconds_ += last_seconds;
     if (first_batch_seconds_ == 0) first_batch_seconds_ = last_seconds;
@@ -95,7 +96,8 @@ double CompileForecast::seconds_for_finalists(const Task& task,
   std::vector<Entry> entries;
   entries.reserve(finalists.size());
   for (const Configuration& finalist : finalists) entries.push_back(entry_of(task, finalist));
-  return seconds_for(task.target.toolchains.shipping(), std::move(entries));
+  const Toolchain& shipping = task.target.toolchains.shipping();
+  return seconds_for(shipping, std::move(entries), shipping.description().smallest_batch);
 }
 
 }  // namespace tunewright

@@ -37,7 +37,8 @@ class CompileForecast {
   };
 
   Cost measure(const Toolchain& toolchain, std::span<const Entry> alike) const;
-  double seconds_for(const Toolchain& toolchain, std::vector<Entry> entries);
+  double seconds_for(const Toolchain& toolchain, std::vector<Entry> entries,
+                     std::size_t fewest_per_file);
 
   const Team& team_;
   Peer& peer_;

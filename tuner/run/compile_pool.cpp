@@ -36,7 +36,8 @@ CompilePool::~CompilePool() {
 }
 
 std::vector<PendingBuild> CompilePool::submit(const Toolchain& toolchain,
-                                              const std::vector<Entry>& entries) {
+                                              const std::vector<Entry>& entries,
+                                              std::optional<std::size_t> fewest_per_file) {
   const double limit = toolchain.spec().timeouts.compile_seconds;
   std::vector<PendingBuild> pending;
   std::vector<std::vector<Job>> groups;
@@ -55,19 +56,44 @@ std::vector<PendingBuild> CompilePool::submit(const Toolchain& toolchain,
         groups, [&](const auto& jobs) { return toolchain.can_share_file(jobs[0].entry, entry); });
     (group != groups.end() ? *group : groups.emplace_back()).push_back(std::move(job));
   }
-  for (std::vector<Job>& group : groups) enqueue(toolchain, std::move(group));
+  for (std::vector<Job>& group : groups) {
+    enqueue(toolchain, std::move(group),
+            fewest_per_file.value_or(toolchain.description().smallest_batch));
+  }
   return pending;
 }
 
-std::size_t CompilePool::batches_for(const Toolchain& toolchain, std::size_t alike) const {
-  const Toolchain::Description& limits = toolchain.description();
-  return std::max((alike + limits.largest_batch - 1) / limits.largest_batch,
-                  std::min(jobs(), alike / limits.smallest_batch));
+std::size_t CompilePool::idle(const Toolchain& toolchain) {
+  const std::scoped_lock lock(mutex_);
+  std::size_t free = 0;
+  for (const Compilers& compilers : compilers_) {
+    if (compilers.serve(toolchain))
+      free += compilers.count - std::ranges::count(running_, &compilers, &Running::compilers);
+  }
+  return free - std::min(free, waiting_.size());
 }
 
-void CompilePool::enqueue(const Toolchain& toolchain, std::vector<Job> alike) {
-  const std::size_t count = alike.size(), batches = batches_for(toolchain, count);
+std::size_t CompilePool::batches_for(const Toolchain& toolchain, std::size_t alike,
+                                     std::size_t fewest_per_file) const {
+  const std::size_t most_per_file = toolchain.description().largest_batch;
+  return std::max((alike + most_per_file - 1) / most_per_file,
+                  std::min(jobs(), alike / fewest_per_file));
+}
+
+std::size_t CompilePool::unfinished_entries() const {
+  std::size_t count = 0;
+  for (const Batch& batch : waiting_) count += batch.jobs.size();
+  for (const Running& running : running_) count += running.requests.size();
+  return count;
+}
+
+// A file gets one compiler's share of all the work at hand. Smaller ones would only queue up, and
+// each would parse the headers again.
+void CompilePool::enqueue(const Toolchain& toolchain, std::vector<Job> alike,
+                          std::size_t fewest_per_file) {
   const std::scoped_lock lock(mutex_);
+  const std::size_t count = alike.size(), share = (unfinished_entries() + count) / jobs();
+  const std::size_t batches = batches_for(toolchain, count, std::max(fewest_per_file, share));
   for (std::size_t i = 0; i < batches; ++i) {
     Batch& batch = waiting_.emplace_back(Batch{&toolchain});
     for (std::size_t j = count * i / batches; j < count * (i + 1) / batches; ++j) {
@@ -127,7 +153,7 @@ void CompilePool::work(const Compilers& compilers, const std::stop_token& shutdo
     const auto first = first_batch_for(compilers);
     Batch batch = std::move(*first);
     waiting_.erase(first);
-    const auto running = running_.insert(running_.end(), {compilers.machine, batch.requests()});
+    const auto running = running_.insert(running_.end(), {&compilers, batch.requests()});
     const std::stop_token stop = running->stop.get_token();
     lock.unlock();
     std::vector<Batch> parts = compile(compilers, batch, stop);
@@ -161,7 +187,10 @@ void CompilePool::drop_unwanted() {
 }
 
 bool CompilePool::has_work(const std::string& machine) {
-  return std::ranges::count(running_, machine, &Running::machine) != 0 ||
+  const auto runs_there = [&](const Running& running) {
+    return running.compilers->machine == machine;
+  };
+  return std::ranges::any_of(running_, runs_there) ||
          std::ranges::any_of(compilers_, [&](const Compilers& compilers) {
            return compilers.machine == machine && first_batch_for(compilers) != waiting_.end();
          });

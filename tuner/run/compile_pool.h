@@ -35,13 +35,19 @@ class CompilePool {
       : CompilePool(cache_folder, {{.count = jobs}}, [] {}) {}
   ~CompilePool();
 
-  // The toolchain must outlive the pool. Asking twice for an entry compiles it once.
-  std::vector<PendingBuild> submit(const Toolchain& toolchain, const std::vector<Entry>& entries);
+  // The toolchain must outlive the pool. Asking twice for an entry compiles it once. Entries are
+  // spread over the compilers, down to `fewest_per_file`, or else the toolchain's smallest batch.
+  std::vector<PendingBuild> submit(const Toolchain& toolchain, const std::vector<Entry>& entries,
+                                   std::optional<std::size_t> fewest_per_file = {});
 
   std::size_t jobs() const { return threads_.size(); }
 
-  // Into how many it divides entries that could share a file.
-  std::size_t batches_for(const Toolchain& toolchain, std::size_t alike) const;
+  // The compilers that could work for the toolchain, and have nothing to do.
+  std::size_t idle(const Toolchain& toolchain);
+
+  // Into how many an idle pool divides entries that could share a file.
+  std::size_t batches_for(const Toolchain& toolchain, std::size_t alike,
+                          std::size_t fewest_per_file) const;
 
   // Stops work on the builds that nobody holds any more. They may be submitted again.
   void drop_unwanted();
@@ -75,16 +81,17 @@ class CompilePool {
     std::vector<std::string> requests() const;
   };
   struct Running {
-    std::string machine;
+    const Compilers* compilers;
     std::vector<std::string> requests;
     std::stop_source stop;
   };
 
-  void enqueue(const Toolchain& toolchain, std::vector<Job> alike);
+  void enqueue(const Toolchain& toolchain, std::vector<Job> alike, std::size_t fewest_per_file);
   void work(const Compilers& compilers, const std::stop_token& shutdown);
   std::vector<Batch> compile(const Compilers& compilers, Batch& batch, const std::stop_token& stop);
   bool forget_if_unwanted(const std::vector<std::string>& requests);
-  // These two need the lock.
+  // These three need the lock.
+  std::size_t unfinished_entries() const;
   std::deque<Batch>::iterator first_batch_for(const Compilers& compilers);
   bool has_work(const std::string& machine);
 

@@ -17,19 +17,25 @@ std::size_t Proposals::budget_left() const {
 }
 
 // A batch is chosen without knowing its own results, which costs a learning strategy little while
-// it is an eighth of the budget, or a quarter of what is known.
+// it is an eighth of the budget, or a quarter of what is known. To give every compiler a variant,
+// it may grow to a quarter of the budget.
 std::size_t Proposals::batch_size() const {
   constexpr std::size_t kFewest = 6, kUsualBudget = 256;
   if (strategy_->learns()) {
-    const std::size_t affordable = limits_.budget.value_or(kUsualBudget) / 8;
-    return std::max(
-        std::min(std::max({kFewest, std::min(pool_.least, affordable), told_ / 4}), pool_.most),
-        pool_.lanes);
+    const std::size_t budget = limits_.budget.value_or(kUsualBudget);
+    const std::size_t wanted = std::max({kFewest, std::min(pool_.least, budget / 8),
+                                         std::min(pool_.compilers, budget / 4), told_ / 4});
+    return std::max(std::min(wanted, pool_.most), pool_.lanes);
   }
   // Under a time limit the first results must come soon. Without one, several batches for each
   // compiler even out their lengths.
   if (limits_.timed) return std::clamp(proposed_.size(), pool_.least, pool_.most);
   return proposed_.size() == 1 ? pool_.most : 4 * pool_.most;
+}
+
+std::size_t Proposals::fewest_per_file() const {
+  constexpr std::size_t kFew = 4;
+  return strategy_->learns() ? 1 : std::min(kFew, pool_.least / pool_.compilers);
 }
 
 std::vector<Point> Proposals::take_stored(std::size_t count) {
@@ -44,8 +50,7 @@ std::vector<Point> Proposals::take_stored(std::size_t count) {
 
 std::vector<Point> Proposals::remaining_stored() { return take_stored(SIZE_MAX); }
 
-std::vector<Point> Proposals::next_batch() {
-  std::size_t size = batch_size();
+std::vector<Point> Proposals::next_batch(std::size_t size) {
   if (strategy_->learns()) {
     std::vector<Point> stored = take_stored(pool_.most);
     if (!awaited_.empty()) return stored;

@@ -8,11 +8,13 @@
 
 namespace tunewright {
 
-// How many variants keep all compilers busy, in the smallest and in the largest sensible batches.
+// What a batch of proposals has to keep busy.
 struct PoolSize {
+  std::size_t compilers;
+  // The variants that fill them all, with the toolchain's smallest and its largest batch.
   std::size_t least;
   std::size_t most;
-  std::size_t lanes;  // a smaller batch would leave some idle
+  std::size_t lanes;
 };
 
 // The points of one sweep, within its budget and in batches. The default and stored trials come
@@ -24,8 +26,13 @@ class Proposals {
 
   std::size_t batch_size() const;
 
+  // How finely a batch is worth spreading over the compilers. Each file parses the headers anew,
+  // but a learning strategy waits for results, and has too few proposals to fill large files.
+  std::size_t fewest_per_file() const;
+
   // Empty at the end, and while the strategy has yet to be told of stored trials.
-  std::vector<Point> next_batch();
+  std::vector<Point> next_batch() { return next_batch(batch_size()); }
+  std::vector<Point> next_batch(std::size_t size);
   std::vector<Point> remaining_stored();
 
   bool awaits_stored() const { return !awaited_.empty(); }

@@ -9,7 +9,8 @@ namespace tunewright {
 
 PoolSize pool_size(const CompilePool& pool, const Toolchain& toolchain, std::size_t lanes) {
   const Toolchain::Description& batches = toolchain.description();
-  return {pool.jobs() * batches.smallest_batch, pool.jobs() * batches.largest_batch, lanes};
+  return {pool.jobs(), pool.jobs() * batches.smallest_batch, pool.jobs() * batches.largest_batch,
+          lanes};
 }
 
 Sweep::Sweep(TestBed& bed, const Space& space, const SweepPlan& plan, CompilePool& pool,
@@ -22,7 +23,8 @@ Sweep::Sweep(TestBed& bed, const Space& space, const SweepPlan& plan, CompilePoo
       runner_(bed, log),
       proposals_(plan_proposals(plan)),
       result_{.lanes = plan.lanes} {
-  std::vector<Point> first = out_of_time ? std::vector<Point>() : next_batch();
+  std::vector<Point> first =
+      out_of_time ? std::vector<Point>() : next_batch(proposals_.batch_size());
   // Beside a baseline, the default is a contender like any other.
   if (bed_.incumbent().is_baseline) {
     first.insert(first.begin(), *space_.find(bed_.incumbent().configuration));
@@ -75,7 +77,17 @@ bool Sweep::is_verifiable() const {
 void Sweep::refill() {
   const std::size_t reserve =
       bed_.target().device.is_cpu ? 0 : std::max(proposals_.batch_size() / 2, result_.lanes);
-  if (queue_.size() <= reserve) enqueue(next_batch());
+  if (queue_.size() <= reserve) enqueue(next_batch(proposals_.batch_size()));
+}
+
+// For when a GPU has nothing to run. The limit on the queue keeps a search from running blind where
+// its proposals need no compiler of their own, as when they differ only in their launch.
+void Sweep::employ_idle_compilers() {
+  const std::size_t batch = proposals_.batch_size(), limit = batch + batch / 2;
+  if (bed_.target().device.is_cpu || queue_.size() >= limit) return;
+  const std::size_t each = std::max<std::size_t>(batch / pool_.jobs(), 1);
+  const std::size_t wanted = std::min(each * pool_.idle(bed_.toolchain()), limit - queue_.size());
+  if (wanted > 0) enqueue(next_batch(wanted));
 }
 
 Sweep::Step Sweep::step(Lane& lane) {
@@ -99,7 +111,11 @@ Sweep::Step Sweep::step(Lane& lane) {
   }
   const auto ready = std::ranges::find_if(
       queue_, [&](const Contender& contender) { return bed_.is_built(contender); });
-  if (ready == queue_.end() || !lane.would_start_at_once()) return Step::awaits_compilers;
+  if (ready == queue_.end()) {
+    employ_idle_compilers();
+    return Step::awaits_compilers;
+  }
+  if (!lane.would_start_at_once()) return Step::awaits_compilers;
   const Contender contender = std::move(*ready);
   queue_.erase(ready);
   Measured measured = measure(lane, contender);
@@ -122,9 +138,9 @@ SweepResult Sweep::conclude(Lane& lane) {
   return std::move(result_);
 }
 
-std::vector<Point> Sweep::next_batch() {
+std::vector<Point> Sweep::next_batch(std::size_t size) {
   const TimeSheet::Entry entry(Activity::searching);
-  return proposals_.next_batch();
+  return proposals_.next_batch(size);
 }
 
 void Sweep::enqueue(const std::vector<Point>& points) {
@@ -132,7 +148,8 @@ void Sweep::enqueue(const std::vector<Point>& points) {
   std::vector<Configuration> configurations;
   configurations.reserve(points.size());
   for (const Point point : points) configurations.push_back(space_.configuration(point));
-  std::ranges::move(bed_.submit(configurations), std::back_inserter(queue_));
+  std::ranges::move(bed_.submit(configurations, proposals_.fewest_per_file()),
+                    std::back_inserter(queue_));
 }
 
 Measured Sweep::measure(Lane& lane, const Contender& contender) {

@@ -48,10 +48,11 @@ class Sweep {
  private:
   Proposals plan_proposals(const SweepPlan& plan);
   std::vector<Timings> gather_sources(std::span<const Archive> archives) const;
-  std::vector<Point> next_batch();
+  std::vector<Point> next_batch(std::size_t size);
   void enqueue(const std::vector<Point>& points);
   bool is_verifiable() const;
   void refill();
+  void employ_idle_compilers();
   Measured measure(Lane& lane, const Contender& contender);
 
   TestBed& bed_;

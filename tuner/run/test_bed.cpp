@@ -47,7 +47,8 @@ TestBed::TestBed(const Target& target, const WorkloadGroup& group,
       data_digest_(target.data_digest()),
       source_digest_(digest(read_file(target.spec.callee.source))) {}
 
-std::vector<Contender> TestBed::submit(const std::vector<Configuration>& configurations) {
+std::vector<Contender> TestBed::submit(const std::vector<Configuration>& configurations,
+                                       std::optional<std::size_t> fewest_per_file) {
   const Spec& spec = target_.spec;
   const auto bind = [&](const Configuration& configuration) {
     return target_.bind(configuration, group_.workloads[0]);
@@ -87,7 +88,7 @@ std::vector<Contender> TestBed::submit(const std::vector<Configuration>& configu
     if (host_functions_vary_) request_host_functions(configurations[i]);
     request(toolchain_, variant_entry(spec, bind(configurations[i])), contenders[i].build);
   }
-  const std::vector<PendingBuild> builds = pool_.submit(toolchain_, entries);
+  const std::vector<PendingBuild> builds = pool_.submit(toolchain_, entries, fewest_per_file);
   for (std::size_t i = 0; i < builds.size(); ++i) *destinations[i] = builds[i];
   return contenders;
 }

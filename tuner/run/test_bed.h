@@ -24,7 +24,8 @@ class TestBed {
           const Toolchain& toolchain, CompilePool& pool);
 
   // The first call also submits the incumbent and the host functions, to share the first batch.
-  std::vector<Contender> submit(const std::vector<Configuration>& configurations);
+  std::vector<Contender> submit(const std::vector<Configuration>& configurations,
+                                std::optional<std::size_t> fewest_per_file = {});
 
   const Contender& incumbent() const { return incumbent_; }
   bool is_incumbent(const Contender& contender) const;

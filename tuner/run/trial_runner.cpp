@@ -26,7 +26,8 @@ Measured TrialRunner::measure(Lane& lane, const Contender& contender) {
     seconds.push_back(*trial.time_ms * 1e-3);
     fastest_[i] = std::min(fastest_[i], seconds.back());
     if (const std::optional<std::string> work = bed_.work_key(contender, workloads_[i])) {
-      timed_.try_emplace(*work, Timed{bed_.describe(contender), trial.samples_ms, trial.throttled});
+      timed_.try_emplace(*work,
+                         Timed{bed_.describe(contender), trial.samples_ms, trial.conditions});
     }
   }
   measured.seconds = geometric_mean(seconds);
@@ -41,6 +42,10 @@ bool TrialRunner::is_stored(const Contender& contender) const {
 
 Trial TrialRunner::trial_on(Lane& lane, const Contender& contender, std::size_t workload) {
   const Spec& spec = bed_.target().spec;
+  if (const Build& build = await(contender.build); build.source_at_fault) {
+    throw InputError(fmt::format("{}: the source does not compile, whatever the configuration:\n{}",
+                                 spec.file.string(), build.message));
+  }
   Trial trial{.key = bed_.trial_key(contender, workloads_[workload]),
               .context = bed_.context(workloads_[workload]),
               .kernel = spec.name,
@@ -61,6 +66,7 @@ Trial TrialRunner::trial_on(Lane& lane, const Contender& contender, std::size_t 
   }
   trial.status = outcome.status;
   trial.message = outcome.message;
+  trial.throttled = trial.conditions.throttled();
   if (trial.status == Status::ok)
     trial.time_ms = median(trial.samples_ms) * bed_.time_weight(contender, workloads_[workload]);
   log_.add(lane.run(), trial);
@@ -79,12 +85,12 @@ Reply TrialRunner::verify_and_time(Lane& lane, const Contender& contender, std::
                      has_twin ? std::nullopt : std::optional(fastest_[workload]));
   TimeSheet::of_this_thread().rebook(runs.sampling_seconds, Activity::timing);
   for (const double seconds : runs.seconds) trial.samples_ms.push_back(seconds * 1e3);
-  trial.throttled = runs.throttled;
+  trial.conditions = runs.conditions;
   if (!runs.reply.blank_outputs.empty()) log_.warn_of_blank(trial, runs.reply.blank_outputs);
   if (!has_twin || runs.reply.status != Status::ok) return runs.reply;
 
   trial.samples_ms = twin->second.samples_ms;
-  trial.throttled = twin->second.throttled;
+  trial.conditions = twin->second.conditions;
   log_.count_same_code();
   return {.message = "timed as " + twin->second.who + ", which has the same machine code"};
 }

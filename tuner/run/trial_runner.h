@@ -28,7 +28,7 @@ class TrialRunner {
   struct Timed {
     std::string who;
     std::vector<double> samples_ms;
-    bool throttled;
+    Conditions conditions;
   };
 
   Trial trial_on(Lane& lane, const Contender& contender, std::size_t workload);

@@ -7,9 +7,16 @@
 namespace tunewright {
 namespace {
 
-const std::string kTrialColumns =
-    "key, context, kernel, workload, configuration, status, message, time_ms, samples_ms, "
-    "cold_cache, throttled, run_limit_seconds, code_hash";
+std::string trial_columns(std::size_t version) {
+  return std::string(
+             "key, context, kernel, workload, configuration, status, message, time_ms, samples_ms, "
+             "cold_cache, throttled, run_limit_seconds, code_hash, ") +
+         (version >= kConditionsVersion ? "clock_ratio, gate_dropped" : "NULL, 0");
+}
+
+std::optional<double> optional_real_at(const Statement& row, int column) {
+  return row.is_null(column) ? std::nullopt : std::optional(row.real(column));
+}
 
 NamedValues named_values_at(const Statement& row, int column) {
   return named_values_from_json(parse_json(row.text(column)));
@@ -23,19 +30,20 @@ Trial trial_in(const Statement& row) {
           .configuration = row.is_null(4) ? std::nullopt : std::optional(named_values_at(row, 4)),
           .status = status_named(row.text(5)),
           .message = row.text(6),
-          .time_ms = row.is_null(7) ? std::nullopt : std::optional(row.real(7)),
+          .time_ms = optional_real_at(row, 7),
           .samples_ms = vector_from_json<double>(parse_json(row.text(8))),
           .cold_cache = row.integer(9) != 0,
           .throttled = row.integer(10) != 0,
           .run_limit_seconds = row.real(11),
-          .code_hash = row.text(12)};
+          .code_hash = row.text(12),
+          .conditions = {optional_real_at(row, 13), row.integer(14) != 0}};
 }
 
 }  // namespace
 
 Database::Database(const std::filesystem::path& file, Mode mode)
-    : sqlite_(file, mode == Mode::create) {
-  prepare_schema(sqlite_, file, mode == Mode::create);
+    : sqlite_(file, mode == Mode::create),
+      trial_columns_(trial_columns(prepare_schema(sqlite_, file, mode == Mode::create))) {
   log_.emplace(sqlite_, file);
 }
 
@@ -50,7 +58,7 @@ void Database::put_trial(std::int64_t run, const Trial& trial) {
 }
 
 std::optional<Trial> Database::find_trial(const std::string& key) {
-  Statement row(sqlite_, "SELECT " + kTrialColumns + " FROM trials WHERE key = ?", key);
+  Statement row(sqlite_, "SELECT " + trial_columns_ + " FROM trials WHERE key = ?", key);
   return row.step() ? std::optional(trial_in(row)) : std::nullopt;
 }
 
@@ -74,18 +82,18 @@ std::vector<Database::Outcome> Database::outcomes(const std::string& context) {
                 context);
   std::vector<Outcome> outcomes;
   while (row.step()) {
-    outcomes.push_back({row.integer(0), row.text(1), named_values_at(row, 2),
-                        row.is_null(3) ? std::nullopt : std::optional(row.real(3))});
+    outcomes.push_back(
+        {row.integer(0), row.text(1), named_values_at(row, 2), optional_real_at(row, 3)});
   }
   return outcomes;
 }
 
 std::vector<Database::TrialOnDevice> Database::all_trials() {
   Statement row(sqlite_,
-                "SELECT " + kTrialColumns +
+                "SELECT " + trial_columns_ +
                     ", (SELECT device FROM runs WHERE runs.id = run) FROM trials ORDER BY id");
   std::vector<TrialOnDevice> trials;
-  while (row.step()) trials.push_back({trial_in(row), row.text(13)});
+  while (row.step()) trials.push_back({trial_in(row), row.text(15)});
   return trials;
 }
 

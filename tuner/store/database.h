@@ -75,6 +75,7 @@ class Database {
 
  private:
   Sqlite sqlite_;
+  std::string trial_columns_;         // as this file's version has them
   std::optional<WriteAheadLog> log_;  // once the file is known to be ours
 };
 

@@ -28,12 +28,14 @@ void insert_trial(Sqlite& sqlite, std::int64_t run, const Trial& trial) {
   if (trial.configuration) configuration = compact_json(to_json(*trial.configuration));
   Statement(sqlite,
             "REPLACE INTO trials (run, key, context, kernel, workload, configuration, status, "
-            "message, time_ms, samples_ms, cold_cache, throttled, run_limit_seconds, code_hash) "
-            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "message, time_ms, samples_ms, cold_cache, throttled, run_limit_seconds, code_hash, "
+            "clock_ratio, gate_dropped) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             run, trial.key, trial.context, trial.kernel, compact_json(to_json(trial.workload)),
             configuration, std::string(name_of(trial.status)), trial.message, trial.time_ms,
             compact_json(json_array(trial.samples_ms)), trial.cold_cache, trial.throttled,
-            trial.run_limit_seconds, trial.code_hash)
+            trial.run_limit_seconds, trial.code_hash, trial.conditions.clock_ratio,
+            trial.conditions.gate_dropped)
       .step();
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "tuner/cache/tuning_cache.h"
+#include "tuner/judge/conditions.h"
 #include "tuner/judge/status.h"
 
 namespace tunewright {
@@ -26,6 +27,7 @@ struct Trial {
   bool throttled = false;
   double run_limit_seconds = 0;  // a time-out holds only until this is raised
   std::string code_hash;
+  Conditions conditions;  // of its samples; imported and older trials have only `throttled`
 };
 
 // A finalist that was fast but did not pass confirmation.

@@ -107,6 +107,10 @@ CREATE TABLE history_acceptances (
   level REAL,
   note TEXT NOT NULL
 );
+)",
+                                 R"(
+ALTER TABLE trials ADD COLUMN clock_ratio REAL;
+ALTER TABLE trials ADD COLUMN gate_dropped INTEGER NOT NULL DEFAULT 0;
 )"};
 
 std::int64_t ask(Sqlite& database, std::string_view sql) {

@@ -13,24 +13,31 @@ class CudaTimer : public Timer {
   explicit CudaTimer(const CudaContext& context);
 
   std::size_t cache_bytes() const override { return cache_bytes_; }
+  void reset_persisting_lines() override;
   void flush_cache(std::size_t bytes) override;
-  void start(bool gated) override;
+  void clean_cache(std::size_t bytes) override;
+  void start(bool gated, double delay_seconds) override;
   Reading stop() override;
+  void spin(double seconds) override;
 
  private:
-  volatile GateState& state() const { return *static_cast<GateState*>(state_.get()); }
+  volatile GateState& state() const { return *reinterpret_cast<GateState*>(state_.get()); }
 
   const CudaContext& context_;
   std::size_t cache_bytes_;
   double nominal_khz_;
-  CudaMemory flush_target_;
+  bool can_persist_;  // the L2 can be asked to keep lines
+  unsigned resident_blocks_;
+  CudaMemory written_;  // by a flush
+  CudaMemory read_;     // to clean up after it
   CudaModule module_;
   CUfunction gate_;
   CUfunction clock_;
+  CUfunction spin_;
+  CUfunction read_through_;
   CudaEvent started_ = make_event();
   CudaEvent stopped_ = make_event();
-  PinnedMemory state_;
-  CUdeviceptr state_address_ = 0;
+  CudaMemory state_ = allocate_mapped_memory(sizeof(GateState));
 };
 
 }  // namespace tunewright

@@ -54,7 +54,9 @@ void HostTimer::flush_cache(std::size_t /*bytes*/) {
   await_evictions();
 }
 
-void HostTimer::start(bool /*gated*/) { started_ = std::chrono::steady_clock::now(); }
+void HostTimer::start(bool /*gated*/, double /*delay_seconds*/) {
+  started_ = std::chrono::steady_clock::now();
+}
 
 Reading HostTimer::stop() {
   return {std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count()};

@@ -16,7 +16,7 @@ class HostTimer : public Timer {
 
   std::size_t cache_bytes() const override;
   void flush_cache(std::size_t bytes) override;
-  void start(bool gated) override;
+  void start(bool gated, double delay_seconds) override;
   Reading stop() override;
 
  private:

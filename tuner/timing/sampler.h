@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "tuner/judge/conditions.h"
 #include "tuner/timing/timer.h"
 
 namespace tunewright {
@@ -19,21 +20,26 @@ struct WorkHistory {
 };
 
 struct Sample {
-  double seconds = 0;      // finite and positive
-  bool throttled = false;  // the clock was low, and waiting did not bring it back
+  double seconds = 0;  // finite and positive
+  Conditions conditions;
 };
 
 class Sampler {
  public:
-  explicit Sampler(Timer& timer) : timer_(timer) {}
+  explicit Sampler(Timer& timer) : timer_(timer), tick_seconds_(timer.tick_seconds()) {}
 
-  // Throws VariantFailure if the device gives no usable time.
+  // The time of one launch. Where that is only a few ticks of the clock, it is the mean of several
+  // launches, each of which starts at another point of a tick. Throws VariantFailure if the device
+  // gives no usable time, and EnvironmentError if its clock is too coarse for the work.
   Sample take(const Work& work, WorkHistory& history);
 
  private:
   Reading read(const Work& work, bool gated);
+  double read_until_sound(const Work& work, WorkHistory& history, Conditions& conditions);
 
   Timer& timer_;
+  double tick_seconds_;
+  double phase_ = 0;  // of the last reading's start, as a fraction of a tick
   // The best clock that can be had now. It drops where a card stays slow, as with locked clocks,
   // so that not every sample waits for it.
   double usual_clock_ = 1;

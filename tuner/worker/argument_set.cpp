@@ -25,12 +25,23 @@ void ArgumentSet::bind(const Call& call, Program& program) {
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
     const BoundArgument& argument = call.arguments[i];
     if (argument.role != Role::scalar && !buffers_[i]) buffers_[i].emplace(device_);
-    if (argument.count) buffers_[i]->configure(argument, *argument.count);
+    if (argument.count) configure(i, *argument.count);
   }
   point_slots();
   program.prepare(call);
   if (std::ranges::any_of(call.arguments, is_queried)) query_sizes();
   find_constants();
+}
+
+// Scratch is the variant's own need. The other buffers are the workload's.
+void ArgumentSet::configure(std::size_t argument, std::uint64_t count) {
+  try {
+    if (count >> 48 != 0) throw OutOfMemory(count);
+    buffers_[argument]->configure(call_.arguments[argument], count);
+  } catch (const OutOfMemory& error) {
+    if (call_.arguments[argument].role != Role::scratch) throw;
+    throw VariantOutOfMemory(std::string("for its scratch, ") + error.what());
+  }
 }
 
 // A queried buffer starts as a null pointer and a size of 0.
@@ -50,13 +61,7 @@ void ArgumentSet::query_sizes() {
   program_->launch(call_, slots_);
   for (std::size_t i = 0, word = 0; i < buffers_.size(); ++i, ++word) {
     if (!is_queried(call_.arguments[i])) continue;
-    const std::uint64_t bytes = words_[word + 1][0];
-    try {
-      if (bytes >> 48 != 0) throw OutOfMemory(bytes);
-      buffers_[i]->configure(call_.arguments[i], bytes);
-    } catch (const OutOfMemory& error) {
-      throw VariantFailure(Status::launch_failed, std::string("for its scratch, ") + error.what());
-    }
+    configure(i, words_[word + 1][0]);
     words_[word++][0] = address_of(*buffers_[i]);
   }
 }

@@ -17,6 +17,9 @@ class ArgumentSet {
   // Resizes what differs from the last call. This may run `program`, to ask for its scratch size.
   void bind(const Call& call, Program& program);
 
+  // Frees the buffers, which the next bind() makes anew.
+  void release() { buffers_.clear(); }
+
   // Gives its inputs the content of the buffers of the same names in `on_host`.
   void replace_inputs(const ArgumentSet& on_host, const std::string& origin);
 
@@ -35,6 +38,7 @@ class ArgumentSet {
   std::vector<Region> regions() const;
 
  private:
+  void configure(std::size_t argument, std::uint64_t count);
   void point_slots();
   void query_sizes();
   void find_constants();

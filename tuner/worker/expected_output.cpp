@@ -13,7 +13,7 @@ ExpectedOutput::ExpectedOutput(Device& device, ScalarType type, std::uint64_t co
     : device_(&device),
       type_(type),
       count_(count),
-      memory_(device.allocate(count * info(type).bytes)) {}
+      memory_(device.allocate_copy(count * info(type).bytes)) {}
 
 ExpectedOutput::ExpectedOutput(Device& device, const GuardedBuffer& buffer)
     : ExpectedOutput(device, buffer.argument().type, buffer.count()) {

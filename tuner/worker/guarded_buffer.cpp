@@ -21,7 +21,7 @@ void GuardedBuffer::configure(const BoundArgument& argument, std::uint64_t count
   input_origin_.clear();
   if (!memory_ || bytes() > capacity_) {
     memory_ = input_ = nullptr;
-    if (has_input()) input_ = device_->allocate(bytes());
+    if (has_input()) input_ = device_->allocate_copy(bytes());
     memory_ = device_->allocate(kFrontGuardBytes + bytes() + kRearGuardBytes);
     capacity_ = bytes();
   }

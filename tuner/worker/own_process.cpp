@@ -1,4 +1,5 @@
 #include "tuner/backends/backend.h"
+#include "tuner/support/errors.h"
 #include "tuner/worker/station.h"
 #include "tuner/worker/worker.h"
 
@@ -8,16 +9,24 @@ namespace {
 class OwnProcess : public Worker {
  public:
   OwnProcess(BackendKind backend, const std::string& uuid)
-      : device_(backend_for(backend).open(uuid)), station_(*device_, unwatched_) {}
+      : device_(backend_for(backend).open(uuid)) {
+    station_.emplace(*device_, unwatched_);
+  }
 
   Reply ask(Request::Action action, const PackedCase& packed) override {
-    return station_.serve({action, packed});
+    Reply reply = station_->serve({action, packed});
+    if (reply.out_of_memory) {
+      station_.emplace(*device_, unwatched_).serve({Request::Action::save_memory, packed});
+      reply = station_->serve({action, packed});
+    }
+    if (reply.error != Reply::Error::none) throw EnvironmentError(reply.message);
+    return reply;
   }
 
  private:
   Heartbeat unwatched_{};
   std::unique_ptr<Device> device_;
-  Station station_;
+  std::optional<Station> station_;
 };
 
 }  // namespace

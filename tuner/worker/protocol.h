@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "tuner/backends/call.h"
+#include "tuner/judge/conditions.h"
 #include "tuner/judge/status.h"
 
 namespace tunewright {
@@ -54,6 +55,9 @@ struct Request {
     sample,            // time one launch
     inspected_sample,  // the same, then judge the inputs and guard bands
     release,           // free the workload's buffers
+    // From now until all workloads are released, use as little of the device's memory as can be:
+    // one workload's buffers at a time, with the copies of them on the host.
+    save_memory,
     // These are asked for apart from `check`, so that a crash in them has a known cause.
     set_up,  // run the case's setup
     verify,  // have its verifier judge the outputs that `check` left
@@ -75,9 +79,10 @@ struct Reply {
   std::string message;
   bool oracle_failed = false;
   double seconds = 0;
-  bool throttled = false;
+  Conditions conditions;
   Error error = Error::none;               // of the run as a whole, and no variant's fault
   std::vector<std::string> blank_outputs;  // where a check had no others to go by
+  bool out_of_memory = false;              // it might work with more of the device's
 };
 
 // Memory that both processes map. The coordinator enforces the deadline, since nothing can be
@@ -114,8 +119,8 @@ inline auto fields(Case& x) {
                   x.oracle_setup, x.verifier, x.outputs_vary);
 }
 inline auto fields(Reply& x) {
-  return std::tie(x.status, x.message, x.oracle_failed, x.seconds, x.throttled, x.error,
-                  x.blank_outputs);
+  return std::tie(x.status, x.message, x.oracle_failed, x.seconds, x.conditions, x.error,
+                  x.blank_outputs, x.out_of_memory);
 }
 
 }  // namespace tunewright

@@ -78,17 +78,42 @@ Reply Station::serve(const Request& request) {
     programs_.clear();
   }
   heartbeat_.in_oracle = false;
+  Reply reply;
   try {
     try {
       return attempt(request);
-    } catch (const std::exception&) {
+    } catch (const std::exception& error) {
+      // Noted first, since code that goes on without its memory may then fault.
+      reply.out_of_memory = dynamic_cast<const VariantOutOfMemory*>(&error) != nullptr;
       // After a fault every call fails, each in its own way.
       const Deadline deadline(heartbeat_, request.packed.test.run_seconds);
       device_.synchronize();
       throw;
     }
   } catch (const VariantFailure& failure) {
-    return {failure.status(), failure.what(), heartbeat_.in_oracle};
+    reply.status = failure.status();
+    reply.message = failure.what();
+    reply.oracle_failed = heartbeat_.in_oracle;
+  } catch (const OutOfMemory& error) {
+    reply = {.message = request.packed.test.workload + ": " + error.what(),
+             .error = Reply::Error::environment,
+             .out_of_memory = true};
+  }
+  return reply;
+}
+
+void Station::save_memory(bool saving) {
+  saving_memory_ = saving;
+  device_.keep_copies_on_host(saving);
+}
+
+// The expected outputs stay, since the reference may have taken minutes.
+void Station::release_buffers_but(const Rig& kept) {
+  for (auto& [workload, rig] : rigs_) {
+    if (&rig == &kept) continue;
+    rig.arguments.release();
+    rig.bound.clear();
+    rig.histories.clear();
   }
 }
 
@@ -96,10 +121,16 @@ Reply Station::attempt(const Request& request) {
   const Case& test = request.packed.test;
   if (request.action == Request::Action::release) {
     rigs_.erase(test.workload);
+    if (rigs_.empty()) save_memory(false);
+    return {};
+  }
+  if (request.action == Request::Action::save_memory) {
+    save_memory(true);
     return {};
   }
   Rig& rig =
       rigs_.try_emplace(test.workload, Rig{ArgumentSet(device_), MadeInputs(*host_)}).first->second;
+  if (saving_memory_) release_buffers_but(rig);
   try {
     switch (request.action) {
       case Request::Action::set_up: set_up(test.setup, test, rig); return {};
@@ -111,7 +142,7 @@ Reply Station::attempt(const Request& request) {
     }
     const Sample taken = sample(test, rig);
     if (request.action == Request::Action::inspected_sample) inspect(test, rig);
-    return {.seconds = taken.seconds, .throttled = taken.throttled};
+    return {.seconds = taken.seconds, .conditions = taken.conditions};
   } catch (const VariantFailure& failure) {
     // A function may have done harm before it gave up, and the next variant would get the blame.
     if (failure.status() == Status::launch_failed) {
@@ -119,11 +150,6 @@ Reply Station::attempt(const Request& request) {
       if (!rig.bound.empty() && rig.arguments.find_damage()) rigs_.erase(test.workload);
     }
     throw;
-  } catch (const OutOfMemory& error) {
-    const bool others_hold_memory = rigs_.size() > 1;
-    rigs_.clear();
-    if (others_hold_memory) return attempt(request);
-    throw EnvironmentError(test.workload + ": " + error.what());
   }
 }
 

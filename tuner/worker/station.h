@@ -18,7 +18,7 @@ class Station {
  public:
   Station(Device& device, Heartbeat& heartbeat);
 
-  // Throws only what is no variant's fault.
+  // Throws only what is no variant's fault. After a reply of `out_of_memory`, it is of no more use.
   Reply serve(const Request& request);
 
  private:
@@ -34,6 +34,8 @@ class Station {
   };
 
   Reply attempt(const Request& request);
+  void save_memory(bool saving);
+  void release_buffers_but(const Rig& kept);
   void check(const Case& test, Rig& rig);
   void verify(const Case& test, Rig& rig);
   Sample sample(const Case& test, Rig& rig);
@@ -58,6 +60,7 @@ class Station {
   std::map<std::string, std::unique_ptr<Program>> programs_;
   std::map<std::string, Rig> rigs_;  // by workload
   std::string bound_workload_;
+  bool saving_memory_ = false;
 };
 
 // The whole life of a worker process, which finds its channel and heartbeat as descriptors 3 and 4.

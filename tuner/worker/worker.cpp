@@ -115,12 +115,23 @@ Reply WorkerProcess::ask(Request::Action action, const PackedCase& packed) {
     connection_.reset();
     reply = exchange(request, test);
   }
+  // Much may be in the way: other workloads, the tuner's copies, and what other variants have
+  // loaded or leaked. A new process is rid of all that it can be.
+  const bool saves_memory = reply.out_of_memory;
+  if (saves_memory) {
+    connection_.reset();
+    exchange(Request{Request::Action::save_memory, packed}.line(), test);
+    reply = exchange(request, test);
+  }
   const std::string log = connection_->process->take_log();
+  if (reply.status == Status::crashed || reply.status == Status::timed_out ||
+      (saves_memory && (reply.status != Status::ok || reply.out_of_memory))) {
+    connection_.reset();  // where saving memory was no help, it would only slow the next trials
+  }
   if (reply.error == Reply::Error::input) throw InputError(reply.message);
   if (reply.error == Reply::Error::environment)
     throw EnvironmentError(reply.message + last_words(log));
   if (reply.status != Status::ok) reply.message += last_words(log);
-  if (reply.status == Status::crashed || reply.status == Status::timed_out) connection_.reset();
   return reply;
 }
 
@@ -138,7 +149,7 @@ TrialRuns Worker::run_trial(const PackedCase& packed, std::optional<double> best
          !has_enough_samples(runs.seconds, runs.sampling_seconds, *best_seconds)) {
     runs.reply = ask(Request::Action::sample, packed);
     if (runs.reply.status == Status::ok) runs.seconds.push_back(runs.reply.seconds);
-    runs.throttled |= runs.reply.throttled;
+    runs.conditions.merge(runs.reply.conditions);
     runs.sampling_seconds = now_seconds() - started;
   }
   if (runs.reply.status == Status::ok) runs.reply = ask(Request::Action::check, packed);

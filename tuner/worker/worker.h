@@ -12,11 +12,11 @@ namespace tunewright {
 struct TrialRuns {
   Reply reply;  // of the first that failed
   std::vector<double> seconds;
-  bool throttled = false;
+  Conditions conditions;
   double sampling_seconds = 0;  // on the clock
 
   friend auto fields(TrialRuns& x) {
-    return std::tie(x.reply, x.seconds, x.throttled, x.sampling_seconds);
+    return std::tie(x.reply, x.seconds, x.conditions, x.sampling_seconds);
   }
 };
 

@@ -15,34 +15,37 @@ class CudaDevice : public Device {
   explicit CudaDevice(const std::string& uuid) : context_(uuid) {}
 
   std::unique_ptr<Program> load(const Executable& code) override {
-    if (code.form != Executable::Form::function) return load_kernel(context_, code);
-    return std::make_unique<RuntimeProgram>(context_, code);
-  }
-
-  Memory allocate(std::size_t bytes) override {
     try {
-      return allocate_device_memory(std::max<std::size_t>(bytes, 1));
+      if (code.form != Executable::Form::function) return load_kernel(context_, code);
+      return std::make_unique<RuntimeProgram>(context_, code);
     } catch (const CudaError& error) {
-      if (error.code() == CUDA_ERROR_OUT_OF_MEMORY) throw OutOfMemory(bytes);
-      throw;
+      if (error.code() != CUDA_ERROR_OUT_OF_MEMORY) throw;
+      throw VariantOutOfMemory("the device has no room for its code and __device__ variables");
     }
   }
 
+  Memory allocate(std::size_t bytes) override { return allocate_by(allocate_device_memory, bytes); }
+
+  Memory allocate_copy(std::size_t bytes) override {
+    return allocate_by(copies_on_host_ ? allocate_mapped_memory : allocate_device_memory, bytes);
+  }
+
+  void keep_copies_on_host(bool on_host) override { copies_on_host_ = on_host; }
+
   void write(std::byte* to, std::span<const std::byte> from) override {
-    if (from.empty()) return;
-    TUNEWRIGHT_CUDA(cuMemcpyHtoDAsync, device_address(to), from.data(), from.size(), stream());
+    copy({to, from.size()}, from.data());
     context_.synchronize();
   }
 
   void read(Region to, const std::byte* from) override {
-    if (to.empty()) return;
-    TUNEWRIGHT_CUDA(cuMemcpyDtoHAsync, to.data(), device_address(from), to.size(), stream());
+    copy(to, from);
     context_.synchronize();
   }
 
+  // The driver tells by its address where each side lies.
   void copy(Region to, const std::byte* from) override {
     if (to.empty()) return;
-    TUNEWRIGHT_CUDA(cuMemcpyDtoDAsync, device_address(to.data()), device_address(from), to.size(),
+    TUNEWRIGHT_CUDA(cuMemcpyAsync, device_address(to.data()), device_address(from), to.size(),
                     stream());
   }
 
@@ -83,6 +86,15 @@ class CudaDevice : public Device {
  private:
   static constexpr unsigned kBlock = 256;
 
+  static Memory allocate_by(CudaMemory (*allocator)(std::size_t), std::size_t bytes) {
+    try {
+      return allocator(std::max<std::size_t>(bytes, 1));
+    } catch (const CudaError& error) {
+      if (error.code() == CUDA_ERROR_OUT_OF_MEMORY) throw OutOfMemory(bytes);
+      throw;
+    }
+  }
+
   CUstream stream() const { return context_.stream(); }
 
   unsigned grid_for(std::uint64_t items) const {
@@ -99,6 +111,7 @@ class CudaDevice : public Device {
     return result;
   }
 
+  bool copies_on_host_ = false;
   CudaContext context_;
   CudaTimer timer_{context_};
   std::uint64_t resident_blocks_ =

@@ -53,8 +53,11 @@ class KernelLauncher {
         driver().cuLaunchKernel(kernel_, grid[0], grid[1], grid[2], block[0], block[1], block[2],
                                 shared_bytes, context_.stream(), parameters_.data(), nullptr);
     if (code == CUDA_SUCCESS) return;
-    refuse(fmt::format("{} was refused with {}{}", describe_shape(), error_name(code),
-                       exceeded_block_limit()));
+    const std::string cause = fmt::format("{} was refused with {}{}", describe_shape(),
+                                          error_name(code), exceeded_block_limit());
+    // A launch allocates the local memory of its threads.
+    if (code == CUDA_ERROR_OUT_OF_MEMORY) throw VariantOutOfMemory(cause);
+    refuse(cause);
   }
 
  private:

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "tuner/backends/architectures.h"
 #include "tuner/backends/cuda/cubin.h"
 #include "tuner/backends/cuda/toolkit.h"
 #include "tuner/backends/elf.h"
@@ -38,11 +39,10 @@ class Nvcc : public Toolchain {
       : Toolchain(spec),
         toolkit_(std::move(toolkit)),
         architecture_(architecture),
-        flags_(language_flags()) {
+        flags_(without_implied_ptx(language_flags())) {
     flags_.emplace_back("-lineinfo");
-    if (!names_architecture(spec.flags)) {
-      flags_.push_back("-gencode=arch=compute" + architecture.substr(2) + ",code=" + architecture);
-    }
+    if (!names_architecture(spec.flags))
+      flags_.push_back(machine_code_flag(with_all_features(architecture)));
     // Where the flags name several, the architecture decides whose code is described.
     description_ = {"nvcc " + toolkit_.version,
                     flags_ + environment_settings() + Command{architecture}, 24, 48};

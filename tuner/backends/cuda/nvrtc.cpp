@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "tuner/backends/architectures.h"
 #include "tuner/backends/cuda/cubin.h"
 #include "tuner/backends/cuda/cuda_backend.h"
 #include "tuner/backends/cuda/nvrtc_job.h"
@@ -41,7 +42,7 @@ class Nvrtc : public Toolchain {
       if (!flag.starts_with("-O") && !flag.starts_with("-Xcompiler")) options_.push_back(flag);
     }
     if (!has_flag("-arch") && !has_flag("--gpu-architecture")) {
-      options_.push_back("-arch=" + architecture);
+      options_.push_back("-arch=" + with_all_features(architecture));
     }
     description_ = {"NVRTC " + toolkit_.version, options_, 2, 16};
   }
@@ -104,6 +105,12 @@ class Nvrtc : public Toolchain {
     for (const std::string& option : options_) {
       if (option.starts_with("-D") || option.starts_with("-I") || option.starts_with("-std=")) {
         command.push_back(option);
+      }
+      if (option.ends_with(fmt::format("sm_{}a", capability_))) {
+        command =
+            command + Command{fmt::format("-D__CUDA_ARCH_FEAT_SM{}_ALL", capability_),
+                              fmt::format("-D__CUDA_ARCH_SPECIFIC__={}0", capability_),
+                              fmt::format("-D__CUDA_ARCH_FAMILY_SPECIFIC__={}0", capability_)};
       }
     }
     return command;

@@ -29,6 +29,15 @@ void RuntimeProgram::launch(const Call& call, std::span<void*> slots) {
   require_same_device();
 }
 
+// The runtime's code for that has the number of the driver's. A library or the function itself may
+// report it in any other way, so every failure on a card that is half full counts too.
+bool RuntimeProgram::may_lack_memory(int status) const {
+  std::size_t free = 0, total = 0;
+  driver().cuMemGetInfo(&free, &total);  // after a fault, both stay 0
+  return status == CUDA_ERROR_OUT_OF_MEMORY || take_last_error_() == CUDA_ERROR_OUT_OF_MEMORY ||
+         free < total / 2;
+}
+
 void RuntimeProgram::require_same_device() const {
   if (!context_.reclaim_thread()) return;
   throw InputError(

@@ -14,6 +14,7 @@ class RuntimeProgram : public FunctionProgram {
   void launch(const Call& call, std::span<void*> slots) override;
 
  private:
+  bool may_lack_memory(int status) const override;
   void require_same_device() const;
 
   const CudaContext& context_;

@@ -33,8 +33,14 @@ class OpenclTimer : public Timer {
     queue_.fill(buffers_.find(flush_target_.get()).buffer, 0, bytes, 0);
   }
 
-  void start(bool /*gated*/) override { queue_.start_timing(); }
+  void start(bool /*gated*/, double /*delay_seconds*/) override { queue_.start_timing(); }
   Reading stop() override { return {queue_.finish()}; }
+
+  double tick_seconds() override {
+    const auto nanoseconds =
+        opencl_device_value<std::size_t>(queue_.device(), CL_DEVICE_PROFILING_TIMER_RESOLUTION);
+    return 1e-9 * static_cast<double>(std::max<std::size_t>(nanoseconds, 1));
+  }
 
  private:
   OpenclQueue& queue_;

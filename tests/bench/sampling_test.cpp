@@ -26,7 +26,7 @@ TEST(BenchSampling, TakesTheSamplesAskedForHoweverLong) {
 }
 
 TEST(BenchSampling, ReportsTheMedianAndCountsThrottledSamples) {
-  const Measurement measurement = measure_script({{2}, {90, true}, {1}}, {0, 3});
+  const Measurement measurement = measure_script({{2}, {90, {.clock_ratio = 0.5}}, {1}}, {0, 3});
   EXPECT_EQ(measurement.seconds, 2);
   EXPECT_EQ(measurement.throttled, 1U);
 }

@@ -44,6 +44,15 @@ TEST_F(RunAlone, FurtherFlagsReachTheCompiler) {
               AllOf(HasSubstr("compile_failed"), HasSubstr("-fno-such-thing")));
 }
 
+TEST_F(RunAlone, ASourceCanRefuseToBeTunedAndStillShip) {
+  write("f.cpp", "#ifdef TUNEWRIGHT_TUNING\n#error get a newer library\n#endif\n" + read("f.cpp"));
+  const Outcome outcome = tune();
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("get a newer library"));
+  EXPECT_EQ(query("SELECT count(*) FROM trials"), "0");
+  EXPECT_EQ(run("export --spec spec.yaml -o f.hpp --object f.o").status, 0);
+}
+
 TEST_F(RunAlone, AFailedTrialPrintsACommandThatRepeatsIt) {
   const std::string name = "it's $(a) spec.yaml";
   fs::rename(path("spec.yaml"), path(name));

@@ -179,8 +179,10 @@ TEST_F(Import, ExportsAreReadBackAndNeverPassForOurOwnMeasurements) {
   write_source("if (id == 2) y[0] = 99; if (id == 3) std::abort();");
   write_spec("[1, 2, 3]", "baseline: {function: twice}", "{n: [100, 200]}");
   const Counts counts = tune().counts();
+  query("UPDATE trials SET clock_ratio = 0.875, gate_dropped = 1 WHERE status = 'ok' RETURNING id");
   const std::string common =
-      "trials.kernel, device, workload, configuration, status, message, cold_cache, throttled";
+      "trials.kernel, device, workload, configuration, status, message, cold_cache, throttled, "
+      "clock_ratio, gate_dropped";
   const std::string without_times = dump(common),
                     with_times = dump(common + ", time_ms, samples_ms");
   ASSERT_THAT(with_times,

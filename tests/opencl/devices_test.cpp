@@ -68,6 +68,16 @@ TEST_F(DisguisedGpus, BlameNoVariantForHavingNoRoomAtTheLaunch) {
   EXPECT_EQ(query("SELECT count(*) FROM trials"), "0");
 }
 
+TEST_F(DisguisedGpus, GiveNoTimeIfTheirClockReadsZero) {
+  write_kernel("__kernel void k(__global int* y) { *y = 7; }",
+               std::string(kOneOutput) + "parameters: {id: 0}");
+  const Outcome outcome =
+      run_disguised({"tune", "spec.yaml", "--db", "results.db"}, {"CARDS_ARE_TIMELESS=1"});
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.err, HasSubstr("clock read zero"));
+  EXPECT_EQ(query("SELECT count(*) FROM trials"), "0");
+}
+
 TEST_F(DisguisedGpus, FullShareOneSearchAndBlameNoVariantForBeingBusy) {
   write_kernel("__kernel void k(__global int* y, int id) { *y = 7; }",
                R"(template: [], parameters: {id: {from: 1, to: 40}}, launch: {grid: 1, block: 1},

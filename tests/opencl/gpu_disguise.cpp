@@ -66,6 +66,12 @@ cl_int finish(cl_command_queue queue) {
   return has_faulted ? CL_INVALID_COMMAND_QUEUE : code;
 }
 
+cl_int read_clock(cl_event event, cl_profiling_info what, std::size_t room, void* to,
+                  std::size_t* size) {
+  if (std::getenv("CARDS_ARE_TIMELESS") != nullptr) return answer(cl_ulong{1000}, to, size);
+  return below.clGetEventProfilingInfo(event, what, room, to, size);
+}
+
 cl_context open_context(const cl_context_properties* properties, cl_uint count,
                         const cl_device_id* devices,
                         void (*notify)(const char*, const void*, std::size_t, void*), void* data,
@@ -92,6 +98,7 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* own_
   above.clGetDeviceInfo = describe;
   above.clEnqueueNDRangeKernel = launch;
   above.clFinish = finish;
+  above.clGetEventProfilingInfo = read_clock;
   above.clCreateContext = open_context;
   *own = &above;
   return CL_SUCCESS;

@@ -1,4 +1,5 @@
 #include "tests/production/gpu_consumer.h"
+#include "tests/support/on_device.h"
 #include "tuner/production/collect.h"
 #include "tuner/run/definition.h"
 
@@ -83,6 +84,35 @@ parameters: {ID: [1]}, launch: {block: 1, grid: 1}, arguments: [{name: y, type: 
   };
   EXPECT_THAT(warnings_with(hash_for("sm_90")), HasSubstr("other machine code"));
   EXPECT_EQ(warnings_with(hash_for("sm_80")), "");
+}
+
+TEST_F(CudaConsumer, TheDefaultOfAHopperSpecRunsOnAnotherArchitectureThatWasAskedFor) {
+  write("k.cu", R"(__global__ void k(int* y) {
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+  *y = 90;
+#else
+  *y = 1;
+#endif
+})");
+  write("k.yaml", R"({name: k, backend: cuda, source: k.cu, kernel: k, flags: [-arch=sm_90a],
+parameters: {ID: [1]}, launch: {block: 1, grid: 1}, arguments: [{name: y, type: i32, size: 1}]})");
+  write("main.cpp", R"(#include "tunings.hpp"
+int main() {
+  int* y;
+  cudaMallocManaged(reinterpret_cast<void**>(&y), 4);
+  if (!tunewright::tunings::k::launch({}, y) || cudaDeviceSynchronize()) return 1;
+  std::printf("%d", *y);
+})");
+  const std::string own = gpu_.model.architecture;
+  must({tool_, "export", "--spec", "k.yaml", "-o", "tunings.hpp", "--object", "variants.o",
+        "--arch", "80-real", own + "-real"});
+  must({TUNEWRIGHT_NVCC, "-cudart=shared", "-nodlink", "main.cpp", "variants.o"});
+  EXPECT_EQ(must({"./a.out"}), own == "sm_90" ? "90" : "1");
+  // A real card stays what it is.
+  if (devices_in(run("CUDA_EMULATOR_CC=8.0 devices --json"), "cuda")[0]["architecture"] ==
+      "sm_80") {
+    EXPECT_EQ(must({"CUDA_EMULATOR_CC=8.0", "./a.out"}), "1");
+  }
 }
 
 // The cache is written here, so that each size has another winner whatever the device's times.

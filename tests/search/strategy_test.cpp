@@ -178,7 +178,7 @@ TEST(Batches, StoredTrialsAreAllToldBeforeAnythingNewIsProposed) {
   const TableDomain domain(table);
   const SearchLimits limits{200};
   Proposals proposals(make_strategy(StrategyKind::automatic, domain, limits, 0), 0, {5, 0, 9},
-                      limits, {96, 192});
+                      limits, {4, 96, 192});
   EXPECT_THAT(proposals.next_batch(), ElementsAre(5, 9));
   proposals.tell(5, 1.0);
   EXPECT_THAT(proposals.next_batch(), ElementsAre());
@@ -189,6 +189,21 @@ TEST(Batches, StoredTrialsAreAllToldBeforeAnythingNewIsProposed) {
     for (const Point row : batch) proposals.tell(row, table.rows[row].time);
   }
   EXPECT_THAT(sizes, ElementsAre(25, 25, 25, 25, 25, 31, 41));
+}
+
+TEST(Batches, EveryCompilerGetsAVariantUnlessThatTakesOverAQuarterOfTheBudget) {
+  const Timings table = cube(bowl);
+  const TableDomain domain(table);
+  const auto first_batch = [&](std::size_t budget, std::size_t compilers) {
+    const SearchLimits limits{budget};
+    return Proposals(make_strategy(StrategyKind::automatic, domain, limits, 0), 0, {}, limits,
+                     {compilers, 24 * compilers, 48 * compilers})
+        .next_batch()
+        .size();
+  };
+  EXPECT_EQ(first_batch(64, 2), 8);
+  EXPECT_EQ(first_batch(64, 16), 16);
+  EXPECT_EQ(first_batch(40, 16), 10);
 }
 
 }  // namespace

@@ -44,6 +44,14 @@ TEST_F(CudaRuntime, AFunctionThatChoosesAnotherDeviceIsRefused) {
   EXPECT_THAT(outcome.err, HasSubstr("remove its cudaSetDevice"));
 }
 
+TEST_F(CudaRuntime, ATrialKeepsItsClockAndWhetherTheGateWasDropped) {
+  write_function("if (id == 1) cudaStreamSynchronize(stream);");
+  tune();
+  EXPECT_EQ(trials_by("id", "gate_dropped"),
+            (std::map<std::string, std::string>{{"0", "0"}, {"1", "1"}, {"2", "0"}}));
+  EXPECT_EQ(query("SELECT count(*) FROM trials WHERE clock_ratio BETWEEN 0.1 AND 2"), "3");
+}
+
 TEST_F(CudaRuntime, FlagsForAnEarlierArchitectureWorkThroughPtx) {
   write("k.cu", "template <int> __global__ void k(int* y) { *y = 1; }");
   write("spec.yaml", R"({name: k, backend: cuda, source: k.cu, kernel: k, template: [id],

@@ -1,54 +1,18 @@
-// What no emulator and few real cards will do on demand.
 #include "tuner/timing/sampler.h"
 
-#include <deque>
 #include <limits>
 
 #include "tests/support/scratch.h"
+#include "tests/unit/scripted_device.h"
 #include "tuner/judge/status.h"
 
 namespace tunewright {
 namespace {
 
-constexpr double kCold = 10, kWarm = 2, kStalled = 1000;
-
-// A device with a cache, a clock that follows a script, and modules that load on first use.
-class ScriptedDevice : public Timer, public ::testing::Test {
+class ScriptedDevice : public ScriptedTimer, public ::testing::Test {
  protected:
-  std::size_t cache_bytes() const override { return l2_bytes; }
-  void flush_cache(std::size_t bytes) override { cached = cached && bytes < l2_bytes; }
-  void pause(double /*seconds*/) override { ++pauses; }
-
-  void start(bool with_gate) override {
-    gated = with_gate;
-    reading = {};
-  }
-
-  Reading stop() override {
-    gated = false;
-    reading.clock_ratio = clocks.front();
-    reading.seconds /= clocks.front();
-    if (clocks.size() > 1) clocks.pop_front();
-    return reading;
-  }
-
-  void launch() {
-    // Loading a module, like synchronising, waits for a device that waits for the gate.
-    if (gated && (!loaded || synchronises)) {
-      ++deadlocks;
-      reading = {kStalled, 1, true};
-    }
-    reading.seconds += cached ? kWarm : kCold;
-    loaded = cached = true;
-  }
-
   Sample take() { return sampler.take(work, history); }
 
-  std::size_t l2_bytes = std::size_t{50} << 20;
-  std::deque<double> clocks{1};
-  bool cached = false, gated = false, loaded = false, synchronises = false;
-  int pauses = 0, deadlocks = 0;
-  Reading reading;
   Work work{.launch = [this] { launch(); }};
   WorkHistory history;
   Sampler sampler{*this};
@@ -60,6 +24,29 @@ TEST_F(ScriptedDevice, EverySampleIsColdHoweverLargeTheCache) {
     EXPECT_EQ(take().seconds, kCold);
     EXPECT_EQ(take().seconds, kCold);
   }
+}
+
+TEST_F(ScriptedDevice, DataThatAKernelAskedToKeepIsFlushedToo) {
+  asks_to_persist = true;
+  take();
+  EXPECT_EQ(take().seconds, kCold);
+}
+
+TEST_F(ScriptedDevice, TheWorkDoesNotPayForWritingBackTheFlush) {
+  bool met_dirty_lines = false;
+  work.launch = [&] {
+    met_dirty_lines |= dirty;
+    launch();
+  };
+  take();
+  EXPECT_FALSE(met_dirty_lines);
+}
+
+TEST_F(ScriptedDevice, AnIdleCardIsWarmedByWork) {
+  idle = true;
+  const Sample sample = take();
+  EXPECT_EQ(sample.seconds, kCold);
+  EXPECT_EQ(sample.conditions.clock_ratio, 1);
 }
 
 TEST_F(ScriptedDevice, AWarmSampleIsWarmFromTheFirst) {
@@ -75,12 +62,12 @@ TEST_F(ScriptedDevice, RestoringIsNeitherTimedNorLeftInTheCache) {
   EXPECT_EQ(take().seconds, kCold);
 }
 
-TEST_F(ScriptedDevice, AThrottledSampleIsTakenAgainAfterAPause) {
+TEST_F(ScriptedDevice, AThrottledSampleIsTakenAgainAfterLightWork) {
   clocks = {1, 0.5, 0.6, 1};
   const Sample sample = take();
   EXPECT_EQ(sample.seconds, kCold);
-  EXPECT_FALSE(sample.throttled);
-  EXPECT_EQ(pauses, 2);
+  EXPECT_FALSE(sample.conditions.throttled());
+  EXPECT_EQ(long_spins, 2);
 }
 
 TEST_F(ScriptedDevice, ACardThatStaysThrottledGivesMarkedSamplesAndIsWaitedForOnce) {
@@ -88,9 +75,10 @@ TEST_F(ScriptedDevice, ACardThatStaysThrottledGivesMarkedSamplesAndIsWaitedForOn
   for (int i = 0; i < 3; ++i) {
     const Sample sample = take();
     EXPECT_EQ(sample.seconds, 2 * kCold);
-    EXPECT_TRUE(sample.throttled);
+    EXPECT_TRUE(sample.conditions.throttled());
+    EXPECT_EQ(sample.conditions.clock_ratio, 0.5);
   }
-  EXPECT_EQ(pauses, 5);
+  EXPECT_EQ(long_spins, 5);
 }
 
 TEST_F(ScriptedDevice, OnceTheClockIsBackThrottlingIsNoticedAgain) {
@@ -107,7 +95,9 @@ TEST_F(ScriptedDevice, ANanIsAFailureAndNeverATime) {
 }
 
 TEST_F(ScriptedDevice, TheFirstLaunchLoadsItsModuleWithoutTheGate) {
-  EXPECT_EQ(take().seconds, kCold);
+  const Sample sample = take();
+  EXPECT_EQ(sample.seconds, kCold);
+  EXPECT_FALSE(sample.conditions.gate_dropped);
   EXPECT_EQ(deadlocks, 0);
 }
 
@@ -115,6 +105,7 @@ TEST_F(ScriptedDevice, WorkThatSynchronisesLosesTheGateAndNoStallIsTimed) {
   synchronises = true;
   EXPECT_EQ(take().seconds, kCold);
   EXPECT_EQ(take().seconds, kCold);
+  EXPECT_TRUE(take().conditions.gate_dropped);
   EXPECT_EQ(deadlocks, 2);
 }
 

@@ -66,7 +66,7 @@ TEST_F(Commands, AFaultInTheSourceIsReportedWithItsLine) {
   write("f.cpp", "\nint oops = ;\n");
   write_spec("{from: 0, to: 19}");
   const Outcome outcome = tune();
-  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(outcome.err, HasSubstr("f.cpp:2"));
 }
 
@@ -191,7 +191,7 @@ TEST_F(Commands, CompileNeedsNoDeviceAndTellsTheVariantsOfABatchApart) {
 }
 template <int n> void k(float* y, cudaStream_t stream) { kernel<n><<<1, 32, 0, stream>>>(y); })");
   write("spec.yaml", R"({name: k, backend: cuda, source: k.cu, function: k, template: [n],
-    parameters: {n: [32, 1024, 20000]}, arguments: [{name: y, type: f32, size: 32, role: out}]})");
+    parameters: {n: [32, 1024, 70000]}, arguments: [{name: y, type: f32, size: 32, role: out}]})");
   const Json::Value json =
       run("CUDA_VISIBLE_DEVICES= compile spec.yaml --arch sm_90 --json").json();
   EXPECT_EQ(json["kernel"], "k");

@@ -95,7 +95,9 @@ TEST_F(CoarseClock, OneThatReadsZeroIsTheMachinesErrorAndNeverATime) {
 TEST_F(CoarseClock, OneThatIsCoarserThanItSeemedStillGivesAMean) {
   use_clock(1e-9);
   device_.tick = device_.start_jitter = 1e-3;
-  EXPECT_NEAR(sample_of(0.5e-3), 0.5e-3, 0.2e-3);
+  // The first reading of zero shows it.
+  for (int i = 0; i < 10; ++i) sample_of(0.5e-3);
+  for (int i = 0; i < 10; ++i) EXPECT_NEAR(sample_of(0.5e-3), 0.5e-3, 0.2e-3);
 }
 
 }  // namespace

@@ -97,18 +97,18 @@ Sample Sampler::take(const Work& work, WorkHistory& history) {
 
   Conditions conditions;
   std::vector<double> seconds;
-  double tick = tick_seconds_;
   // By the median, so that one disturbed reading does not end the sample.
   const auto is_enough = [&] {
-    return median(seconds) * static_cast<double>(seconds.size()) >= kTicksPerSample * tick;
+    return median(seconds) * static_cast<double>(seconds.size()) >= kTicksPerSample * tick_seconds_;
   };
   do {
     seconds.push_back(read_until_sound(work, history, conditions));
     // Beside a zero, any other reading shows the true tick, whatever the device says of it.
-    if (std::ranges::min(seconds) == 0) tick = std::max(tick_seconds_, shortest_but_zero(seconds));
+    if (std::ranges::min(seconds) == 0)
+      tick_seconds_ = std::max(stated_tick_seconds_, shortest_but_zero(seconds));
   } while (!is_enough() && seconds.size() < kMostReadings);
   require_ticks(seconds);
-  return {mean_near_median(std::move(seconds), tick), conditions};
+  return {mean_near_median(std::move(seconds), tick_seconds_), conditions};
 }
 
 }  // namespace tunewright

@@ -26,7 +26,7 @@ struct Sample {
 
 class Sampler {
  public:
-  explicit Sampler(Timer& timer) : timer_(timer), tick_seconds_(timer.tick_seconds()) {}
+  explicit Sampler(Timer& timer) : timer_(timer), stated_tick_seconds_(timer.tick_seconds()) {}
 
   // The time of one launch. Where that is only a few ticks of the clock, it is the mean of several
   // launches, each of which starts at another point of a tick. Throws VariantFailure if the device
@@ -38,7 +38,8 @@ class Sampler {
   double read_until_sound(const Work& work, WorkHistory& history, Conditions& conditions);
 
   Timer& timer_;
-  double tick_seconds_;
+  double stated_tick_seconds_;
+  double tick_seconds_ = stated_tick_seconds_;
   double phase_ = 0;  // of the last reading's start, as a fraction of a tick
   // The best clock that can be had now. It drops where a card stays slow, as with locked clocks,
   // so that not every sample waits for it.

@@ -41,14 +41,16 @@ TuningCache synthetic_cache(std::size_t entries) {
                        .requirements = {"n > 0"},
                        .constraints = {"block * items <= n"}}};
   for (std::size_t i = 0; i < entries; ++i) {
-    kernel.entries.push_back(
-        {.device = model,
-         .workload = {{"T", kTypeNames[i % 4]}, {"n", tuned_size(i / 4, entries / 4)}},
-         .parameters =
-             NamedValues{{"block", std::int64_t{32} << i % 5}, {"items", std::int64_t{1} << i % 3}},
-         .best_ms = 1,
-         .fingerprint = digest("sources " + std::to_string(i)),
-         .code_hash = digest("code " + std::to_string(i))});
+    const std::int64_t size = tuned_size(i / 4, entries / 4);
+    CacheEntry& entry = kernel.entries.emplace_back();
+    entry.device = model;
+    entry.workload = {{"T", kTypeNames[i % 4]}, {"n", size}};
+    entry.parameters = {{"block", std::int64_t{32} << i % 5}, {"items", std::int64_t{1} << i % 3}};
+    entry.best_ms = 1;
+    entry.span.intervals["n"] = {0, 4 * static_cast<double>(size)};
+    entry.fingerprint = digest("sources " + std::to_string(i));
+    entry.code_hash = digest("code " + std::to_string(i));
+    entry.build_hash = digest("build " + std::to_string(i));
   }
   return {{{model}}, {kernel}};
 }

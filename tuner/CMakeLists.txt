@@ -72,6 +72,7 @@ include(production/Production.cmake)
 tunewright_add_part(track USES store LIBRARIES Threads::Threads)
 include(report/Report.cmake)
 
+tunewright_embed(tunewright_backends tunewright_prelude_pointees backends/prelude/pointees.h)
 tunewright_embed(tunewright_backends tunewright_prelude_calls backends/prelude/calls.h)
 tunewright_embed(tunewright_backends tunewright_prelude_signatures backends/prelude/signatures.h)
 

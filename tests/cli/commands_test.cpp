@@ -135,11 +135,12 @@ TEST_F(Commands, PathsAndNamesStayText) {
 }
 
 TEST_F(Commands, AnExportWithNoWinnersLeavesTheOldCache) {
-  write_source("return 1;");
+  write_source("");
   write_spec("[0]");
   tune();
+  query("DELETE FROM decisions");
   write("tunings.twc", "precious");
-  EXPECT_EQ(run("export --db results.db -o tunings.twc").status, 1);
+  EXPECT_EQ(run("export --db results.db -o tunings.twc --replace").status, 1);
   EXPECT_EQ(read("tunings.twc"), "precious");
 }
 

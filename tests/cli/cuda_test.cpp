@@ -199,7 +199,7 @@ TEST_F(Cuda, ARefusedLaunchBlamesTheBlockOnlyIfThatIsTooLarge) {
                R"(template: [], parameters: {id: [0, 1, 2]},
     launch: {grid: [1, 70000 if id == 2 else 1], block: 64 if id == 1 else 32},
     arguments: [{name: y, type: i32, size: 1, role: out}])");
-  EXPECT_THAT(tune().err, HasSubstr("k: all that is expected of 'y' is 0"));
+  tune();
   const auto messages = trials_by("id", "message");
   EXPECT_THAT(messages.at("1"), AllOf(HasSubstr("__launch_bounds__"), HasSubstr("to 32 threads")));
   EXPECT_THAT(messages.at("2"), ::testing::EndsWith("CUDA_ERROR_INVALID_VALUE"));

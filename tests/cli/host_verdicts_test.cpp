@@ -5,7 +5,6 @@ namespace tunewright {
 namespace {
 
 using ::testing::HasSubstr;
-using ::testing::Not;
 using HostPlanted = PlantedProject;
 using HostVerdicts = HostProject;
 
@@ -62,12 +61,13 @@ TEST_F(HostVerdicts, AVariantThatWasOnlyLuckyInTheSearchDoesNotWin) {
 
 TEST_F(HostVerdicts, AFinalistThatCrashesWhileBeingConfirmedLosesItsTrial) {
   write_source(
-      "if (id == 1 && n != 1000) std::fclose(std::fopen(\"confirming\", \"w\"));\n"
-      "if (id == 1 && n == 1000 && std::fopen(\"confirming\", \"r\")) std::abort();\n"
+      "if (id == 2) std::fclose(std::fopen(\"searched\", \"w\"));\n"
+      "if (id == 1 && std::fopen(\"searched\", \"r\")) std::abort();\n"
       "wait_us(id == 0 ? 4000 : id == 1 ? 0 : 400);");
   write_spec("[0, 1, 2]");
-  const Outcome outcome = tune();
+  const Outcome outcome = tune("--jobs 1");
   EXPECT_EQ(outcome.counts(), (Counts{{"ok", 2}, {"crashed", 1}}));
+  EXPECT_EQ(outcome.result()["rejected"].size(), 1);
   EXPECT_EQ(outcome.result()["best"]["id"], 2);
 }
 
@@ -83,16 +83,16 @@ TEST_F(HostVerdicts, AWinnerMustAlsoBeRightAtAwkwardSizes) {
 
   write_spec("{from: 0, to: 7}", "requires: [n % 4 == 0]");
   const Outcome narrowed = tune();
-  EXPECT_EQ(narrowed.json()["reused"], 8);
+  EXPECT_EQ(narrowed.json()["reused"], 2);
   EXPECT_GE(narrowed.result()["best"]["id"].asInt(), 2);
 }
 
-TEST_F(HostVerdicts, StatedVerificationWorkloadsReplaceTheAutomaticOnes) {
+TEST_F(HostVerdicts, StatedVerificationWorkloadsAddToTheAutomaticOnes) {
   write_source(
       "if (id == 1 && n == 777) y[0] = 9;\nif (id == 2 && n == 1) y[0] = 9;\nwait_us(id == 0 ? "
-      "4000 : id == 1 ? 0 : 400);");
-  write_spec("[0, 1, 2]", "verify: {workloads: {n: [777]}}");
-  EXPECT_EQ(tune().result()["best"]["id"], 2);
+      "4000 : id == 3 ? 400 : 0);");
+  write_spec("[0, 1, 2, 3]", "verify: {workloads: {n: [777]}}");
+  EXPECT_EQ(tune().result()["best"]["id"], 3);
 }
 
 TEST_F(HostVerdicts, WhereTheDefaultFailsAtAnAwkwardSizeEntriesMatchOnlyExactly) {
@@ -121,28 +121,23 @@ TEST_F(HostVerdicts, ADefaultThatWritesNothingIsNoReference) {
   EXPECT_TRUE(outcome.result()["best"].isNull());
 }
 
-TEST_F(HostVerdicts, OutputsThatAreAllZeroOrNanDrawOneWarningForEachTunedWorkload) {
-  write("f.cpp", R"(void f(float* y, int* count, int n) {
-  *y = n == 64 ? 1 : __builtin_nanf("");
-  *count = n == 128;
-}
-void zeros(float* y, int* count, int) { *y = 0; *count = 0; }
-bool is_zero(const float* y) { return *y == 0; })");
-  const std::string spec = R"({name: f, backend: host, source: f.cpp, template: [],
-    parameters: {id: [0, 1]}, workloads: {n: [32, 64, 128]},
-    arguments: [{name: y, type: f32, size: n, role: out}, {name: count, type: i32, size: 1, role: out},
-                {name: n, type: i32, value: n}], )";
-  write("spec.yaml", spec + "function: f}");
+TEST_F(HostVerdicts, OutputsThatStayZeroOrNanAreRefusedUnlessAVerifierJudgesThem) {
+  write("f.cpp",
+        R"(void f(float* y, int* count, const int* x) { *y = __builtin_nanf(""); *count = *x > 9; }
+bool is_nan(const float* y) { return *y != *y; })");
+  const std::string spec =
+      R"({name: f, backend: host, source: f.cpp, function: f, template: [], parameters: {id: [0, 1]},
+    arguments: [{name: y, type: f32, size: 1, role: out}, {name: count, type: i32, size: 1, role: out},
+                {name: x, type: i32, size: 1, role: in, fill: zero}])";
+  write("spec.yaml", spec + "}");
   for (const char* flags : {"--dry-run", ""}) {
-    const std::string err = tune(flags).err;
-    EXPECT_THAT(err, HasSubstr("f n=32: all that is expected of 'count' and 'y' is 0, NaN"));
-    EXPECT_EQ(err.find("`fill`"), err.rfind("`fill`")) << err;
+    const Outcome outcome = tune(flags);
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr("what is expected of 'count' and 'y' is only 0, NaN"));
   }
-
-  write("spec.yaml", spec + "function: zeros, verify: {function: is_zero, arguments: [y]}}");
+  write("spec.yaml", spec + ", verify: {function: is_nan, arguments: [y]}}");
   const Outcome judged = tune();
   EXPECT_EQ(judged.status, 0) << judged.err;
-  EXPECT_THAT(judged.err, Not(HasSubstr("`fill`")));
 }
 
 TEST_F(HostVerdicts, AFloatingScalarReachesNoIntegerParameter) {
@@ -169,7 +164,8 @@ template <int id, class T, WHERE(id == 7)> auto f(long long* y, T a, char n) { *
 
 TEST_F(HostVerdicts, WhatTheReferenceLeavesUnwrittenMustStaySo) {
   write("f.cpp",
-        "template <int id> void f(float* y, float*, long n) { y[0] = 1; if (id) y[n - 1] = 1; }");
+        "template <int id> void f(float* y, float* x, long n) { y[0] = x[0]; if (id) y[n - 1] = 1; "
+        "}");
   write_spec("[0, 1]");
   tune();
   EXPECT_THAT(trials_by("id", "message").at("1"),

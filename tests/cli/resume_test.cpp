@@ -127,7 +127,8 @@ TEST_F(Resume, OneCompileServesEverySizeAndNeverOverlapsASample) {
   fs::create_directory(path("busy"));
   write("f.cpp",
         "#include <unistd.h>\n#include <sys/stat.h>\n"
-        "template <int> int f(float* y, float*, long) { *y = 1; return rmdir(\"busy\") || "
+        "template <int> int f(float* y, float* x, long n) { if (n) *y = *x; return rmdir(\"busy\") "
+        "|| "
         "mkdir(\"busy\", 0700); }");
   write_spec("{from: 0, to: 39}", "", "{n: [10, 20]}");
   const Outcome outcome = run("CXX=./counting tune spec.yaml --db results.db --json --jobs 1");

@@ -136,7 +136,7 @@ TEST_F(DryRunning, WarnsOfADefaultThatIsWrongAtAnAwkwardSize) {
   write_spec("[0, 1]", "reference: {function: twice}", "{n: [64]}");
   const Outcome outcome = run("tune spec.yaml --dry-run");
   EXPECT_EQ(outcome.status, 0);
-  EXPECT_THAT(outcome.err, HasSubstr("This entry will match only its own workload"));
+  EXPECT_THAT(outcome.err, HasSubstr("the default fails at n=65"));
 }
 
 TEST_F(DryRunning, FindsAnExpressionThatFailsForOneConfigurationEvenWithNoDevice) {

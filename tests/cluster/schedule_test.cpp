@@ -27,7 +27,9 @@ class ScriptedWorker : public Worker {
       : card_(std::move(card)), script_(std::move(script)) {}
 
   Reply ask(Request::Action action, const PackedCase& packed) override {
-    return {.seconds = action == Request::Action::release ? 0 : launch(packed, false)};
+    const bool launches = action != Request::Action::release &&
+                          action != Request::Action::restart && action != Request::Action::contrast;
+    return {.seconds = launches ? launch(packed, false) : 0};
   }
   TrialRuns run_trial(const PackedCase& packed, std::optional<double> /*best*/) override {
     const double seconds = launch(packed, true);

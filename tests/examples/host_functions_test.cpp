@@ -120,9 +120,14 @@ TEST_F(HostFunctions, EditingThemRepeatsTheTrialsAndMakesTheCacheStale) {
     EXPECT_EQ(run("cache check t.twc spec.yaml").status, 1) << to;
   }
   write("spec.yaml", spec + "reference: {function: any, source: host.h}\n");
-  EXPECT_EQ(run("cache check t.twc spec.yaml").status, 0);
+  EXPECT_THAT(run("cache check t.twc spec.yaml").out,
+              HasSubstr("never compared with the spec's reference"));
 
   write_project("// edited", shuffle_ + same_set_);
+  EXPECT_EQ(run("cache check t.twc spec.yaml").status, 0);
+  std::string functions = read("host.h");
+  write("host.h",
+        functions.replace(functions.find("balance == 0"), 12, "balance == 0 && n < 9999"));
   EXPECT_THAT(run("cache check t.twc spec.yaml").out, HasSubstr("host.h has changed"));
   EXPECT_EQ(tune().json()["reused"], 0);
 }

@@ -19,7 +19,7 @@
     <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
     <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
     <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
-    <class-decl name='tw_choice' size-in-bits='704' is-struct='yes' visibility='default' id='3a0b88c2'>
+    <class-decl name='tw_choice' size-in-bits='768' is-struct='yes' visibility='default' id='3a0b88c2'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='header' type-id='e242ccb7' visibility='default'/>
       </data-member>
@@ -52,6 +52,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='640'>
         <var-decl name='code_hash' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='reason' type-id='80f4b756' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='tw_device' size-in-bits='576' is-struct='yes' visibility='default' id='55bb9c2f'>

@@ -39,10 +39,11 @@ TEST_F(OpenclPlanted, FullAmongFortyEquallyFastVariantsTheDefaultStays) {
   expect_the_default_to_stay_among_forty(repetitions(3, 10));
 }
 
-TEST_F(Opencl, AnOutputThatIsAllZeroDrawsAWarning) {
+TEST_F(Opencl, AnOutputThatIgnoresItsInputIsRefused) {
   write_kernel("__kernel void k(__global int* y) { *y = 0; }",
-               std::string(kOneOutput) + "parameters: {id: [0]}");
-  EXPECT_THAT(tune().err, HasSubstr("k: all that is expected of 'y' is 0"));
+               "launch: {grid: 1, block: 1}, parameters: {id: [0]}, arguments: [{name: y, type: "
+               "i32, size: 1, role: inout}]");
+  EXPECT_THAT(tune().err, HasSubstr("what is expected of 'y' is only 0"));
 }
 
 TEST_F(Opencl, LocalAndConstantMemoryServeUpToTheirLimits) {

@@ -23,7 +23,7 @@ class Abi : public Project {
 TEST_F(Abi, AnOldProgramGetsDefaultsFromANewerLibraryWhichStaysInsideItsStructs) {
   const Outcome before = run_with("guarded_program", today_),
                 after = run_with("guarded_program", grown_);
-  EXPECT_EQ(before.out, "outputs=5 grid=16 hash=e\n");
+  EXPECT_EQ(before.out, "outputs=5 grid=8 hash=e\n");
   EXPECT_EQ(after.out, before.out + "read=42\n");
   EXPECT_EQ(before.status + after.status, 0);
 }
@@ -31,7 +31,7 @@ TEST_F(Abi, AnOldProgramGetsDefaultsFromANewerLibraryWhichStaysInsideItsStructs)
 TEST_F(Abi, ANewProgramUsesItsNewFieldsOrIsToldThatTheLibraryIsTooOld) {
   const Outcome matched = run_with("grown_program", grown_),
                 too_old = run_with("grown_program", today_);
-  EXPECT_EQ(matched.out, "outputs=5 grid=16 hash=e\nread=121\nwritten=121\n");
+  EXPECT_EQ(matched.out, "outputs=5 grid=8 hash=e\nread=121\nwritten=121\n");
   EXPECT_THAT(too_old.out,
               AllOf(HasSubstr("host: 4 "),
                     HasSubstr("kernel: 4 the program was built with version 2 of tw_device"),

@@ -42,7 +42,13 @@ class CLibrary : public Project {
     return found;
   }
 
-  const std::string golden_ = encode_cache(golden_cache());
+  static std::string widened_golden() {
+    TuningCache cache = golden_cache();
+    cache.kernels[0].entries[1].span = {};
+    return encode_cache(cache);
+  }
+
+  const std::string golden_ = widened_golden();
   tw_device device_{TW_HEADER(tw_device, DEVICE), 132, std::int64_t{80} << 30, "Example GPU",
                     "sm_90"};
   tw_options options_ = TW_OPTIONS_INIT;

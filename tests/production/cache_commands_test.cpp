@@ -6,6 +6,7 @@
 #include "tuner/production/fallback_cost.h"
 #include "tuner/production/kernel_code.h"
 #include "tuner/production/query.h"
+#include "tuner/run/spans.h"
 #include "tuner/store/database.h"
 
 namespace tunewright {
@@ -176,16 +177,15 @@ TEST_F(CacheCommands, FewerVariantsLeaveNoWorkloadWithADefaultThatIsInvalidForIt
 }
 
 TEST_F(CacheCommands, FewerVariantsAreThoseThatLoseLeastOverAllSizes) {
-  // Id 4 wins nowhere, and is nearly as good everywhere.
+  // Id 4 is nearly as good everywhere. But it wins nowhere, and so never had a winner's checks.
   write_database({{10, {8, 1, 7, 0, 1.2}},
                   {100, {8, 7, 1, 2, 1.2}},
                   {1000, {8, 9, 1.1, 1, 1.2}},
                   {10'000, {1, 2, 2, 2, 2}}});
   const Outcome one = run("export --db results.db -o one.twc --max-variants 1 --json");
-  EXPECT_THAT(winners_in("one.twc"), ElementsAre(4, 4, 4, 0));
-  EXPECT_NEAR(one.json()["max_variants"][0]["mean_slowdown"].asDouble(), std::pow(1.2, 0.75), 1e-9);
-  EXPECT_THAT(one.err, HasSubstr("id=4 won nowhere"));
-  EXPECT_EQ(run("cache query one.twc f n=11 --json").json()["parameters"]["id"], 0);
+  EXPECT_THAT(winners_in("one.twc"), ElementsAre(2, 2, 2, 0));
+  EXPECT_NEAR(one.json()["max_variants"][0]["mean_slowdown"].asDouble(), std::pow(7 * 1.1, 0.25),
+              1e-9);
 
   EXPECT_THAT(run("export --db results.db -o two.twc --max-variants 2").out,
               ::testing::ContainsRegex("f +2 +3 +2.4% +10.0% +n=1000"));
@@ -239,7 +239,7 @@ TEST(FallbackCost, IsThatOfALookUpInTheCacheWithoutTheEntry) {
   std::mt19937 random(2);
   for (int round = 0; round < 20; ++round) {
     Winners winners{{{{kExampleGpu}}, {{id_kernel()}}}};
-    auto& [definition, entries] = winners.cache.kernels[0];
+    auto& [definition, entries, failures] = winners.cache.kernels[0];
     definition.axes.push_back({"m", "nearest", "integer", false});
     definition.constraints = {"id == 0 or (n + m + id) % 3 == 0"};
     // Powers of two, among which many are equally near.
@@ -247,8 +247,7 @@ TEST(FallbackCost, IsThatOfALookUpInTheCacheWithoutTheEntry) {
       if (cell > 1 && random() % 20 > static_cast<unsigned>(round)) continue;
       CacheEntry& entry = entries.emplace_back(id_entry(1 << cell / 5, 1 + cell));
       entry.workload.emplace_back("m", std::int64_t{1} << cell % 5);
-      entry.exact_only = random() % 4 == 0;
-      if (random() % 4 == 0) entry.default_ms.reset();
+      if (random() % 4 == 0) entry.span = point_span(definition, entry.workload);
       winners.standings[{"f", kExampleGpu, entry.workload}] = {{entry.parameters, 1}};
     }
     const std::vector<FallbackCost> costs = leave_each_size_out(winners);
@@ -272,7 +271,7 @@ TEST_F(CacheCommands, ExportLaysDatabasesOverCachesAndDropsWhatNoLongerHolds) {
                           {"20", {{"n", integer(20)}}});
   }
   EXPECT_THAT(run("export --cache old.twc --db results.db -o new.twc").err,
-              HasSubstr("f n=20: no configuration works"));
+              HasSubstr("f n=20: leaving the entry out"));
   EXPECT_THAT(winners_in("new.twc"), ElementsAre(1, 7));
 
   TuningCache renamed = decode_cache(read("old.twc"));
@@ -293,11 +292,11 @@ TEST_F(CacheCommands, CheckRefusesAKernelThatItDoesNotKnow) {
 }
 
 TEST_F(CacheCommands, EditingAnIncludedHeaderMakesJustItsEntriesStale) {
-  write_source("");
+  write_source("wait_us(COMMON);\n#ifdef FACTOR\nwait_us(FACTOR);\n#endif");
   write("f.cpp", "#include <common.h>\n#if n_kind == 2\n#include \"parts/second.h\"\n#endif\n" +
                      read("f.cpp"));
   for (const char* name : {"include/common.h", "parts/second.h", "parts/unused.h"})
-    write(name, "// old\n");
+    write(name, "#define COMMON 0\n");
   write_spec("[0]", "defines: [n_kind]\ninclude_dirs: [include]", "{n: 100, n_kind: [1, 2]}");
   ASSERT_EQ(tune().status, 0);
   run("export --db results.db -o tunings.twc");
@@ -306,7 +305,7 @@ TEST_F(CacheCommands, EditingAnIncludedHeaderMakesJustItsEntriesStale) {
 
   write("parts/unused.h", "// new\n");
   EXPECT_THAT(stale(), IsEmpty());
-  write("parts/second.h", "// new\n");
+  write("parts/second.h", "#define FACTOR 3\n");
   EXPECT_THAT(stale(), ElementsAre(R"({"n":100,"n_kind":2}: parts/second.h has changed)"));
   ASSERT_EQ(tune().status, 0);
   run("export --db results.db -o tunings.twc");
@@ -342,18 +341,21 @@ TEST_F(CacheCommands, ExportWarnsOnceOfEntriesThatWereTunedOnOtherCode) {
   EXPECT_EQ(warnings("--db results.db -o old.twc"), "");
   EXPECT_EQ(warnings("--cache old.twc --spec spec.yaml -o t.hpp"), "");
   edit_spec("-O1", "-O2");
-  EXPECT_EQ(warnings("--cache old.twc --spec spec.yaml -o t.hpp"),
-            "warning: f: 2 of 2 entries are stale, so tune them again; `tunewright cache check` "
-            "says why\n");
+  EXPECT_THAT(warnings("--cache old.twc --spec spec.yaml -o t.hpp"),
+              ::testing::MatchesRegex(
+                  "warning: f: 2 of 2 entries are stale and will not be served[^\n]*\n"));
   EXPECT_EQ(warnings("--cache old.twc --spec spec.yaml -o t.hpp --ignore-stale"), "");
   edit_spec("-O2", "-O1");
 
   write_source("wait_us(1);");
   ASSERT_EQ(tune("--workload n=4").status, 0);
-  const std::string mixed = "f: 1 of 2 entries were tuned on another version of f.cpp";
-  EXPECT_THAT(warnings("--db results.db -o t.twc"), HasSubstr(mixed));
-  EXPECT_THAT(warnings("--db results.db --spec spec.yaml -o t.twc"),
-              AllOf(HasSubstr("1 of 2 entries are stale"), ::testing::Not(HasSubstr(mixed))));
+  EXPECT_THAT(warnings("--db results.db -o t.twc"),
+              AllOf(HasSubstr("1 of 2 entries"), HasSubstr("f.cpp has changed")));
+  fs::rename(path("spec.yaml"), path("moved.yaml"));
+  EXPECT_THAT(
+      warnings("--db results.db -o t.twc"),
+      AllOf(HasSubstr("1 of 2 entries"), HasSubstr("latest run had another version of f.cpp")));
+  fs::rename(path("moved.yaml"), path("spec.yaml"));
   ASSERT_EQ(tune().status, 0);
   EXPECT_EQ(warnings("--cache old.twc --db results.db -o t.twc"), "");
 }
@@ -390,7 +392,7 @@ TEST_F(CacheCommands, ExportReplacesNeitherAnInputNorAHeaderThatItDidNotGenerate
 
 TEST_F(CacheCommands, AQueryForAnUntunedValueOfAnExactAxisListsTheTunedOnes) {
   TuningCache cache = id_cache({id_entry(8, 1), id_entry(16, 1), id_entry(32, 2)});
-  auto& [definition, entries] = cache.kernels[0];
+  auto& [definition, entries, failures] = cache.kernels[0];
   definition.axes.insert(definition.axes.end(),
                          {{"T", "exact", "name", true}, {"alpha", "exact", "float", true}});
   for (CacheEntry& entry : entries) {
@@ -436,21 +438,20 @@ TEST_F(CacheCommands, ASpecMakesEntriesStaleOnlyWhereItChangesWhatWasMeasured) {
   EXPECT_EQ(read("tunings.twc"), before);
 }
 
-TEST_F(CacheCommands, AnotherBaselineOrVersionOfALibraryMakesTheWinnersStale) {
-  write_source("");
+TEST_F(CacheCommands, AnotherVersionOfALibraryMakesTheWinnersStale) {
+  write_source("wait_us(VERSION);");
   write("f.cpp", "#include <library.h>\n" + read("f.cpp"));
   write("base.h",
         read("f.cpp") + "void slow(float* y, float* x, long n) { wait_us(1000), twice(y, x, n); }");
-  write("v1/library.h", "// 1\n");
-  write("v2/library.h", "// 2\n");
+  write("v1/library.h", "#define VERSION 1\n");
+  write("v2/library.h", "#define VERSION 2\n");
   write_spec("[0]", "baseline: {function: slow, source: base.h}\ninclude_dirs: [v1]");
   ASSERT_FALSE(tune().result()["best"].isNull());
   run("export --db results.db -o tunings.twc");
   edit_spec("[v1]", "[v2]");
   EXPECT_THAT(stale(), ElementsAre(HasSubstr("library.h has changed")));
   edit_spec("[v2]", "[v1]");
-  write("base.h", read("base.h") + "\n");
-  EXPECT_THAT(stale(), ElementsAre(HasSubstr("base.h has changed")));
+  EXPECT_THAT(stale(), IsEmpty());
 }
 
 TEST_F(CacheCommands, ALookUpKeepsToConstraintsOnScoredAxesAndToTheListedValues) {
@@ -468,24 +469,25 @@ TEST_F(CacheCommands, ALookUpKeepsToConstraintsOnScoredAxesAndToTheListedValues)
   }
 }
 
-TEST_F(CacheCommands, ADefaultThatReadsTheSizeIsFixedInAHeaderWithAWarning) {
-  TuningCache cache = golden_cache();
-  cache.kernels[0].definition.defaults[0].text = "64 * sizeof(T)";
-  write("by_type.twc", encode_cache(cache));
-  EXPECT_EQ(run("export --cache by_type.twc -o tunings.hpp").err, "");
-
-  cache.kernels[0].definition.defaults[0].text = "n // device.warp_size * sizeof(T)";
-  write("by_size.twc", encode_cache(cache));
-  EXPECT_THAT(run("export --cache by_size.twc -o tunings.hpp").err,
-              HasSubstr("always the default for n=1024 device.warp_size=32"));
-  const KernelCode code(cache.kernels[0], cache.devices);
-  EXPECT_EQ(to_text(code.default_of(code.blocks.at(0))),
-            "block=64 mode=plain fast=false ratio=0.5");
+TEST_F(CacheCommands, AHeaderFollowsADefaultThatReadsTheSize) {
+  TuningCache cache = id_cache({id_entry(8, 1)});
+  cache.kernels[0].entries[0].span = {{{"n", {8, 8}}}};
+  cache.kernels[0].definition.defaults[0].text = "4 if n % 4 == 0 else 2";
+  write("tunings.twc", encode_cache(cache));
+  EXPECT_EQ(run("export --cache tunings.twc -o tunings.hpp").err, "");
+  write("use.cpp", R"(#include "tunings.hpp"
+int main() {
+  using namespace tunewright::tunings;
+  for (const long n : {12, 13}) f::dispatch(Device{}, {n}, [](auto chosen) { std::printf("%d ", chosen.id); });
+})");
+  const Outcome built = run_program({"c++", "-std=c++17", "use.cpp"});
+  ASSERT_EQ(built.status, 0) << built.err;
+  EXPECT_EQ(run_program({"./a.out"}).out, "4 2 ");
 }
 
 TEST_F(CacheCommands, AHeaderTakesAxesAsProgramsSpellThem) {
   TuningCache cache = id_cache({id_entry(8, 3)});
-  auto& [definition, entries] = cache.kernels[0];
+  auto& [definition, entries, failures] = cache.kernels[0];
   definition.axes.insert(definition.axes.end(),
                          {{"T", "exact", "name", true}, {"alpha", "exact", "float", true}});
   entries[0].workload.insert(entries[0].workload.end(), {{"T", "double"}, {"alpha", 0.5}});

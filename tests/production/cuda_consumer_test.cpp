@@ -200,8 +200,8 @@ int main() {
   cudaMallocManaged(reinterpret_cast<void**>(&y), 256);
   for (const long n : {10, 1000}) {
     std::size_t bytes = 0;
-    y[1] = 50;
-    if (!tunewright::tunings::f::launch({n}, nullptr, bytes, y) || !tunewright::tunings::f::launch({n}, y + 1, bytes, y)) return 1;
+    y[4] = 50;
+    if (!tunewright::tunings::f::launch({n}, nullptr, bytes, y) || !tunewright::tunings::f::launch({n}, y + 4, bytes, y)) return 1;
     cudaDeviceSynchronize();
     std::printf("%zu %d ", bytes, *y);
   }

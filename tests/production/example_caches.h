@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tuner/cache/tuning_cache.h"
+#include "tuner/cache/version_1.h"
 
 namespace tunewright {
 
@@ -27,7 +27,7 @@ inline TuningCache golden_cache() {
                             .workload = {{"T", "f16"}, {"n", integer(1024)}},
                             .best_ms = 2,
                             .default_ms = 2,
-                            .exact_only = true,
+                            .span = {{{"n", {1024, 1024}}}},
                             .cold_cache = false,
                             .fingerprint = "a",
                             .code_hash = "b",
@@ -38,12 +38,37 @@ inline TuningCache golden_cache() {
       .parameters =
           NamedValues{{"block", integer(128)}, {"mode", "packed"}, {"fast", true}, {"ratio", 2.0}},
       .best_ms = 0.25,
+      .span = {{{"n", {1, 4097}}}},
       .fingerprint = "d",
       .code_hash = "e",
       .toolkit = "f",
       .sources = {{"scale.cu", "g"}, {"tile.cuh", "h"}},
       .static_shared_bytes = 256};
-  return {{{kExampleGpu, {{"warp_size", integer(32)}}}}, {{definition, {baseline, winner}}}};
+  return {{{kExampleGpu, {{"warp_size", integer(32)}}}},
+          {{definition, {baseline, winner}, {default_failure_of_version_1(winner)}}}};
+}
+
+// What it holds for version 2: the same, with a value in every new field.
+inline TuningCache golden_cache_2() {
+  TuningCache cache = golden_cache();
+  auto& [definition, entries, failures] = cache.kernels[0];
+  definition.limits = {"0 <= (n) <= 2147483647"};
+  entries[0].doubt = "scale.cu has changed";
+  CacheEntry& winner = entries[1];
+  winner.span = {{{"n", {0, 16388}}}, 4.5};
+  winner.build_hash = "i";
+  winner.alignments = {{"x", integer(16)}};
+  winner.no_reference = true;
+  failures[0].record.span = {{{"n", {.low = 2048}}}};
+  failures.push_back({{.device = kExampleGpu,
+                       .workload = {{"T", "f16"}, {"n", integer(65540)}},
+                       .parameters = winner.parameters,
+                       .span = {{{"n", {.low = 16389}}}},
+                       .fingerprint = "d"},
+                      "it failed",
+                      false,
+                      true});
+  return cache;
 }
 
 // The kernel `f`, with one parameter `id` whose default is 0, and one axis `n`.

@@ -30,11 +30,11 @@ extern "C" int by_macro(int* count, long n, int twice) { report_and_wait("macro"
     write(
         "app/by_template.yaml",
         R"({name: by_template, backend: host, source: by_template.h, function: by_template, template: [T, id],
-parameters: {id: [1, 2, 3]}, workloads: {T: f32, n: [10, 100000]}, verify: {workloads: []},
+parameters: {id: [1, 2, 3]}, workloads: {T: f32, n: [10, 100000]},
 arguments: [{name: y, type: T, size: 1, role: out}, {name: n, type: i64, value: n}]})");
     write("app/by_macro.yaml",
           R"({name: by_macro, backend: host, source: by_macro.cpp, function: by_macro,
-parameters: {ID: [1, 2, 3]}, workloads: {n: [10, 100000]}, requires: [n > 0], verify: {workloads: []},
+parameters: {ID: [1, 2, 3]}, workloads: {n: [10, 100000]}, requires: [n > 0],
 arguments: [{name: count, type: i32, size: 1, role: out, clear: true}, {name: n, type: i64, value: n}, {name: twice, type: i32, value: 2 * ID}]})");
     write("app/templated.cpp", R"(#include "by_template.h"
 #include "templated.hpp"
@@ -83,10 +83,9 @@ tunewright_add_tunings(app CACHE tunings.twc KERNELS by_macro SPEC by_macro.yaml
                                Not(HasSubstr("plain.cpp.o"))));
 
     replace_in("app/wait.h", "\"%s %d", "\"edited %s %d");
-    EXPECT_THAT(build(),
-                AllOf(HasSubstr("CMake Warning"), HasSubstr("wait.h has changed"),
-                      HasSubstr("other machine code"), Not(HasSubstr("entries are stale"))));
-    EXPECT_THAT(must({"SHOW=1", "build/app"}), HasSubstr("edited macro 2"));
+    EXPECT_THAT(build(), AllOf(HasSubstr("CMake Warning"), HasSubstr("wait.h has changed"),
+                               HasSubstr("will not be served"), HasSubstr("other machine code")));
+    EXPECT_THAT(must({"SHOW=1", "build/app"}), HasSubstr("edited template 1\nedited macro 2"));
     configure({"-DTUNEWRIGHT_STALE=error"}, generator);
     const Outcome refused = run_program(build_command());
     EXPECT_NE(refused.status, 0);

@@ -52,6 +52,15 @@ class RandomKernels : public Project {
     return {below(2) == 0 ? "f16" : "f32", size(tuned ? 24 : 34), size(tuned ? 10 : 18)};
   }
 
+  Span random_span(const Workload& workload) {
+    const double reach = below(5) == 0 ? 1 : std::exp2(below(20));
+    const auto around = [&](const Value& size) {
+      return Interval{to_double(size) / reach, to_double(size) * reach};
+    };
+    return {{{"n", around(workload[1])}, {"rows", around(workload[2])}},
+            below(2) == 0 ? reach : HUGE_VAL};
+  }
+
   // As the tuner does, it gives an entry only a configuration that is valid for the entry's
   // workload.
   void add_kernel() {
@@ -83,10 +92,15 @@ arguments: []
       if (!is_valid(spec, configuration, workload, device) ||
           !seen.emplace(device.model, workload).second)
         continue;
-      kernel.entries.push_back({device.model, spec.name_workload(workload),
-                                spec.name_configuration(configuration), 1,
-                                below(40) == 0 ? std::nullopt : std::optional(2.0), below(5) == 0});
-      kernel.entries.back().static_shared_bytes = static_bytes(configuration);
+      CacheEntry entry{
+          device.model, spec.name_workload(workload), spec.name_configuration(configuration), 1,
+          2.0,          random_span(workload)};
+      entry.static_shared_bytes = static_bytes(configuration);
+      kernel.entries.push_back(entry);
+      if (below(20) != 0) continue;
+      entry.span = {{{"n", {.low = to_double(workload[1]) / 8}}}};
+      entry.parameters.reset();
+      kernel.failures.push_back({entry, "it failed", true, below(2) == 0});
     }
     cache_.kernels.push_back(kernel);
     specs_.push_back(spec);
@@ -111,11 +125,19 @@ arguments: []
   // Models differ by far more than sizes can.
   static double remoteness(const CacheEntry& entry, const Workload& workload,
                            const DeviceModel& device) {
+    double growth = 1;
+    for (const std::size_t axis : {1, 2}) {
+      const auto& [name, tuned] = entry.workload[axis];
+      const double asked = to_double(workload[axis]);
+      if (asked < entry.span.intervals.at(name).low || asked > entry.span.intervals.at(name).high)
+        return INFINITY;
+      growth *= std::max(asked / to_double(tuned), 1.0);
+    }
     const auto gap = [](double a, double b) { return std::abs(std::log(a / b)); };
     const double size = gap(to_double(entry.workload[1].second), to_double(workload[1])) +
                         gap(to_double(entry.workload[2].second), to_double(workload[2]));
     if (entry.device.architecture != device.architecture ||
-        entry.workload[0].second != workload[0] || (entry.exact_only && size > 0))
+        entry.workload[0].second != workload[0] || growth > entry.span.most_growth)
       return INFINITY;
     return size + 1e4 * gap(static_cast<double>(entry.device.multiprocessors),
                             static_cast<double>(device.multiprocessors));
@@ -126,10 +148,16 @@ arguments: []
     const Spec& spec = specs_[k];
     double nearest = INFINITY;
     bool default_failed = false;
+    const auto is_alike = [&](const CacheEntry& entry) {
+      return entry.device.architecture == device.model.architecture;
+    };
+    const bool was_tuned = std::ranges::any_of(cache_.kernels[k].entries, is_alike);
+    for (const auto& [record, reason, of_default, is_wrong_result] : cache_.kernels[k].failures) {
+      default_failed |= (was_tuned ? is_alike(record) : is_wrong_result) &&
+                        record.workload[0].second == workload[0] &&
+                        to_double(workload[1]) >= record.span.intervals.at("n").low;
+    }
     for (const CacheEntry& entry : cache_.kernels[k].entries) {
-      default_failed |= !entry.default_ms &&
-                        entry.device.architecture == device.model.architecture &&
-                        entry.workload[0].second == workload[0];
       const double distance = remoteness(entry, workload, device.model);
       if (distance < nearest && is_valid(spec, values_of(*entry.parameters), workload, device))
         nearest = distance;

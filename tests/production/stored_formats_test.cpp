@@ -15,13 +15,14 @@ void store(const fs::path& file, const CachedKernel& kernel) {
   Database database(file, Database::Mode::create);
   const std::int64_t run = database.add_run({kernel.definition, golden_cache().devices[0]});
   for (const CacheEntry& entry : kernel.entries) {
-    database.put_decision(run,
-                          {to_text(entry.workload) + entry.fingerprint, entry.workload, entry});
+    Decision decision{to_text(entry.workload) + entry.fingerprint, entry.workload, entry};
+    if (!entry.default_ms) decision.failures = {default_failure_of_version_1(entry)};
+    database.put_decision(run, decision);
   }
 }
 
 TuningCache winners_of(const fs::path& database, std::string* warning = nullptr) {
-  return collect_winners({}, {database},
+  return collect_winners({}, {database}, {},
                          {.warn = [&](const std::string& message) { *warning = message; }})
       .cache;
 }
@@ -32,7 +33,7 @@ std::string golden_body() {
 }
 
 // With a true length and checksum.
-std::string sealed(const std::string& body, unsigned version = 1) {
+std::string sealed(const std::string& body, unsigned version = kCacheFormatVersion) {
   ByteWriter writer;
   writer.raw(twc::kMagic);
   writer(version);
@@ -44,8 +45,12 @@ std::string sealed(const std::string& body, unsigned version = 1) {
 const fs::path golden = TUNEWRIGHT_SOURCE_DIR "/tests/golden";
 
 TEST(TuningCache, ReadsAndWritesTheGoldenFile) {
+  EXPECT_EQ(read_cache(golden / "v2.twc"), golden_cache_2());
+  EXPECT_EQ(encode_cache(golden_cache_2()), read_file(golden / "v2.twc"));
+}
+
+TEST(TuningCache, GivesTheWinnersOfVersionOneTheSpansThatItChecked) {
   EXPECT_EQ(read_cache(golden / "v1.twc"), golden_cache());
-  EXPECT_EQ(encode_cache(golden_cache()), read_file(golden / "v1.twc"));
 }
 
 TEST(TuningCache, HasTheSameBytesInWhateverOrderItsResultsCame) {
@@ -60,7 +65,7 @@ TEST(TuningCache, HasTheStandardChecksum) {
 }
 
 TEST(TuningCache, RefusesEveryCutAndEveryFlippedBit) {
-  const std::string file = encode_cache(golden_cache());
+  const std::string file = encode_cache(golden_cache_2());
   for (std::size_t i = 0; i < file.size(); ++i) {
     ASSERT_THAT(error_of([&] { decode_cache(file.substr(0, i)); }), HasSubstr("cut short"));
     for (int bit = 0; bit < 8; ++bit) {
@@ -79,14 +84,14 @@ TEST(TuningCache, SkipsWhatANewerVersionCallsOptionalAndRefusesTheRest) {
                 decode_cache(sealed(golden_body() + std::string("NEXT\1\0\0\0\0\0\0\0", 12)));
               }),
               HasSubstr("'NEXT' needs a newer"));
-  EXPECT_THAT(error_of([] { decode_cache(sealed(golden_body(), 2)); }), HasSubstr("version 2"));
+  EXPECT_THAT(error_of([] { decode_cache(sealed(golden_body(), 3)); }), HasSubstr("version 3"));
 }
 
 TEST(TuningCache, SkipsWhatANewerVersionAddsToARow) {
   const TuningCache cache = id_cache({id_entry(8, 3)});
   const std::string file = encode_cache(cache);
   std::string body = file.substr(16, file.size() - 20);
-  const std::size_t row_end = body.find("FILE"), row_bytes = twc::row_bytes(id_kernel());
+  const std::size_t row_end = body.find("ALGN") - 4, row_bytes = twc::row_bytes(id_kernel());
   body[row_end - row_bytes - 4] += 4;
   body[body.find("KERN") + 8] += 4;
   EXPECT_EQ(decode_cache(sealed(body.insert(row_end, "more"))), cache);
@@ -120,6 +125,8 @@ TEST(Database, ReadsTheGoldenFile) {
   expected.kernels[0].definition.launch = {{"grid.x", "ceil_div(n, tile)"}};
   expected.kernels[0].entries[1].sources.clear();
   expected.kernels[0].entries[1].static_shared_bytes = 0;
+  expected.kernels[0].failures[0].record.sources.clear();
+  expected.kernels[0].failures[0].record.span = {{{"n", {.low = 1025}}}};
   EXPECT_EQ(winners_of(file), expected);
   const Trial trial = Database(file, Database::Mode::existing).find_trial("key").value();
   EXPECT_EQ(trial.time_ms, 0.25);
@@ -132,7 +139,7 @@ TEST(Database, ExportsTheLatestWinnerOfEachWorkload) {
   store(scratch.path("db"), cache.kernels[0]);
   cache.kernels[0].entries[1].fingerprint = "edited";
   store(scratch.path("db"), {cache.kernels[0].definition, {cache.kernels[0].entries[1]}});
-  EXPECT_EQ(winners_of(scratch.path("db")), cache);
+  EXPECT_EQ(winners_of(scratch.path("db")).kernels[0].entries, cache.kernels[0].entries);
 }
 
 TEST(Database, LeavesOutWinnersWhoseParametersAreGone) {
@@ -141,6 +148,7 @@ TEST(Database, LeavesOutWinnersWhoseParametersAreGone) {
   store(scratch.path("db"), kernel);
   kernel.definition.parameters.pop_back();
   kernel.entries.pop_back();
+  kernel.failures.clear();
   store(scratch.path("db"), kernel);
   std::string warning;
   EXPECT_THAT(winners_of(scratch.path("db"), &warning).kernels, ElementsAre(kernel));

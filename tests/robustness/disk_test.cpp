@@ -69,7 +69,7 @@ class Disk : public LoggedSweep {
     expect_to_finish();
     ASSERT_EQ(run("export --db results.db -o good.twc").status, 0);
     const std::map<std::string, std::string> commands{
-        {"disk/out.twc", "export --db results.db -o "},
+        {"disk/out.twc", "export --db results.db --replace -o "},
         {"disk/out.hpp", "export --db results.db -o "},
         {"disk/out.csv", "export --db results.db -o "},
         {"disk/out.json", "export --db results.db -o "},

@@ -85,7 +85,7 @@ class Kill : public LoggedSweep {
   }
 
   void kill_export(const std::string& output) {
-    const std::string command = "tunewright export --db results.db -o " + output;
+    const std::string command = "tunewright export --db results.db --replace -o " + output;
     const double started = now_seconds();
     ASSERT_EQ(shell(command).status, 0);
     const double moment = random_up_to(now_seconds() - started);

@@ -58,10 +58,9 @@ function: f
 template: [id]
 flags: [-O0]
 parameters: {{id: {{from: 1, to: {}}}}}
-workloads: {{n: {{from: 1, to: {}}}}}
+workloads: {{n: {{values: {{from: 1, to: {}}}, match: exact}}}}
 arguments: [{{name: y, type: i32, size: 1, role: out}}, {{name: n, type: i32, value: n}}]
 reference: {{function: right}}
-verify: {{workloads: []}}
 measure: {{cache: warm}}
 )",
                                    CallLedger::kVariants, CallLedger::kWorkloads));

@@ -43,7 +43,7 @@ derived: {twice: 2 * n}
 workloads: [{T: f32, n: {values: [8], match: exact}, m: {from: 1, to: 2, step: 1}}]
 requires: n > 0
 arguments:
-  - {name: y, type: T, size: 1, role: out, clear: true, expect: one.npy,
+  - {name: y, type: T, size: 1, role: out, clear: true, expect: one.npy, alignment: 16,
      tolerance: {relative: 0, absolute: 1}}
   - {name: a, type: f32, size: n, role: in, memory: global, fill: iota}
   - {name: b, type: f32, size: n, fill: {uniform: [0, 1]}}

@@ -21,9 +21,8 @@ template <int id> void k(int* y, cudaStream_t stream) {)" +
 TEST_F(CudaRuntime, AnErrorThatOneVariantLeavesBehindIsNotTheNextOnes) {
   write_function(R"(void* memory;
     if (id == 1 && cudaMalloc(&memory, 1ULL << 50)) throw std::runtime_error("no room");)");
-  tune();
-  EXPECT_EQ(trials_by("id"),
-            (std::map<std::string, std::string>{{"0", "ok"}, {"1", "launch_failed"}, {"2", "ok"}}));
+  EXPECT_THAT(tune().err, ::testing::HasSubstr("could not try id=1"));
+  EXPECT_EQ(trials_by("id"), (std::map<std::string, std::string>{{"0", "ok"}, {"2", "ok"}}));
 }
 
 TEST_F(CudaRuntime, OneThatIsTooNewForTheDriverFailsNoTrial) {

@@ -43,23 +43,24 @@ void copy(int* y, const int* x, int n) {{ std::memcpy(y, x, 4 * size_t(n)); }})"
 };
 
 TEST_F(SmallCard, WorkloadsThatFitOneAtATimeGetAWinner) {
-  const Outcome outcome =
-      tune_copy("6", "", "{n: 2**19, kind: {values: [1, 2, 3], match: scored}}");
+  const Outcome outcome = tune_copy(
+      "6", "", "{n: {values: [2**19], match: exact}, kind: {values: [1, 2, 3], match: scored}}");
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_EQ(outcome.counts(), (Counts{{"ok", 9}}));
 }
 
-TEST_F(SmallCard, TheTunersCopiesMakeWayAndOnlyScratchThatCannotFitIsAFault) {
-  const Outcome outcome = tune_copy("id == 0 ? 1 : id == 1 ? 12 : 20", "", "{n: 2**20}");
+TEST_F(SmallCard, TheTunersCopiesMakeWayAndOnlyScratchThatCannotFitIsLeftOut) {
+  const Outcome outcome =
+      tune_copy("id == 0 ? 1 : id == 1 ? 12 : 20", "", "{n: {values: [2**20], match: exact}}");
   EXPECT_EQ(outcome.status, 0) << outcome.err;
-  EXPECT_EQ(outcome.counts(), (Counts{{"ok", 2}, {"launch_failed", 1}}));
-  EXPECT_THAT(trials_by("id", "message").at("2"), HasSubstr("for its scratch"));
+  EXPECT_EQ(outcome.counts(), (Counts{{"ok", 2}}));
+  EXPECT_THAT(outcome.err, ::testing::ContainsRegex("could not try id=2.*for its scratch"));
 }
 
 TEST_F(SmallCard, AFunctionsOwnAllocationGetsTheSameRoom) {
   const Outcome outcome =
       tune_copy("1", "if (cudaMalloc(&own, id * 6 << 20)) return cudaErrorUnknown; cudaFree(own);",
-                "{n: 2**20}");
+                "{n: {values: [2**20], match: exact}}");
   EXPECT_EQ(outcome.counts(), (Counts{{"ok", 3}})) << outcome.err;
 }
 

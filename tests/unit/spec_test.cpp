@@ -2,7 +2,6 @@
 #include "tuner/backends/bind.h"
 #include "tuner/backends/entry.h"
 #include "tuner/run/target.h"
-#include "tuner/space/awkward.h"
 #include "tuner/space/space.h"
 #include "tuner/spec/select.h"
 
@@ -50,15 +49,6 @@ class SpecTest : public Scratch, public ::testing::Test {
   Spec read_changed(const std::string& from, const std::string& to) const {
     std::string text(kSpec);
     return read_text(text.replace(text.find(from), from.size(), to));
-  }
-
-  static std::vector<std::int64_t> awkward_sizes(const Spec& spec) {
-    std::vector<std::int64_t> sizes;
-    for (const Workload& workload :
-         verification_workloads(spec, spec.workloads[0], {std::int64_t{64}, std::int64_t{4}}, {})) {
-      sizes.push_back(to_integer(workload[1]));
-    }
-    return sizes;
   }
 };
 
@@ -182,16 +172,6 @@ TEST_F(SpecTest, WithoutATemplateEveryParameterIsAMacro) {
       variant_entry(spec, spec.bind({std::int64_t{64}, std::int64_t{2}}, spec.workloads[0], {}))
           .macros,
       ElementsAre(Macro{"block", "64"}, Macro{"items", "2"}));
-}
-
-TEST_F(SpecTest, AwkwardSizesSurroundTheTileAndTheTunedSize) {
-  EXPECT_THAT(awkward_sizes(read_text(kSpec)), IsSupersetOf({1, 7, 255, 257, 65535, 65537}));
-}
-
-TEST_F(SpecTest, AwkwardSizesKeepToWhatTheSpecRequires) {
-  const auto sizes = awkward_sizes(read_changed("launch:", "requires: [n % 4 == 0]\nlaunch:"));
-  EXPECT_THAT(sizes, AllOf(Contains(4), Contains(260),
-                           Each(::testing::Truly([](auto n) { return n % 4 == 0; }))));
 }
 
 TEST_F(SpecTest, ChosenWorkloadsReplaceAnAxis) {

@@ -22,7 +22,10 @@ const Backend& backend_for(BackendKind kind) {
                                    return cuda_toolchains(spec, target.model);
                                  },
                                  open_cuda_device,
-                                 {.relative = 0.01, .seconds = 0.1e-6}};
+                                 {.relative = 0.01, .seconds = 0.1e-6},
+                                 true,
+                                 false,
+                                 true};
   static constexpr Backend kHost{
       [] { return std::vector{describe_host()}; },
       [](const std::string&, std::uint32_t) { return Attribute{"the host numbers no attributes"}; },
@@ -30,7 +33,9 @@ const Backend& backend_for(BackendKind kind) {
         return host_toolchains(spec, target.model);
       },
       [](const std::string&) { return open_host_device(); },
-      {.relative = 0.02, .seconds = 0.25e-6}};
+      {.relative = 0.02, .seconds = 0.25e-6},
+      true,
+      true};
   // Its devices include processors, and some stamp events only to the microsecond.
   static constexpr Backend kOpencl{describe_opencl_devices,
                                    query_opencl_attribute,

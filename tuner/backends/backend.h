@@ -31,6 +31,11 @@ struct Backend {
   std::unique_ptr<Device> (*open)(const std::string& uuid);
 
   Margin margin;
+
+  // What a winner's checks can vary.
+  bool takes_any_address = false;
+  bool has_unmapped_pages = false;
+  bool has_streams = false;
 };
 
 const Backend& backend_for(BackendKind kind);

@@ -36,9 +36,9 @@ Pattern make_pattern(FillKind kind, const std::vector<Value>& numbers, ScalarTyp
 
 Pattern content_of(const Argument& argument, ScalarType type, std::uint64_t stream,
                    const Bindings& bindings) {
-  if (argument.role == Role::out || argument.role == Role::scratch) {
-    return poison_pattern(type, stream);
-  }
+  if (argument.role == Role::out) return poison_pattern(type, stream);
+  if (argument.role == Role::scratch)
+    return {.encoding = encoding_of(type), .first = ~std::uint64_t{0}};
   std::vector<Value> numbers;
   numbers.reserve(argument.fill.numbers.size());
   for (const Expression& number : argument.fill.numbers)

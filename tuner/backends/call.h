@@ -26,6 +26,7 @@ struct Executable {
   std::filesystem::path file;
   std::string symbol;
   std::vector<std::string> constant_symbols;  // in the order of the arguments that have one
+  int copy = 0;  // each number but 0 is loaded apart, and so has static data of its own
 };
 
 struct LaunchShape {
@@ -50,6 +51,21 @@ struct BoundArgument {
   bool passed = true;
   bool clear = false;
   bool null_pointer = false;  // a scalar whose slot holds a null pointer to `type`
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> outliers;  // index and bits, over `content`
+
+  bool has_input() const { return role == Role::in || role == Role::inout; }
+};
+
+// Where a call's buffers lie. Normally each starts at a multiple of 256, between two guard bands.
+struct Layout {
+  enum class PageEdge { none, after_inputs, before_inputs };
+
+  // By argument: its address is an odd multiple of this. Empty, or 0, for the normal place.
+  std::vector<std::size_t> alignments;
+  PageEdge page_edge = PageEdge::none;  // an unmapped page takes the place of a guard band
+  int generation = 0;                   // a change moves the buffers to new addresses
+
+  bool operator==(const Layout&) const = default;
 };
 
 struct Call {
@@ -63,12 +79,23 @@ inline auto fields(Encoding& x) { return std::tie(x.bytes, x.fraction_bits, x.is
 inline auto fields(Pattern& x) {
   return std::tie(x.kind, x.encoding, x.stream, x.first, x.span, x.low, x.high);
 }
-inline auto fields(Executable& x) { return std::tie(x.form, x.file, x.symbol, x.constant_symbols); }
+// Whether the two fill or poison a buffer alike.
+inline bool have_same_content(const BoundArgument& left, const BoundArgument& right) {
+  const auto rule = [](const Pattern& x) {
+    return std::tie(x.kind, x.stream, x.first, x.span, x.low, x.high);
+  };
+  return rule(left.content) == rule(right.content) && left.outliers == right.outliers;
+}
+
+inline auto fields(Executable& x) {
+  return std::tie(x.form, x.file, x.symbol, x.constant_symbols, x.copy);
+}
+inline auto fields(Layout& x) { return std::tie(x.alignments, x.page_edge, x.generation); }
 inline auto fields(LaunchShape& x) { return std::tie(x.grid, x.block, x.shared_bytes); }
 inline auto fields(BoundArgument& x) {
   return std::tie(x.name, x.type, x.role, x.bits, x.count, x.sized, x.content, x.file, x.expect,
                   x.relative_tolerance, x.absolute_tolerance, x.constant, x.passed, x.clear,
-                  x.null_pointer);
+                  x.null_pointer, x.outliers);
 }
 inline auto fields(Call& x) { return std::tie(x.code, x.shapes, x.arguments); }
 

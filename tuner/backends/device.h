@@ -55,7 +55,6 @@ class Device {
   virtual void set(Region region, unsigned char value) = 0;
 
   virtual void fill(std::byte* to, std::uint64_t count, const Pattern& pattern) = 0;
-  // Both must be aligned to 16 bytes.
   virtual Mismatches compare(const std::byte* actual, const std::byte* expected,
                              std::uint64_t count, Encoding encoding, Tolerance tolerance) = 0;
   // The largest finite one.

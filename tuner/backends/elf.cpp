@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
+#include <set>
 
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
@@ -114,12 +115,61 @@ std::vector<std::string> ElfFile::unique_symbols() const {
   return names;
 }
 
-ElfFile::Reach ElfFile::reach_from(std::string_view function) const {
-  const auto start = std::ranges::find_if(
-      symbols_, [&](const Elf64_Sym& symbol) { return symbol_name(symbol) == function; });
-  if (start == symbols_.end()) return {};
+const Elf64_Sym* ElfFile::find_symbol(std::string_view name) const {
+  const auto found = std::ranges::find_if(
+      symbols_, [&](const Elf64_Sym& symbol) { return symbol_name(symbol) == name; });
+  return found != symbols_.end() ? &*found : nullptr;
+}
 
-  std::vector<std::size_t> reached{start->st_shndx};
+ElfFile::Reach ElfFile::reach_from(std::string_view function) const {
+  const Elf64_Sym* start = find_symbol(function);
+  return start != nullptr ? follow_links({start->st_shndx}, false) : Reach{};
+}
+
+std::string ElfFile::behaviour_hash(std::string_view function) const {
+  const Elf64_Sym* start = find_symbol(function);
+  if (start == nullptr) return {};
+  std::vector<std::size_t> roots{start->st_shndx};
+  for (std::size_t i = 0; i < sections_.size(); ++i) {
+    if (sections_[i].sh_type != SHT_INIT_ARRAY || relocations_of_[i] == 0) continue;
+    for (const Elf64_Rela& link : records<Elf64_Rela>(relocations_of_[i])) {
+      const std::size_t section = symbols_.at(ELF64_R_SYM(link.r_info)).st_shndx;
+      // That one of nvcc's reaches every kernel in the file.
+      if (section_name(section).find("cudaRegisterAll") == std::string_view::npos)
+        roots.push_back(section);
+    }
+  }
+  return follow_links(roots, true).hash;
+}
+
+std::string ElfFile::device_data_hash(std::span<const std::string> kernels) const {
+  std::set<std::string> names, parts;
+  for (const std::string& kernel : kernels) names.insert(demangle(kernel));
+  for (std::size_t i = 0; i < sections_.size(); ++i) {
+    const std::string_view name = section_name(i);
+    const bool is_constants = name.starts_with(".nv.constant");
+    const std::size_t dot = name.find('.', std::string_view(".nv.constant").size());
+    const bool is_of_another = is_constants && dot != std::string_view::npos &&
+                               !names.contains(demangle(std::string(name.substr(dot + 1))));
+    // Bank 4 holds the addresses of the whole file's variables, which only the loader fills in.
+    if (name == ".nv.global.init" || (is_constants && !is_of_another && name != ".nv.constant4"))
+      parts.insert(digest(section_bytes(i)));
+  }
+  return Hasher().add_all(parts).finish();
+}
+
+std::optional<std::string_view> ElfFile::pooled_constant(const Elf64_Sym& target,
+                                                         std::int64_t addend) const {
+  const Elf64_Shdr& pool = sections_[target.st_shndx];
+  const std::string_view bytes = section_bytes(target.st_shndx);
+  const std::size_t offset =
+      ELF64_ST_TYPE(target.st_info) == STT_SECTION ? addend : target.st_value;
+  if ((pool.sh_flags & SHF_MERGE) == 0 || offset >= bytes.size()) return std::nullopt;
+  if ((pool.sh_flags & SHF_STRINGS) == 0) return bytes.substr(offset, pool.sh_entsize);
+  return pool.sh_entsize == 1 ? std::optional(string_at(bytes, offset)) : std::nullopt;
+}
+
+ElfFile::Reach ElfFile::follow_links(std::vector<std::size_t> reached, bool splits_pools) const {
   Hasher hasher;
   for (std::size_t next = 0; next < reached.size(); ++next) {
     const std::size_t section = reached[next];
@@ -127,8 +177,14 @@ ElfFile::Reach ElfFile::reach_from(std::string_view function) const {
     if (relocations_of_[section] == 0) continue;
     for (const Elf64_Rela& link : records<Elf64_Rela>(relocations_of_[section])) {
       const Elf64_Sym& target = symbols_.at(ELF64_R_SYM(link.r_info));
+      const bool is_defined = target.st_shndx != SHN_UNDEF && target.st_shndx < sections_.size();
+      if (const auto constant =
+              splits_pools && is_defined ? pooled_constant(target, link.r_addend) : std::nullopt) {
+        hasher.add(std::to_string(link.r_offset)).add(*constant);
+        continue;
+      }
       hasher.add(fmt::format("{} {} {}", link.r_offset, link.r_addend, target.st_value));
-      if (target.st_shndx == SHN_UNDEF || target.st_shndx >= sections_.size()) {
+      if (!is_defined) {
         hasher.add(symbol_name(target));
         continue;
       }

@@ -4,6 +4,8 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,11 +39,23 @@ class ElfFile {
   };
   Reach reach_from(std::string_view function) const;
 
+  // Like the hash of its reach, but it also covers what runs when the file is loaded. Of a section
+  // that pools the constants of all functions, it covers only those that are used.
+  std::string behaviour_hash(std::string_view function) const;
+
+  // Of a cubin's variables, and of the constants of these kernels.
+  std::string device_data_hash(std::span<const std::string> kernels) const;
+
  private:
   ElfFile(std::string file, std::in_place_t);
   template <class Record>
   std::vector<Record> records(std::size_t section) const;
   std::string_view symbol_name(const Elf64_Sym& symbol) const;
+
+  const Elf64_Sym* find_symbol(std::string_view name) const;
+  Reach follow_links(std::vector<std::size_t> reached, bool splits_pools) const;
+  std::optional<std::string_view> pooled_constant(const Elf64_Sym& target,
+                                                  std::int64_t addend) const;
 
   std::string bytes_;
   std::vector<Elf64_Shdr> sections_;

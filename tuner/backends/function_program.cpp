@@ -1,5 +1,7 @@
 #include "tuner/backends/function_program.h"
 
+#include <cerrno>
+
 #include "tuner/support/errors.h"
 
 namespace tunewright {
@@ -22,7 +24,7 @@ FunctionProgram::FunctionProgram(const Executable& code, void* stream)
       stream_(stream) {}
 
 void FunctionProgram::fail(const std::string& cause, int status) const {
-  if (may_lack_memory(status)) throw VariantOutOfMemory(cause);
+  if (errno == ENOMEM || may_lack_memory(status)) throw VariantOutOfMemory(cause);
   throw VariantFailure(Status::launch_failed, cause);
 }
 
@@ -41,6 +43,7 @@ Region FunctionProgram::constant(std::size_t index) {
 
 void FunctionProgram::launch(const Call& /*call*/, std::span<void*> slots) {
   int status = 0;
+  errno = 0;
   try {
     status = entry_(slots.data(), stream_);
   } catch (const std::bad_alloc& error) {

@@ -24,6 +24,9 @@ struct Compiled {
   Executable code;
   std::string code_hash;  // of its kernels' machine code; on the host, of its functions'
   std::optional<Resources> resources;
+  // Also of the host code that launches them, and of all data that they read. Two builds with the
+  // same one behave alike. It does not depend on what else was compiled in the same file.
+  std::string build_hash;
 };
 
 // How one compiler builds the entries of one spec. The commands run in the folder.
@@ -94,6 +97,6 @@ Command find_host_compiler();
 Command operator+(Command left, const Command& right);
 
 inline auto fields(Resources& x) { return std::tie(x.registers, x.spill_bytes, x.shared_bytes); }
-inline auto fields(Compiled& x) { return std::tie(x.code, x.code_hash, x.resources); }
+inline auto fields(Compiled& x) { return std::tie(x.code, x.code_hash, x.resources, x.build_hash); }
 
 }  // namespace tunewright

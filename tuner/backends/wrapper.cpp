@@ -10,6 +10,7 @@
 #include "tuner/support/files.h"
 #include "tuner/support/hash.h"
 
+extern "C" const char tunewright_prelude_pointees[];
 extern "C" const char tunewright_prelude_calls[];
 extern "C" const char tunewright_prelude_signatures[];
 
@@ -50,7 +51,8 @@ bool mentions(const Entry& entry, ScalarType type) {
 }
 
 std::string prelude(Dialect dialect, const Entry& model, std::span<const Entry> entries) {
-  std::string text = dialect == Dialect::nvrtc ? "#include <stdint.h>\n" : tunewright_prelude_calls;
+  std::string text = tunewright_prelude_pointees;
+  text += dialect == Dialect::nvrtc ? "#include <stdint.h>\n" : tunewright_prelude_calls;
   if (dialect == Dialect::host) return text;
   for (const auto& [type, header] :
        {std::pair{ScalarType::f16, "cuda_fp16.h"}, {ScalarType::bf16, "cuda_bf16.h"}}) {
@@ -77,11 +79,14 @@ std::string signature_checks(const Entry& entry, std::size_t index) {
   for (const Formal& formal : entry.formals) {
     if (!formal.passed) continue;
     const bool scalar = !formal.is_pointer();
+    // Nothing is filled or compared in scratch and null pointers.
+    const bool has_elements = formal.role != Role::scratch && !formal.null_pointer;
+    const std::string type(has_elements ? spell_type(formal.type, BackendKind::cuda) : "void");
     text += fmt::format(
         "static_assert({}::kAccepts<{}, {}>, \"the spec passes '{}' as {} {}, but the kernel's "
         "parameter {} has another type\");\n",
-        parameters, position, scalar ? spell_type(formal.type, BackendKind::cuda) : "void*",
-        formal.name, scalar ? "a scalar" : "a pointer to", info(formal.type).name, position + 1);
+        parameters, position, scalar ? type : type + "*", formal.name,
+        scalar ? "a scalar" : "a pointer to", info(formal.type).name, position + 1);
     ++position;
   }
   return text + fmt::format(
@@ -169,7 +174,8 @@ void write_wrapper(const fs::path& file, Dialect dialect, const Entry& model,
 }
 
 void write_copies(const fs::path& file, const FlatSource& source, std::span<const Entry> entries) {
-  std::string text = tunewright_prelude_calls, save, restore;
+  std::string text = std::string(tunewright_prelude_pointees) + tunewright_prelude_calls, save,
+              restore;
   for (const std::string& header : source.system_headers) text += include_if_present(header);
   for (const std::string& macro : source.macros) {
     save += fmt::format("#pragma push_macro(\"{}\")\n", macro);
@@ -188,7 +194,8 @@ void write_copies(const fs::path& file, const FlatSource& source, std::span<cons
 
 std::string wrapper_version() {
   return Hasher()
-      .add("5")
+      .add("6")
+      .add(tunewright_prelude_pointees)
       .add(tunewright_prelude_calls)
       .add(tunewright_prelude_signatures)
       .finish();

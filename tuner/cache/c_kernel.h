@@ -93,5 +93,6 @@ inline tw_choice tw_kernel::look_up(std::span<const tw_value> workload,
           entry.best_ms,
           entry.default_ms,
           entry.tuned_on,
-          entry.code_hash};
+          entry.code_hash,
+          found.reason};
 }

@@ -44,7 +44,8 @@ template <>
 struct Versions<tw_choice> {
   static constexpr const char* kName = "tw_choice";
   static constexpr tw_choice kDefaults = TW_CHOICE_INIT;
-  static constexpr std::array kEnds{TUNEWRIGHT_END_OF(tw_choice, code_hash)};
+  static constexpr std::array kEnds{TUNEWRIGHT_END_OF(tw_choice, code_hash),
+                                    TUNEWRIGHT_END_OF(tw_choice, reason)};
 };
 
 static_assert(sizeof(tw_header) == 16 && sizeof(tw_value) == 16);
@@ -52,6 +53,7 @@ static_assert(Versions<tw_device>::kEnds[0] == 32 + 5 * sizeof(void*));
 static_assert(Versions<tw_options>::kEnds[0] == 16 + 5 * sizeof(void*));
 static_assert(Versions<tw_signature>::kEnds[0] == 16 + 5 * sizeof(void*));
 static_assert(Versions<tw_choice>::kEnds[0] == 72 + 2 * sizeof(void*));
+static_assert(Versions<tw_choice>::kEnds[1] == 72 + 3 * sizeof(void*));
 
 [[noreturn, gnu::noinline]] inline void refuse_struct(const char* type, const tw_header* theirs,
                                                       const tw_header& ours) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tuner/cache/version_1.h"
 #include "tuner/expression/suggest.h"
 
 namespace tunewright {
@@ -31,35 +32,50 @@ std::string_view checked_body(std::string_view bytes) {
   return bytes.substr(kHeaderBytes, length);
 }
 
-CacheFile::Kernel read_kernel(ByteReader& content) {
-  CacheFile::Kernel kernel;
-  twc::transfer(content, kernel.definition);
-  kernel.entries = content.u32();
+}  // namespace
+
+CacheFile::CacheFile(std::string bytes) : bytes_(std::move(bytes)) {
+  const std::string_view body = checked_body(bytes_);
+  has_tails_ = load_u32(bytes_.data() + twc::kMagic.size()) > 1;
+  read_body(body);
+  if (has_tails_) return;
+  bytes_ = encode_cache(decode());
+  has_tails_ = true;
+  read_body(checked_body(bytes_));
+}
+
+void CacheFile::read_body(std::string_view body) {
+  values_.clear();
+  devices_.clear();
+  kernels_.clear();
+  for (ByteReader sections(body); !sections.done();) {
+    const std::string_view tag = sections.raw(4);
+    const std::uint32_t flags = sections.u32();
+    read_section(tag, flags, sections.raw(sections.u32()));
+  }
+  for (const Kernel& kernel : kernels_) {
+    for (std::size_t i = 0; i < kernel.row_count; ++i) {
+      if (fits(kernel, row(kernel, i))) continue;
+      throw CacheError("an entry of '" + kernel.definition.name + "' does not fit its kernel");
+    }
+  }
+}
+
+CacheFile::Kernel CacheFile::read_kernel(ByteReader& content) const {
+  Kernel kernel;
+  KernelDefinition& definition = kernel.definition;
+  twc::transfer(content, definition);
+  kernel.row_count = content.u32();
   kernel.row_bytes = content.u32();
-  kernel.rows = content.raw(kernel.entries * kernel.row_bytes).data();
-  const KernelDefinition& definition = kernel.definition;
-  if (kernel.row_bytes < twc::row_bytes(definition) ||
+  kernel.tail_offset = twc::tail_offset(definition);
+  kernel.rows = content.raw(kernel.row_count * kernel.row_bytes).data();
+  if (has_tails_) twc::transfer(content, definition.limits);
+  if (kernel.row_bytes < (has_tails_ ? twc::row_bytes(definition) : kernel.tail_offset) ||
       !std::ranges::equal(definition.defaults, definition.parameters, {},
                           &CachedExpression::name)) {
     throw CacheError("the record of '" + definition.name + "' contradicts itself");
   }
   return kernel;
-}
-
-}  // namespace
-
-CacheFile::CacheFile(std::string bytes) : bytes_(std::move(bytes)) {
-  for (ByteReader body(checked_body(bytes_)); !body.done();) {
-    const std::string_view tag = body.raw(4);
-    const std::uint32_t flags = body.u32();
-    read_section(tag, flags, body.raw(body.u32()));
-  }
-  for (const Kernel& kernel : kernels_) {
-    for (std::size_t i = 0; i < kernel.entries; ++i) {
-      if (fits(kernel.definition, row(kernel, i))) continue;
-      throw CacheError("an entry of '" + kernel.definition.name + "' does not fit its kernel");
-    }
-  }
 }
 
 // What follows the known part of a section, or of a row, is a later release's.
@@ -73,6 +89,9 @@ void CacheFile::read_section(std::string_view tag, std::uint32_t flags, std::str
     twc::transfer(content, devices_.emplace_back());
   } else if (tag == twc::kKernel) {
     kernels_.push_back(read_kernel(content));
+  } else if (tag == twc::kAlignments) {
+    alignments_.clear();
+    twc::transfer(content, alignments_);
   } else if (tag == twc::kSources) {
     sources_ = bytes;
   } else if ((flags & twc::kRequired) != 0) {
@@ -81,14 +100,17 @@ void CacheFile::read_section(std::string_view tag, std::uint32_t flags, std::str
   }
 }
 
-bool CacheFile::fits(const KernelDefinition& definition, Row row) const {
-  for (std::size_t offset = twc::kFingerprintAt; offset < twc::row_bytes(definition); offset += 4) {
+bool CacheFile::fits(const Kernel& kernel, Row row) const {
+  const std::size_t tail = kernel.tail_offset, end = has_tails_ ? tail + twc::kAlignmentsAt : tail;
+  for (std::size_t offset = twc::kFingerprintAt; offset < end; offset += 4) {
     const std::uint32_t position = row.word(offset);
-    if (position >= values_.size() || (offset < twc::kValuesAt && !values_[position].is_name()))
-      return false;
+    const bool is_text = offset < twc::kValuesAt || offset >= tail;
+    if (position >= values_.size() || (is_text && !values_[position].is_name())) return false;
   }
+  if (has_tails_ && row.word(tail + twc::kAlignmentsAt) >= alignments_.size()) return false;
+  const bool is_failure = has_tails_ && row.is(twc::kFailure);
   return row.word(twc::kDeviceAt) < devices_.size() &&
-         (definition.has_baseline || !row.is(twc::kBaseline));
+         (kernel.definition.has_baseline || is_failure || !row.is(twc::kBaseline));
 }
 
 const CacheFile::Kernel& CacheFile::kernel(std::string_view name) const {
@@ -100,34 +122,66 @@ const CacheFile::Kernel& CacheFile::kernel(std::string_view name) const {
   throw CacheError(unknown_name("kernel", name, known), CacheError::Kind::not_found);
 }
 
+CacheEntry CacheFile::decode_head(const KernelDefinition& definition, Row row) const {
+  CacheEntry entry{.device = devices_[row.word(twc::kDeviceAt)].model,
+                   .best_ms = row.number(twc::kBestAt),
+                   .cold_cache = !row.is(twc::kWarmCache),
+                   .fingerprint = row.text(twc::kFingerprintAt),
+                   .code_hash = row.text(twc::kCodeHashAt),
+                   .toolkit = row.text(twc::kToolkitAt),
+                   .static_shared_bytes = row.word(twc::kStaticSharedAt)};
+  if (!row.is(twc::kDefaultFailed)) entry.default_ms = row.number(twc::kDefaultAt);
+  std::size_t next = 0;
+  for (const CachedAxis& axis : definition.axes)
+    entry.workload.emplace_back(axis.name, to_value(row.value(next++)));
+  if (row.is(twc::kBaseline)) return entry;
+  entry.parameters.emplace();
+  for (const std::string& name : definition.parameters)
+    entry.parameters->emplace_back(name, to_value(row.value(next++)));
+  return entry;
+}
+
+void CacheFile::decode_tail(const Kernel& kernel, Row row, CacheEntry& entry) const {
+  const std::size_t tail = kernel.tail_offset;
+  entry.build_hash = row.text(tail + twc::kBuildHashAt);
+  entry.alignments = alignments_[row.word(tail + twc::kAlignmentsAt)];
+  entry.no_reference = row.is(twc::kNoReference);
+  if (row.is(twc::kInDoubt)) entry.doubt = row.text(tail + twc::kReasonAt);
+  entry.span.most_growth = row.number(tail + twc::kMostGrowthAt);
+  std::size_t offset = tail + twc::kIntervalsAt;
+  for (const CachedAxis& axis : kernel.definition.axes) {
+    if (axis.match != "nearest") continue;
+    const Interval interval{row.number(offset), row.number(offset + 8)};
+    if (interval != Interval{}) entry.span.intervals[axis.name] = interval;
+    offset += 16;
+  }
+}
+
 TuningCache CacheFile::decode() const {
   std::vector<std::vector<SourceFile>> sources;
   if (ByteReader content(sources_); !content.done()) twc::transfer(content, sources);
   TuningCache cache{devices_};
   for (const Kernel& kernel : kernels_) {
-    const KernelDefinition& definition = kernel.definition;
-    std::vector<CacheEntry>& entries = cache.kernels.emplace_back(CachedKernel{definition}).entries;
-    for (std::size_t i = 0; i < kernel.entries; ++i) {
+    CachedKernel& decoded = cache.kernels.emplace_back(CachedKernel{kernel.definition});
+    for (std::size_t i = 0; i < kernel.row_count; ++i) {
       const Row stored = row(kernel, i);
-      CacheEntry& entry = entries.emplace_back(
-          CacheEntry{.device = devices_[stored.word(twc::kDeviceAt)].model,
-                     .best_ms = stored.time(twc::kBestAt),
-                     .exact_only = stored.is(twc::kExactOnly),
-                     .cold_cache = !stored.is(twc::kWarmCache),
-                     .fingerprint = stored.text(twc::kFingerprintAt),
-                     .code_hash = stored.text(twc::kCodeHashAt),
-                     .toolkit = stored.text(twc::kToolkitAt),
-                     .static_shared_bytes = stored.word(twc::kStaticSharedAt)});
-      if (!stored.is(twc::kDefaultFailed)) entry.default_ms = stored.time(twc::kDefaultAt);
+      CacheEntry entry = decode_head(kernel.definition, stored);
       if (stored.word(twc::kSourcesAt) < sources.size())
         entry.sources = sources[stored.word(twc::kSourcesAt)];
-      std::size_t next = 0;
-      for (const CachedAxis& axis : definition.axes)
-        entry.workload.emplace_back(axis.name, to_value(stored.value(next++)));
-      if (stored.is(twc::kBaseline)) continue;
-      entry.parameters.emplace();
-      for (const std::string& name : definition.parameters)
-        entry.parameters->emplace_back(name, to_value(stored.value(next++)));
+      if (has_tails_) {
+        decode_tail(kernel, stored, entry);
+      } else {
+        entry.span = span_checked_by_version_1(kernel.definition, entry.workload,
+                                               stored.is(twc::kExactOnly));
+        if (!entry.default_ms) decoded.failures.push_back(default_failure_of_version_1(entry));
+      }
+      if (has_tails_ && stored.is(twc::kFailure)) {
+        decoded.failures.push_back({std::move(entry),
+                                    stored.text(kernel.tail_offset + twc::kReasonAt),
+                                    stored.is(twc::kOfDefault), stored.is(twc::kWrongResult)});
+      } else {
+        decoded.entries.push_back(std::move(entry));
+      }
     }
   }
   return cache;

@@ -13,8 +13,9 @@ class CacheFile {
  public:
   struct Kernel {
     KernelDefinition definition;
-    std::size_t entries = 0;
+    std::size_t row_count = 0;
     std::size_t row_bytes = 0;
+    std::size_t tail_offset = 0;
     const char* rows = nullptr;
   };
 
@@ -24,10 +25,10 @@ class CacheFile {
 
     std::uint32_t word(std::size_t offset) const { return load_u32(bytes_ + offset); }
     bool is(twc::RowFlag flag) const { return (word(twc::kFlagsAt) & flag) != 0; }
-    double time(twc::RowOffset offset) const {
+    double number(std::size_t offset) const {
       return std::bit_cast<double>(load_u64(bytes_ + offset));
     }
-    const char* text(twc::RowOffset offset) const { return values_[word(offset)].text(); }
+    const char* text(std::size_t offset) const { return values_[word(offset)].text(); }
     // The axes, then the parameters.
     Scalar value(std::size_t i) const { return values_[word(twc::kValuesAt + 4 * i)]; }
 
@@ -36,7 +37,7 @@ class CacheFile {
     const Scalar* values_;
   };
 
-  // Throws CacheError with the cause.
+  // Throws CacheError with the cause. A file of an older version is converted in memory.
   explicit CacheFile(std::string bytes);
   CacheFile(const CacheFile&) = delete;
   CacheFile& operator=(const CacheFile&) = delete;
@@ -52,13 +53,19 @@ class CacheFile {
   TuningCache decode() const;
 
  private:
+  void read_body(std::string_view body);
+  Kernel read_kernel(ByteReader& content) const;
   void read_section(std::string_view tag, std::uint32_t flags, std::string_view bytes);
-  bool fits(const KernelDefinition& definition, Row row) const;
+  bool fits(const Kernel& kernel, Row row) const;
+  CacheEntry decode_head(const KernelDefinition& definition, Row row) const;
+  void decode_tail(const Kernel& kernel, Row row, CacheEntry& entry) const;
 
   std::string bytes_;
+  bool has_tails_ = true;
   std::vector<Scalar> values_;
   std::vector<CachedDevice> devices_;
   std::vector<Kernel> kernels_;
+  std::vector<NamedValues> alignments_;
   std::string_view sources_;
 };
 

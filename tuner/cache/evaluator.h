@@ -18,7 +18,7 @@ class Evaluator {
   };
 
   struct Settled {
-    const Evaluator* evaluator;
+    const Evaluator* evaluator = nullptr;
     std::vector<Scalar> values;
     tunings::detail::LaunchNumbers launch;
     bool is_valid = true;  // as far as is known

@@ -22,6 +22,8 @@ class FormulaCompiler {
       : kernel_(kernel), source_(source), formulas_(formulas) {}
 
   void compile_all() {
+    for (const CachedExpression& value : kernel_.defaults)
+      formulas_.defaults.push_back(compile(parse_expression(value.text)));
     for (const std::string& name : kernel_.parameters)
       formulas_.parameters.push_back(resolve(name));
     for (const CachedExpression& value : kernel_.derived)
@@ -32,6 +34,8 @@ class FormulaCompiler {
       formulas_.constraints.push_back(compile(parse_expression(text)));
     formulas_.unknown = add({});
     if (!kernel_.launch.empty()) compile_launch();
+    for (const std::string& text : kernel_.limits)
+      formulas_.limits.push_back(compile(parse_expression(text)));
   }
 
  private:
@@ -50,7 +54,8 @@ class FormulaCompiler {
     return add({&operation, {a, b.value_or(a), c.value_or(a)}});
   }
 
-  // CUDA's limits count as constraints: a grid that fitted at the tuned size may not at another.
+  // The device's limits count as constraints: a grid that fitted at the tuned size may not at
+  // another.
   void compile_launch() {
     constexpr std::array kNames{"grid.x",  "grid.y",  "grid.z",      "block.x",
                                 "block.y", "block.z", "shared_bytes"};
@@ -68,8 +73,8 @@ class FormulaCompiler {
     }
     const Operation& multiply = operation_of(Operator::multiply);
     const Slot threads = apply(multiply, launch[3], apply(multiply, launch[4], launch[5]));
-    formulas_.constraints.push_back(cuda ? apply(kCountUpTo, threads, number(1024)) : threads);
-    if (!cuda) return;
+    formulas_.constraints.push_back(
+        apply(kCountUpTo, threads, cuda ? number(1024) : resolve("device.max_threads_per_block")));
     const Slot room = apply(operation_of(Operator::subtract), resolve("device.max_shared_bytes"),
                             add({.input = formulas_.static_shared_input}));
     launch[6] = apply(kCountUpTo, launch[6], room);

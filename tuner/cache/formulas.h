@@ -41,8 +41,10 @@ struct Formulas {
   Slot unknown = 0;
   std::vector<Slot> requirements;
   std::vector<Slot> constraints;
+  std::vector<Slot> limits;
   std::vector<Slot> launch;  // as in LaunchNumbers, or none
   std::vector<Slot> parameters;
+  std::vector<Slot> defaults;  // by parameter, whatever the source of `parameters`
   std::vector<Slot> derived;
 };
 

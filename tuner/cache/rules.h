@@ -27,7 +27,7 @@ enum class Match {
   nearest,       // on this model, for another workload
   architecture,  // on another model of this architecture
   none,          // no entry fits, so the baseline or the default was chosen
-  unsupported,   // nothing is valid for this workload
+  unsupported,   // nothing is valid for this workload, or what is has failed there
 };
 
 constexpr const char* match_name(Match match) {

@@ -35,34 +35,65 @@ TunedKernel::TunedKernel(std::shared_ptr<const CacheFile> file, std::string_view
       kernel_(file_->kernel(name)),
       device_(std::move(device)),
       outputs_(find_outputs(definition(), outputs)),
-      tiers_(rank_tiers(*file_, kernel_, device_.model)),
+      builder_(definition().axes),
       given_(definition(), Formulas::Parameters::given),
       defaults_(definition(), Formulas::Parameters::defaults),
       of_winner_(make_evaluator(given_, true)),
       of_baseline_(make_evaluator(defaults_, true)),
       of_fallback_(make_evaluator(defaults_, false)),
       of_requirements_(given_, std::vector<bool>(given_.block_input, true), {given_.requirements}),
-      requirements_(of_requirements_.settle(device_inputs(given_))),
-      entries_(kernel_.entries),
-      fallback_{&settled_.emplace_back(of_fallback_.settle(device_inputs(defaults_))),
-                definition().has_baseline} {
+      of_limits_(defaults_, std::vector<bool>(given_.block_input + 1, true), {defaults_.limits}),
+      entries_(kernel_.row_count) {
+  read_tiers();
+  requirements_ = of_requirements_.settle(device_inputs(given_));
+  limits_ = of_limits_.settle(device_inputs(defaults_));
+  fallback_ = {&settled_.emplace_back(of_fallback_.settle(device_inputs(defaults_))),
+               definition().has_baseline};
   settle_entries();
+  read_spans();
 }
 
-std::vector<TunedKernel::Tier> TunedKernel::rank_tiers(const CacheFile& file,
-                                                       const CacheFile::Kernel& kernel,
-                                                       const DeviceModel& device) {
-  std::vector<std::vector<std::size_t>> by_model(file.devices().size());
-  for (std::size_t i = 0; i < kernel.entries; ++i)
-    by_model[file.row(kernel, i).word(twc::kDeviceAt)].push_back(i);
-  std::vector<Tier> tiers;
-  for (std::size_t i = 0; i < by_model.size(); ++i) {
-    const auto rank = tunings::detail::rank_model(device, file.devices()[i].model);
-    if (!rank || by_model[i].empty()) continue;
-    tiers.push_back({*rank, &file.devices()[i], by_model[i], EntryTree(file, kernel, by_model[i])});
+void TunedKernel::read_tiers() {
+  std::vector<std::optional<std::vector<std::size_t>>> by_model(file_->devices().size());
+  for (std::size_t i = 0; i < kernel_.row_count; ++i) {
+    const CacheFile::Row stored = row(i);
+    if (stored.is(twc::kInDoubt) || (stored.is(twc::kFailure) && !stored.is(twc::kOfDefault)))
+      continue;
+    auto& rows = by_model[stored.word(twc::kDeviceAt)];
+    if (!rows) rows.emplace();
+    if (!stored.is(twc::kFailure)) rows->push_back(i);
   }
-  std::ranges::sort(tiers, {}, [](const Tier& tier) { return std::pair(tier.rank, tier.device); });
-  return tiers;
+  const auto value_of = [&](std::size_t entry, std::size_t axis) { return row(entry).value(axis); };
+  for (std::size_t model = 0; model < by_model.size(); ++model) {
+    const auto rank = tunings::detail::rank_model(device_.model, file_->devices()[model].model);
+    const auto& rows = by_model[model];
+    if (!rank || !rows) continue;
+    tiers_.push_back({*rank, model, builder_.add(*rows, value_of)});
+    served_rows_.insert(served_rows_.end(), rows->begin(), rows->end());
+  }
+  std::ranges::sort(tiers_, std::less());
+  tree_ = builder_.tree();
+}
+
+void TunedKernel::read_spans() {
+  const std::span nearest_axes(tree_.axes.first_nearest, tree_.axes.last);
+  const std::size_t tail = kernel_.tail_offset;
+  bounds_.reserve(kernel_.row_count * nearest_axes.size());
+  for (std::size_t i = 0; i < kernel_.row_count; ++i) {
+    const CacheFile::Row stored = row(i);
+    entries_[i].span = {bounds_.data() + bounds_.size(), stored.number(tail + twc::kMostGrowthAt)};
+    std::size_t offset = tail + twc::kIntervalsAt;
+    for (const std::size_t axis : nearest_axes) {
+      bounds_.push_back(
+          {stored.number(offset), stored.number(offset + 8), stored.value(axis).as<double>()});
+      offset += 16;
+    }
+    if (!stored.is(twc::kFailure) || !stored.is(twc::kOfDefault)) continue;
+    std::vector<Scalar>& workload = failed_workloads_.emplace_back(definition().axes.size());
+    for (std::size_t axis = 0; axis < workload.size(); ++axis) workload[axis] = stored.value(axis);
+    failures_.push_back({stored.word(twc::kDeviceAt), stored.is(twc::kWrongResult),
+                         stored.text(tail + twc::kReasonAt), workload.data(), entries_[i].span});
+  }
 }
 
 // An entry settles its exact axes. A baseline need not keep the constraints, and launches itself.
@@ -88,7 +119,8 @@ std::vector<Scalar> TunedKernel::device_inputs(const Formulas& formulas) const {
   for (const std::string& name : formulas.attributes) {
     Scalar& input = inputs.emplace_back(tunings::detail::model_attribute(device_.model, name));
     const Value* value = find_value(device_.attributes, name);
-    if (value == nullptr && !tiers_.empty()) value = find_value(tiers_[0].device->attributes, name);
+    if (value == nullptr && !tiers_.empty())
+      value = find_value(file_->devices()[tiers_[0].model].attributes, name);
     if (!input.ok() && value != nullptr) input = to_scalar(*value);
   }
   return inputs;
@@ -104,28 +136,25 @@ void TunedKernel::settle_entries() {
   }
   std::unordered_map<std::u32string, const Evaluator::Settled*> known;
   std::u32string key;
-  for (const Tier& tier : tiers_) {
-    for (const std::size_t entry : tier.entries) {
-      const CacheFile::Row stored = row(entry);
-      const bool is_baseline = stored.is(twc::kBaseline);
-      key = {is_baseline, stored.word(twc::kStaticSharedAt)};
-      for (const std::size_t i : settling) key.push_back(stored.word(twc::kValuesAt + 4 * i));
-      const Evaluator::Settled*& settled = known[key];
-      if (settled == nullptr) {
-        std::vector<Scalar>& inputs = is_baseline ? defaults : given;
-        for (const std::size_t i : settling) inputs[i < axes ? i : i + 2] = stored.value(i);
-        inputs[given_.static_shared_input] = Scalar::of(stored.word(twc::kStaticSharedAt));
-        settled = &settled_.emplace_back((is_baseline ? of_baseline_ : of_winner_).settle(inputs));
-      }
-      entries_[entry] = {settled,
-                         is_baseline,
-                         stored.is(twc::kExactOnly),
-                         stored.is(twc::kDefaultFailed),
-                         stored.time(twc::kBestAt),
-                         stored.time(twc::kDefaultAt),
-                         tier.device->model.name.c_str(),
-                         stored.text(twc::kCodeHashAt)};
+  for (const std::size_t entry : served_rows_) {
+    const CacheFile::Row stored = row(entry);
+    const bool is_baseline = stored.is(twc::kBaseline);
+    key = {is_baseline, stored.word(twc::kStaticSharedAt)};
+    for (const std::size_t i : settling) key.push_back(stored.word(twc::kValuesAt + 4 * i));
+    const Evaluator::Settled*& settled = known[key];
+    if (settled == nullptr) {
+      std::vector<Scalar>& inputs = is_baseline ? defaults : given;
+      for (const std::size_t i : settling) inputs[i < axes ? i : i + 2] = stored.value(i);
+      inputs[given_.static_shared_input] = Scalar::of(stored.word(twc::kStaticSharedAt));
+      settled = &settled_.emplace_back((is_baseline ? of_baseline_ : of_winner_).settle(inputs));
     }
+    entries_[entry] = {settled,
+                       is_baseline,
+                       {},
+                       stored.number(twc::kBestAt),
+                       stored.number(twc::kDefaultAt),
+                       file_->devices()[stored.word(twc::kDeviceAt)].model.name.c_str(),
+                       stored.text(twc::kCodeHashAt)};
   }
 }
 

@@ -4,8 +4,10 @@
 #include <deque>
 #include <memory>
 
-#include "tuner/cache/entry_tree.h"
+#include "tuner/cache/cache_file.h"
 #include "tuner/cache/evaluator.h"
+#include "tuner/cache/look_up.h"
+#include "tuner/cache/tree_builder.h"
 
 namespace tunewright {
 
@@ -15,8 +17,7 @@ class TunedKernel {
   struct Entry {
     const Evaluator::Settled* settled = nullptr;
     bool is_baseline = false;
-    bool exact_only = false;
-    bool default_failed = false;
+    tunings::detail::SpanView span{};
     double best_ms = 0;
     double default_ms = 0;
     const char* tuned_on = nullptr;  // null for the fallback
@@ -27,6 +28,7 @@ class TunedKernel {
     tunings::Match match;
     const Entry* entry;
     tunings::detail::LaunchNumbers launch;
+    const char* reason = nullptr;  // why it is unsupported
   };
 
   // `outputs` names parameters and derived values. Attributes that `device` lacks are those of the
@@ -61,15 +63,10 @@ class TunedKernel {
   CacheFile::Row row(std::size_t entry) const { return file_->row(kernel_, entry); }
 
  private:
-  struct Tier {
-    tunings::detail::ModelRank rank;
-    const CachedDevice* device;
-    std::vector<std::size_t> entries;
-    EntryTree tree;
-  };
+  class Table;
 
-  static std::vector<Tier> rank_tiers(const CacheFile& file, const CacheFile::Kernel& kernel,
-                                      const DeviceModel& device);
+  void read_tiers();
+  void read_spans();
   Evaluator make_evaluator(const Formulas& formulas, bool at_entry) const;
   std::vector<Scalar> device_inputs(const Formulas& formulas) const;
   void settle_entries();
@@ -78,39 +75,61 @@ class TunedKernel {
   const CacheFile::Kernel& kernel_;
   CachedDevice device_;
   std::vector<std::size_t> outputs_;  // among the parameters, then the derived values
-  std::vector<Tier> tiers_;           // the nearest model first
+
+  TreeBuilder builder_;
+  tunings::detail::EntryTree tree_{};
+  std::vector<tunings::detail::Tier> tiers_;  // the nearest model first
+  std::vector<std::size_t> served_rows_;      // of those models
+  std::vector<tunings::detail::Bounds> bounds_;
+  std::vector<tunings::detail::DefaultFailure> failures_;
+  std::deque<std::vector<Scalar>> failed_workloads_;
 
   Formulas given_, defaults_;
-  Evaluator of_winner_, of_baseline_, of_fallback_, of_requirements_;
-  Evaluator::Settled requirements_;
+  Evaluator of_winner_, of_baseline_, of_fallback_, of_requirements_, of_limits_;
+  Evaluator::Settled requirements_, limits_;
   std::deque<Evaluator::Settled> settled_;
-  std::vector<Entry> entries_;
+  std::vector<Entry> entries_;  // by row
   Entry fallback_, unsupported_;
 };
 
-inline TunedKernel::Choice TunedKernel::look_up(Evaluator::Frame& frame) const {
-  using tunings::Match;
-  Choice choice{Match::unsupported, &unsupported_};
-  const auto passes = [&](const Entry& entry) {
-    choice.entry = &entry;
-    return entry.settled->evaluator->run(*entry.settled, frame, choice.launch);
-  };
-  bool default_failed = false;
-  const auto accept = [&](std::size_t entry, double distance) {
-    default_failed |= entries_[entry].default_failed;
-    return (!entries_[entry].exact_only || distance == 1) && passes(entries_[entry]);
-  };
-  if (!of_requirements_.run(requirements_, frame, choice.launch)) return choice;
-  for (const Tier& tier : tiers_) {
-    const auto [entry, distance] = tier.tree.find(frame.data(), accept);
-    if (entry == EntryTree::Nearest::kNone) continue;
-    // The frame holds the last entry that was tried, which may have been refused.
-    if (choice.entry != &entries_[entry]) passes(entries_[entry]);
-    choice.match = tunings::detail::match_of(tier.rank, distance);
-    return choice;
+// For one look-up, as tunings::detail::choose() takes it.
+class TunedKernel::Table {
+ public:
+  Table(const TunedKernel& kernel, Evaluator::Frame& frame, Choice& choice)
+      : kernel_(kernel), frame_(frame), choice_(choice) {}
+
+  const auto& tree() const { return kernel_.tree_; }
+  const auto& tiers() const { return kernel_.tiers_; }
+  const auto& failures() const { return kernel_.failures_; }
+  const auto& span(std::size_t entry) const { return kernel_.entries_[entry].span; }
+
+  bool meets_requirements() { return holds(kernel_.requirements_); }
+  bool scalars_fit() { return holds(kernel_.limits_); }
+  bool select(std::size_t entry) { return select(kernel_.entries_[entry]); }
+  bool select_default() { return select(kernel_.fallback_); }
+
+ private:
+  bool holds(const Evaluator::Settled& settled) {
+    return settled.evaluator->run(settled, frame_, choice_.launch);
   }
-  choice.match = Match::none;
-  if (default_failed || !passes(fallback_)) choice = {Match::unsupported, &unsupported_};
+
+  bool select(const Entry& entry) {
+    choice_.entry = &entry;
+    return holds(*entry.settled);
+  }
+
+  const TunedKernel& kernel_;
+  Evaluator::Frame& frame_;
+  Choice& choice_;
+};
+
+inline TunedKernel::Choice TunedKernel::look_up(Evaluator::Frame& frame) const {
+  Choice choice{tunings::Match::unsupported, &unsupported_};
+  Table table(*this, frame, choice);
+  const tunings::detail::Verdict verdict = tunings::detail::choose(table, frame.data());
+  choice.match = verdict.match;
+  if (verdict.match == tunings::Match::unsupported)
+    choice = {verdict.match, &unsupported_, {}, verdict.reason};
   return choice;
 }
 

@@ -1,6 +1,8 @@
 // The content of a tuning cache. docs/tuning-cache.md specifies its file.
 #pragma once
 
+#include <cmath>
+#include <map>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -40,6 +42,9 @@ struct KernelDefinition {
   std::vector<CachedExpression> launch;  // block.x, grid.x, ..., shared_bytes
   std::vector<std::string> requirements;
   std::vector<std::string> constraints;
+  // That each integer scalar fits its type. Only the default needs them: an entry's span was
+  // checked.
+  std::vector<std::string> limits;
 
   bool operator==(const KernelDefinition&) const = default;
 };
@@ -52,27 +57,62 @@ struct SourceFile {
   auto operator<=>(const SourceFile&) const = default;
 };
 
+// Both ends belong to it.
+struct Interval {
+  double low = -HUGE_VAL;
+  double high = HUGE_VAL;
+
+  bool operator==(const Interval&) const = default;
+};
+
+// The workloads around a given one that have the same values on its exact axes.
+struct Span {
+  std::map<std::string, Interval> intervals;  // by nearest axis; one that is left out has no bounds
+  // Limits the product of the factors by which the axes exceed those of the given workload. Two
+  // sizes that were each checked at four times their value were not checked at 16 times the area.
+  double most_growth = HUGE_VAL;
+
+  bool operator==(const Span&) const = default;
+};
+
 struct CacheEntry {
   DeviceModel device;
   NamedValues workload;
   std::optional<NamedValues> parameters;  // nothing: the baseline
   double best_ms = 0;
   std::optional<double> default_ms;  // nothing: the default failed
-  bool exact_only = false;           // not known to be right on any other workload
+  Span span;                         // where it was checked, and so may be served
   bool cold_cache = true;
   std::string fingerprint;  // of `sources`, and of how the spec builds and calls them
   std::string code_hash;    // of each kernel, between '+'; empty if it was never built as it ships
   std::string toolkit;
   std::vector<SourceFile> sources;  // of the winner, and of what it was compared with
   std::uint32_t static_shared_bytes =
-      0;  // of a `kernel:`, which leaves that much less for a launch
+      0;                      // of a `kernel:`, which leaves that much less for a launch
+  std::string build_hash;     // of its machine code and all the data that this reads
+  NamedValues alignments;     // the bytes that the checks assumed, by buffer, if over an element's
+  bool no_reference = false;  // its outputs were compared with the default's
+  std::string doubt;          // why it is kept but not served; empty if it is served
 
   bool operator==(const CacheEntry&) const = default;
+};
+
+// A configuration that was seen to fail.
+struct Failure {
+  // Its code and the workload that it failed on. The span is what lies around that workload, up to
+  // the nearest checks that passed.
+  CacheEntry record;
+  std::string reason;
+  bool of_default = false;  // it is what would run there if no entry fits
+  bool is_wrong_result = false;
+
+  bool operator==(const Failure&) const = default;
 };
 
 struct CachedKernel {
   KernelDefinition definition;
   std::vector<CacheEntry> entries;
+  std::vector<Failure> failures;
 
   bool operator==(const CachedKernel&) const = default;
 };
@@ -102,7 +142,7 @@ class CacheError : public std::runtime_error {
   Kind kind;
 };
 
-inline constexpr unsigned kCacheFormatVersion = 1;
+inline constexpr unsigned kCacheFormatVersion = 2;
 
 // Into the order of a file, which depends on nothing but the content.
 void sort_cache(TuningCache& cache);

@@ -1,6 +1,7 @@
 // What the reader and the writer of a .twc file agree on. docs/tuning-cache.md specifies it.
 #pragma once
 
+#include <algorithm>
 #include <tuple>
 
 #include "tuner/cache/bytes.h"
@@ -11,10 +12,11 @@ namespace tunewright::twc {
 // As in PNG: a transfer in text mode changes these bytes.
 inline constexpr std::string_view kMagic = "\x89TWC\r\n\x1a\n";
 inline constexpr std::string_view kValues = "VALU", kDevice = "DEVI", kKernel = "KERN",
-                                  kSources = "FILE";
+                                  kSources = "FILE", kAlignments = "ALGN";
 inline constexpr std::uint32_t kRequired = 1;
 
-// An entry's row: these offsets, then the position of each value of its workload and its winner.
+// The row of an entry or a failure: these offsets, the position of each value of its workload and
+// its configuration, and then its tail.
 enum RowOffset : std::size_t {
   kDeviceAt = 0,
   kFlagsAt = 4,
@@ -27,10 +29,34 @@ enum RowOffset : std::size_t {
   kToolkitAt = 40,
   kValuesAt = 44,
 };
-enum RowFlag : std::uint32_t { kBaseline = 1, kDefaultFailed = 2, kExactOnly = 4, kWarmCache = 8 };
+// From the start of the tail, which version 1 lacks. It ends with an interval for each nearest
+// axis.
+enum TailOffset : std::size_t {
+  kReasonAt = 0,
+  kBuildHashAt = 4,
+  kAlignmentsAt = 8,
+  kMostGrowthAt = 12,
+  kIntervalsAt = 20,
+};
+enum RowFlag : std::uint32_t {
+  kBaseline = 1,
+  kDefaultFailed = 2,
+  kExactOnly = 4,  // only in version 1
+  kWarmCache = 8,
+  kNoReference = 16,
+  kInDoubt = 32,
+  kFailure = 64,
+  kOfDefault = 128,
+  kWrongResult = 256,
+};
+
+inline std::size_t tail_offset(const KernelDefinition& kernel) {
+  return kValuesAt + 4 * (kernel.axes.size() + kernel.parameters.size());
+}
 
 inline std::size_t row_bytes(const KernelDefinition& kernel) {
-  return kValuesAt + 4 * (kernel.axes.size() + kernel.parameters.size());
+  const std::size_t nearest = std::ranges::count(kernel.axes, "nearest", &CachedAxis::match);
+  return tail_offset(kernel) + kIntervalsAt + 16 * nearest;
 }
 
 inline auto fields(DeviceModel& x) {

@@ -41,15 +41,26 @@ class TwcWriter {
     ByteWriter kernels, body, file;
     for (const CachedKernel& kernel : cache_.kernels) {
       ByteWriter content = bytes_of(kernel.definition);
-      content(static_cast<std::uint32_t>(kernel.entries.size()));
+      content(static_cast<std::uint32_t>(kernel.entries.size() + kernel.failures.size()));
       content(static_cast<std::uint32_t>(twc::row_bytes(kernel.definition)));
-      for (const CacheEntry& entry : kernel.entries) write_row(content, kernel.definition, entry);
+      for (const CacheEntry& entry : kernel.entries) {
+        write_row(content, kernel.definition, entry, flag(!entry.doubt.empty(), twc::kInDoubt),
+                  entry.doubt);
+      }
+      for (const auto& [record, reason, of_default, is_wrong_result] : kernel.failures) {
+        write_row(content, kernel.definition, record,
+                  twc::kFailure | flag(of_default, twc::kOfDefault) |
+                      flag(is_wrong_result, twc::kWrongResult),
+                  reason);
+      }
+      content.raw(bytes_of(kernel.definition.limits).bytes());
       write_section(kernels, twc::kKernel, content);
     }
     write_section(body, twc::kValues, bytes_of(values_.items));
     for (const CachedDevice& device : cache_.devices)
       write_section(body, twc::kDevice, bytes_of(device));
     body.raw(kernels.bytes());
+    write_section(body, twc::kAlignments, bytes_of(alignments_.items));
     write_section(body, twc::kSources, bytes_of(sources_.items), 0);
 
     file.raw(twc::kMagic);
@@ -60,12 +71,15 @@ class TwcWriter {
   }
 
  private:
-  void write_row(ByteWriter& row, const KernelDefinition& kernel, const CacheEntry& entry) {
-    const auto flag = [](bool is_set, std::uint32_t bit) { return is_set ? bit : 0U; };
+  static std::uint32_t flag(bool is_set, std::uint32_t bit) { return is_set ? bit : 0U; }
+
+  void write_row(ByteWriter& row, const KernelDefinition& kernel, const CacheEntry& entry,
+                 std::uint32_t flags, const std::string& reason) {
     const auto device = std::ranges::find(cache_.devices, entry.device, &CachedDevice::model);
     row(static_cast<std::uint32_t>(device - cache_.devices.begin()));
-    row(flag(!entry.parameters, twc::kBaseline) | flag(!entry.default_ms, twc::kDefaultFailed) |
-        flag(entry.exact_only, twc::kExactOnly) | flag(!entry.cold_cache, twc::kWarmCache));
+    row(flags | flag(!entry.parameters, twc::kBaseline) |
+        flag(!entry.default_ms, twc::kDefaultFailed) | flag(entry.no_reference, twc::kNoReference) |
+        flag(!entry.cold_cache, twc::kWarmCache));
     row(entry.best_ms);
     row(entry.default_ms.value_or(0));
     row(sources_.position_of(entry.sources));
@@ -77,11 +91,23 @@ class TwcWriter {
     for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
       row(entry.parameters ? values_.position_of(entry.parameters->at(i).second) : 0U);
     }
+    row(values_.position_of(reason));
+    row(values_.position_of(entry.build_hash));
+    row(alignments_.position_of(entry.alignments));
+    row(entry.span.most_growth);
+    for (const CachedAxis& axis : kernel.axes) {
+      if (axis.match != "nearest") continue;
+      const auto found = entry.span.intervals.find(axis.name);
+      const auto [low, high] = found != entry.span.intervals.end() ? found->second : Interval{};
+      row(low);
+      row(high);
+    }
   }
 
   TuningCache cache_;
   Pool<Value> values_;
   Pool<std::vector<SourceFile>> sources_;
+  Pool<NamedValues> alignments_;
 };
 
 }  // namespace
@@ -94,6 +120,10 @@ void sort_cache(TuningCache& cache) {
   for (CachedKernel& kernel : cache.kernels) {
     std::ranges::sort(kernel.entries, [](const CacheEntry& a, const CacheEntry& b) {
       return std::tie(a.device, a.workload) < std::tie(b.device, b.workload);
+    });
+    std::ranges::sort(kernel.failures, {}, [](const Failure& failure) {
+      const CacheEntry& record = failure.record;
+      return std::tie(record.device, record.workload, record.parameters, failure.reason);
     });
   }
 }

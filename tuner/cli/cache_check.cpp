@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "tuner/cli/find_specs.h"
 #include "tuner/cli/production_output.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/expression/suggest.h"
 #include "tuner/production/staleness.h"
 #include "tuner/report/table.h"
-#include "tuner/spec/yaml_node.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
 #include "tuner/support/json.h"
@@ -15,52 +15,26 @@
 namespace tunewright {
 namespace {
 
-using SpecFiles = std::map<std::string, std::set<fs::path>>;  // by kernel
-
-// A folder may hold any YAML, so only what looks like a spec is asked for its name.
-void add_if_spec(SpecFiles& found, const fs::path& file, const Listener& listener) try {
-  if (file.extension() != ".yaml" && file.extension() != ".yml") return;
-  if (const std::string text = read_file(file);
-      text.find("backend") == std::string::npos || text.find("arguments") == std::string::npos)
-    return;
-  found[YamlNode::load(file).at("name").text()].insert(fs::canonical(file));
-} catch (const InputError& error) {
-  listener.warn(error.what());
-}
-
-void search_folder(SpecFiles& found, const fs::path& folder, int depth, CacheCheck& check,
-                   const Listener& listener) {
-  check.files_read.insert(folder);
-  for (const fs::directory_entry& item :
-       fs::directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
-    if (item.path().filename().string().starts_with('.')) continue;
-    std::error_code unreadable;
-    if (item.is_regular_file(unreadable)) add_if_spec(found, item, listener);
-    if (depth > 0 && item.is_directory(unreadable) &&
-        !fs::exists(item.path() / "CMakeCache.txt", unreadable)) {
-      search_folder(found, item, depth - 1, check, listener);
-    }
-  }
-}
-
 std::string report_staleness(const CacheCheck& check, Json::Value& json) {
   json["checked"] = check.entries;
   json["stale"] = Json::arrayValue;
-  Table table({"kernel", "device", "workload", "why"});
+  Table table({"kernel", "device", "workload", "served", "why"});
   std::size_t stale_entries = 0;
   std::string about_kernels;
-  for (const auto& [kernel, entry, reasons] : check.stale) {
+  for (const auto& [kernel, entry, reasons, is_in_doubt] : check.stale) {
     Json::Value& item = json["stale"].append({});
     item["kernel"] = kernel;
     item["device"] = entry != nullptr ? to_json(entry->device) : Json::Value();
     item["workload"] = entry != nullptr ? to_json(entry->workload) : Json::Value();
     item["reasons"] = json_array(reasons);
+    item["in_doubt"] = is_in_doubt;
     const std::string why = fmt::format("{}", fmt::join(reasons, "; "));
     if (entry == nullptr) {
       about_kernels += fmt::format("{} fails the check: {}.\n", kernel, why);
       continue;
     }
-    table.add({kernel, entry->device.name, to_text(entry->workload), why});
+    table.add(
+        {kernel, entry->device.name, to_text(entry->workload), is_in_doubt ? "no" : "yes", why});
     ++stale_entries;
   }
   if (check.entries == 0 && !about_kernels.empty()) return about_kernels;
@@ -92,21 +66,15 @@ struct CacheCheckCommand {
                     "The same for every kernel of the cache");
   }
 
-  // One that was named comes before those that were found.
-  SpecFiles find_specs(const TuningCache& cache, CacheCheck& check,
-                       const Listener& listener) const {
-    SpecFiles named, found;
-    for (const fs::path& given : specs) {
-      if (fs::is_directory(given)) {
-        search_folder(found, given, 1, check, listener);
-        continue;
-      }
-      const std::string name = read_spec(given).name;
-      named[name].insert(fs::canonical(given));
-      if (find_kernel(cache, name) == nullptr) listener.warn(name + " is not in the cache");
+  void warn_of_strangers(const TuningCache& cache, const SpecFiles& files,
+                         const Listener& listener) const {
+    for (const auto& [name, claims] : files) {
+      const auto is_claim = [&of_name = claims](const fs::path& given) {
+        return of_name.contains(fs::canonical(given));
+      };
+      if (find_kernel(cache, name) == nullptr && std::ranges::any_of(specs, is_claim))
+        listener.warn(name + " is not in the cache");
     }
-    named.merge(found);
-    return named;
   }
 
   // A slip of the hand must not pass for a cache that is up to date.
@@ -122,11 +90,12 @@ struct CacheCheckCommand {
     const TuningCache cache = read_cache(file);
     if (depfile) check_depfile(*depfile);
     CacheCheck check{.files_read = {file}};
-    SpecFiles files = find_specs(cache, check, console.listener());
+    SpecFiles files = find_specs(specs, check.files_read, console.listener());
+    warn_of_strangers(cache, files, console.listener());
     check_kernel_names(cache, files);
     Json::Value json;
     json["unchecked"] = Json::arrayValue;
-    for (const auto& [definition, entries] : cache.kernels) {
+    for (const auto& [definition, entries, failures] : cache.kernels) {
       const std::string& name = definition.name;
       if (entries.empty() || (!kernels.empty() && std::ranges::count(kernels, name) == 0)) continue;
       const std::vector<std::string> claims(files[name].begin(), files[name].end());

@@ -121,7 +121,8 @@ Json::Value launch_json(const tunings::Launch& launch) {
 
 std::string answer_text(const Answer& answer) {
   std::string text = fmt::format("match       {}\n", match_name(answer.match));
-  if (answer.match == tunings::Match::unsupported) return text;
+  if (answer.match == tunings::Match::unsupported)
+    return text + fmt::format("because     {}\n", answer.reason);
   text += fmt::format("parameters  {}\n", describe_parameters(answer.parameters));
   if (!answer.derived.empty()) text += fmt::format("derived     {}\n", to_text(answer.derived));
   if (const auto& [known, grid, block, shared_bytes] = answer.launch; known) {
@@ -170,6 +171,7 @@ struct CacheQueryCommand {
     json["parameters"] = or_null(answer.parameters);
     json["derived"] = to_json(answer.derived);
     json["launch"] = launch_json(answer.launch);
+    json["reason"] = answer.reason.empty() ? Json::Value() : answer.reason;
     json["entry"] = or_null(answer.entry);
     console.print(json, answer_text(answer));
     return answer.entry ? ExitStatus::success : ExitStatus::no;

@@ -4,6 +4,7 @@
 #include "tuner/production/collect.h"
 #include "tuner/report/table.h"
 #include "tuner/report/units.h"
+#include "tuner/run/spans.h"
 #include "tuner/store/records.h"
 #include "tuner/support/json.h"
 
@@ -12,15 +13,17 @@ namespace {
 
 Json::Value cache_json(const TuningCache& cache) {
   Json::Value json;
-  json["devices"] = json["kernels"] = json["entries"] = Json::arrayValue;
+  json["devices"] = json["kernels"] = json["entries"] = json["failures"] = Json::arrayValue;
   for (const auto& [model, attributes] : cache.devices) {
     json["devices"].append(to_json(model))["attributes"] = to_json(attributes);
   }
-  for (const auto& [definition, entries] : cache.kernels) {
+  for (const auto& [definition, entries, failures] : cache.kernels) {
     json["kernels"].append(to_json(definition));
     for (const CacheEntry& entry : entries) {
       json["entries"].append(to_json(entry))["kernel"] = definition.name;
     }
+    for (const Failure& failure : failures)
+      json["failures"].append(to_json(failure))["kernel"] = definition.name;
   }
   return json;
 }
@@ -28,18 +31,25 @@ Json::Value cache_json(const TuningCache& cache) {
 std::string cache_text(const TuningCache& cache) {
   std::string text;
   for (const auto& [model, attributes] : cache.devices) {
-    Table table({"kernel", "workload", ">default", ">best", ">speedup", "matches", "winner"});
-    for (const auto& [definition, entries] : cache.kernels) {
+    Table table({"kernel", "workload", ">default", ">best", ">speedup", "served for", "winner"});
+    std::string unsupported;
+    for (const auto& [definition, entries, failures] : cache.kernels) {
       for (const CacheEntry& entry : entries) {
         if (entry.device != model) continue;
         table.add({definition.name, to_text(entry.workload), format_milliseconds(entry.default_ms),
                    format_milliseconds(entry.best_ms),
                    format_speedup(entry.default_ms, entry.best_ms),
-                   entry.exact_only ? "exactly" : "", describe_parameters(entry.parameters)});
+                   entry.doubt.empty() ? to_text(entry.span) : "nothing (stale)",
+                   describe_parameters(entry.parameters)});
+      }
+      for (const Failure& failure : failures) {
+        if (failure.of_default && failure.record.device == model)
+          unsupported += fmt::format("{} has no default for {}: {}\n", definition.name,
+                                     to_text(failure.record.span), failure.reason);
       }
     }
     text += fmt::format("{}{} ({}, {} multiprocessors)\n{}", text.empty() ? "" : "\n", model.name,
-                        model.architecture, model.multiprocessors, table.render());
+                        model.architecture, model.multiprocessors, table.render() + unsupported);
   }
   return text.empty() ? "The cache has no entries.\n" : text;
 }

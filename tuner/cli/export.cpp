@@ -3,16 +3,14 @@
 #include <algorithm>
 
 #include "tuner/cli/export_report.h"
+#include "tuner/cli/export_winners.h"
 #include "tuner/cli/output_files.h"
 #include "tuner/cli/production_output.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/exchange/csv.h"
 #include "tuner/exchange/t4.h"
-#include "tuner/expression/suggest.h"
 #include "tuner/production/header.h"
 #include "tuner/production/launcher_text.h"
-#include "tuner/production/spec_fit.h"
-#include "tuner/production/staleness.h"
 #include "tuner/production/variant_object.h"
 #include "tuner/run/peer.h"
 #include "tuner/spec/select.h"
@@ -38,10 +36,10 @@ void check_header_is_ours(const fs::path& file) {
 }
 
 struct ExportCommand {
-  std::vector<fs::path> databases, caches, spec_files;
+  std::vector<fs::path> databases, caches, spec_files, checks;
   std::vector<std::string> kernels;
   std::optional<std::size_t> max_variants;
-  bool ignore_stale = false;
+  bool ignore_stale = false, replace = false;
   fs::path output;
   std::optional<fs::path> object, depfile;
   ObjectOptions object_options{.jobs = usable_cores()};
@@ -58,7 +56,13 @@ struct ExportCommand {
         .add("--max-variants", max_variants,
              "Keep this many configurations of each kernel, beside its default")
         .within(1);
-    options.add_flag("--ignore-stale", ignore_stale, "Do not warn of stale entries");
+    options
+        .add("--check", checks,
+             "More specs, or folders that hold them, by which to tell stale entries")
+        .names_specs();
+    options.add_flag("--ignore-stale", ignore_stale, "Serve stale entries too");
+    options.add_flag("--replace", replace,
+                     "Drop what the output's .twc file holds, instead of adding to it");
     options.add("-o,--output", output, "Ends in .twc, .hpp, .csv or .json (T4)").required();
     options.add(
         "--object", object,
@@ -93,14 +97,15 @@ struct ExportCommand {
     for (const Spec& spec : specs) {
       if (object) check_output(*object, {spec.libraries.begin(), spec.libraries.end()});
     }
-    Winners winners = gather(specs, console.listener());
-    if (!ignore_stale) warn_of_stale_entries(winners, specs, console.listener());
+    auto [winners, own_kernels, has_news, files_read] =
+        gather_winners(winner_sources(), specs, console.listener());
     std::size_t entries = 0;
     for (const CachedKernel& kernel : winners.cache.kernels) entries += kernel.entries.size();
     json["kernels"] = winners.cache.kernels.size();
     json["entries"] = entries;
+    json["served"] = count_served(winners.cache);
     // An empty result must not replace a good cache.
-    if (entries == 0 && (specs.empty() || (output.extension() == ".twc" && fs::exists(output)))) {
+    if (!has_news && (specs.empty() || (output.extension() == ".twc" && fs::exists(output)))) {
       json["output"] = Json::nullValue;
       console.print(
           json, "There are no winners to export; `tunewright tune` finishes an interrupted run.\n");
@@ -110,10 +115,12 @@ struct ExportCommand {
                                      winners.cache.kernels.size(), entries);
     report += report_fallback(leave_each_size_out(winners), json);
     if (max_variants)
-      report += report_loss(limit_variants(winners, *max_variants), json, console.listener());
-    write(winners.cache, specs, console.listener());
-    console.print(json, report);
-    return ExitStatus::success;
+      report += report_loss(limit_variants(winners, *max_variants, own_kernels), json);
+    write(winners.cache, specs, files_read, console.listener());
+    const bool has_only_failures = entries == 0 && specs.empty();
+    console.print(json,
+                  report + (has_only_failures ? "There are no winners, only failures.\n" : ""));
+    return has_only_failures ? ExitStatus::no : ExitStatus::success;
   }
 
  private:
@@ -136,7 +143,8 @@ struct ExportCommand {
       throw InputError("there is nothing to export: give a results database with --db");
     }
     if (!writes_winners() &&
-        (max_variants || depfile || caches.size() + spec_files.size() + kernels.size() > 0)) {
+        (max_variants || depfile ||
+         caches.size() + spec_files.size() + checks.size() + kernels.size() > 0)) {
       throw InputError(output.string() +
                        " gets every trial of the databases, so only --db goes with it");
     }
@@ -161,22 +169,15 @@ struct ExportCommand {
     if (output.extension() == ".hpp") check_header_is_ours(output);
   }
 
-  Winners gather(const std::vector<Spec>& specs, const Listener& listener) const {
-    std::vector<TuningCache> read;
-    read.reserve(caches.size());
-    for (const fs::path& file : caches) read.push_back(read_cache(file));
-    Winners winners = collect_winners(read, databases, listener);
-    for (const Spec& spec : specs) adopt_spec(winners.cache, spec, listener);
-    const std::vector<std::string> known = kernel_names(winners.cache);
-    for (const std::string& name : kernels) {
-      if (std::ranges::count(known, name) == 0)
-        throw InputError(unknown_name("kernel", name, known));
-    }
-    std::erase_if(winners.cache.kernels, [&](const CachedKernel& kernel) {
-      return !kernels.empty() && std::ranges::count(kernels, kernel.definition.name) == 0;
-    });
-    drop_unused_devices(winners.cache);
-    return winners;
+  WinnerSources winner_sources() const {
+    const auto is_output = [&](const fs::path& cache) {
+      return fs::weakly_canonical(cache) == fs::weakly_canonical(output);
+    };
+    const bool keeps = !replace && output.extension() == ".twc" && fs::is_regular_file(output) &&
+                       fs::file_size(output) > 0 &&
+                       (std::ranges::none_of(caches, is_output) || !kernels.empty());
+    return {databases, caches,  keeps ? std::optional(output) : std::nullopt,
+            checks,    kernels, ignore_stale};
   }
 
   std::string compile_header(const TuningCache& cache, const std::vector<Spec>& specs,
@@ -191,7 +192,6 @@ struct ExportCommand {
           workloads.push_back(spec->name_workload(workload));
       }
       KernelCode& added = code.emplace_back(kernel, cache.devices, workloads);
-      if (const auto warning = added.warning_of_default()) listener.warn(*warning);
       if (object && spec != specs.end())
         add_launcher(added, shipped.emplace_back(*spec, added, object_name()));
     }
@@ -206,8 +206,7 @@ struct ExportCommand {
   }
 
   void write(const TuningCache& cache, const std::vector<Spec>& specs,
-             const Listener& listener) const {
-    std::set<fs::path> files_read;
+             std::set<fs::path> files_read, const Listener& listener) const {
     for (const auto* files : {&databases, &caches, &spec_files})
       files_read.insert(files->begin(), files->end());
     update_file(output, output.extension() == ".hpp"

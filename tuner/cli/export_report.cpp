@@ -58,8 +58,7 @@ std::string report_fallback(const std::vector<FallbackCost>& costs, Json::Value&
          table.render();
 }
 
-std::string report_loss(const std::vector<KernelLoss>& losses, Json::Value& json,
-                        const Listener& listener) {
+std::string report_loss(const std::vector<KernelLoss>& losses, Json::Value& json) {
   Table table({"kernel", ">variants", ">of", ">mean loss", ">worst", "at"});
   json["max_variants"] = Json::arrayValue;
   for (const auto& [kernel, before, after, entries] : losses) {
@@ -69,12 +68,7 @@ std::string report_loss(const std::vector<KernelLoss>& losses, Json::Value& json
       Json::Value& row = item["entries"].append(to_json(entry.key));
       row["configuration"] = or_null(entry.parameters);
       row["slowdown"] = slowdowns.emplace_back(entry.slowdown);
-      row["confirmed"] = entry.confirmed;
-      if (entry.confirmed) continue;
-      listener.warn(
-          fmt::format("{}: {} won nowhere, so it was never verified at other sizes; its entries "
-                      "match only exactly",
-                      kernel, to_text(*entry.parameters)));
+      row["confirmed"] = true;
     }
     const VariantLoss& worst = *std::ranges::max_element(entries, {}, &VariantLoss::slowdown);
     item["kernel"] = kernel;

@@ -9,7 +9,6 @@
 namespace tunewright {
 
 std::string report_fallback(const std::vector<FallbackCost>& costs, Json::Value& json);
-std::string report_loss(const std::vector<KernelLoss>& losses, Json::Value& json,
-                        const Listener& listener);
+std::string report_loss(const std::vector<KernelLoss>& losses, Json::Value& json);
 
 }  // namespace tunewright

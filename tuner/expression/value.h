@@ -51,4 +51,11 @@ std::string to_text(const NamedValues& values);
 
 const Value* find_value(const NamedValues& values, std::string_view name);
 
+inline std::vector<Value> values_of(const NamedValues& named) {
+  std::vector<Value> values;
+  values.reserve(named.size());
+  for (const auto& [name, value] : named) values.push_back(value);
+  return values;
+}
+
 }  // namespace tunewright

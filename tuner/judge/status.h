@@ -28,12 +28,18 @@ class VariantFailure : public std::runtime_error {
   Status status_;
 };
 
-// It may have found too little memory. That is its fault only if it fails again when the tuner has
-// left it all that it can.
+// It may have found too little memory. It is tried again when the tuner has left it all that it
+// can, and even then its failure is not stored, since the machine may have more room tomorrow.
 class VariantOutOfMemory : public VariantFailure {
  public:
   explicit VariantOutOfMemory(const std::string& cause)
       : VariantFailure(Status::launch_failed, cause) {}
+};
+
+// The outputs are outside their tolerance, but by so little that rounding may be the cause.
+class CloseMismatch : public VariantFailure {
+ public:
+  explicit CloseMismatch(const std::string& cause) : VariantFailure(Status::wrong_result, cause) {}
 };
 
 // The line of a failure's message that says most: the first with an error, or else the first.

@@ -5,13 +5,6 @@
 
 namespace tunewright {
 
-std::vector<Value> values_of(const NamedValues& named) {
-  std::vector<Value> values;
-  values.reserve(named.size());
-  for (const auto& [name, value] : named) values.push_back(value);
-  return values;
-}
-
 // An axis's type is left out, since it depends on which of its values were tuned.
 bool have_same_signature(const KernelDefinition& a, const KernelDefinition& b) {
   const auto role = [](const CachedAxis& axis) {
@@ -52,10 +45,18 @@ void merge_device(std::vector<CachedDevice>& devices, CachedDevice device, bool 
   }
 }
 
+std::size_t count_served(const TuningCache& cache) {
+  std::size_t served = 0;
+  for (const CachedKernel& kernel : cache.kernels)
+    served += std::ranges::count(kernel.entries, "", &CacheEntry::doubt);
+  return served;
+}
+
 void drop_unused_devices(TuningCache& cache) {
   std::set<DeviceModel> used;
   for (const CachedKernel& kernel : cache.kernels) {
     for (const CacheEntry& entry : kernel.entries) used.insert(entry.device);
+    for (const Failure& failure : kernel.failures) used.insert(failure.record.device);
   }
   std::erase_if(cache.devices,
                 [&](const CachedDevice& device) { return !used.contains(device.model); });

@@ -18,14 +18,15 @@ struct EntryKey {
   }
 };
 
-std::vector<Value> values_of(const NamedValues& named);
-
 // Whether the entries of one can stand under the other.
 bool have_same_signature(const KernelDefinition& a, const KernelDefinition& b);
 
 const CachedKernel* find_kernel(const TuningCache& cache, const std::string& name);
 std::vector<std::string> kernel_names(const TuningCache& cache);
 const CachedDevice& device_of(const TuningCache& cache, const CacheEntry& entry);
+
+// Entries that are in doubt do not count.
+std::size_t count_served(const TuningCache& cache);
 
 void drop_unused_devices(TuningCache& cache);
 

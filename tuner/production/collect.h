@@ -16,16 +16,19 @@ struct Winners {
 
   TuningCache cache;
   std::map<EntryKey, std::vector<Standing>> standings;
-  // By kernel and file: the digest in the latest of the databases' winners that read the file.
+  // These two are as in StoredWinners.
+  std::map<std::string, SpecRecord> latest_specs;
   std::map<std::string, std::map<std::string, std::string>> latest_digests;
 };
 
 // The latest winner for each kernel, device model and workload, in an order that depends on nothing
 // else. A database's winners replace those of `caches`, and a later cache's an earlier one's.
-// Winners of a spec whose parameters or axes have since changed are left out, with a warning.
+// Winners of a spec whose parameters or axes have since changed are left out, with a warning, and
+// so are those that a later trial has disproved. With `kernels`, only these are taken from
+// databases.
 Winners collect_winners(const std::vector<TuningCache>& caches,
                         const std::vector<std::filesystem::path>& databases,
-                        const Listener& listener);
+                        const std::vector<std::string>& kernels, const Listener& listener);
 
 // Throws InputError, naming the file.
 TuningCache read_cache(const std::filesystem::path& file);

@@ -4,6 +4,8 @@
 #include <map>
 #include <span>
 
+#include "tuner/production/evidence.h"
+
 namespace tunewright {
 namespace {
 
@@ -12,7 +14,7 @@ std::map<EntryKey, EntryChange> pair_entries(std::span<const CachedKernel> befor
   std::map<EntryKey, EntryChange> pairs;
   for (const auto& [kernels, side] :
        {std::pair{before, &EntryChange::before}, {after, &EntryChange::after}}) {
-    for (const auto& [definition, entries] : kernels) {
+    for (const auto& [definition, entries, failures] : kernels) {
       for (const CacheEntry& entry : entries) {
         const EntryKey key{definition.name, entry.device, entry.workload};
         pairs.try_emplace(key, EntryChange{key}).first->second.*side = entry;
@@ -38,7 +40,7 @@ Conflict settle(const EntryChange& change, OnConflict rule) {
           keeps_later, reason};
 }
 
-void merge_kernel(CachedKernel& merged, const CachedKernel& later, OnConflict rule,
+void merge_kernel(CachedKernel& merged, CachedKernel later, OnConflict rule,
                   std::vector<Conflict>& conflicts) {
   const std::string name = later.definition.name;
   const bool keeps_later = rule != OnConflict::first;
@@ -52,8 +54,12 @@ void merge_kernel(CachedKernel& merged, const CachedKernel& later, OnConflict ru
   }
   if (merged.definition != later.definition) {
     conflicts.push_back({name, {}, {}, keeps_later, "the look-up rules differ"});
-    if (keeps_later) merged.definition = later.definition;
+    CachedKernel &kept = keeps_later ? later : merged, &other = keeps_later ? merged : later;
+    narrow_if_loosened(other.definition, kept.definition, other.entries);
+    other.definition = kept.definition;
   }
+  drop_superseded(keeps_later ? merged.failures : later.failures, keeps_later ? later : merged);
+  std::ranges::move(later.failures, std::back_inserter(merged.failures));
   std::vector<CacheEntry> entries;
   for (const auto& [key, pair] : pair_entries({&merged, 1}, {&later, 1})) {
     const bool in_conflict = pair.before && pair.after && pair.before != pair.after;
@@ -62,14 +68,17 @@ void merge_kernel(CachedKernel& merged, const CachedKernel& later, OnConflict ru
                                     : *pair.after);
   }
   merged.entries = std::move(entries);
+  narrow_by_failures(merged);
 }
 
 }  // namespace
 
 std::string_view EntryChange::kind() const {
   if (!before || !after) return after ? "added" : "removed";
-  if (before->parameters != after->parameters || before->exact_only != after->exact_only)
-    return "changed";
+  const auto served = [](const CacheEntry& entry) {
+    return std::tie(entry.parameters, entry.span, entry.alignments, entry.doubt);
+  };
+  if (served(*before) != served(*after)) return "changed";
   const auto code = [](const CacheEntry& entry) {
     return std::tie(entry.fingerprint, entry.code_hash, entry.toolkit);
   };
@@ -78,15 +87,15 @@ std::string_view EntryChange::kind() const {
 
 CacheChanges compare_caches(const TuningCache& before, const TuningCache& after) {
   CacheChanges changes;
-  for (const auto& [definition, entries] : before.kernels) {
+  for (const auto& [definition, entries, failures] : before.kernels) {
     const CachedKernel* other = find_kernel(after, definition.name);
     if (other == nullptr) {
       changes.removed_kernels.push_back(definition.name);
-    } else if (other->definition != definition) {
+    } else if (other->definition != definition || other->failures != failures) {
       changes.redefined.push_back(definition.name);
     }
   }
-  for (const auto& [definition, entries] : after.kernels) {
+  for (const auto& [definition, entries, failures] : after.kernels) {
     if (find_kernel(before, definition.name) == nullptr)
       changes.added_kernels.push_back(definition.name);
   }

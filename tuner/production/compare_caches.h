@@ -11,12 +11,13 @@ struct EntryChange {
   EntryKey key;
   std::optional<CacheEntry> before, after;
 
-  // "added", "removed", "changed" (another winner), "rebuilt" (other code) or "retimed"
+  // "added", "removed", "changed" (another winner, or served elsewhere), "rebuilt" (other code) or
+  // "retimed"
   std::string_view kind() const;
 };
 
 struct CacheChanges {
-  std::vector<std::string> redefined;  // kernels of both whose look-up rules differ
+  std::vector<std::string> redefined;  // kernels of both whose look-up rules or failures differ
   std::vector<std::string> added_kernels, removed_kernels;
   std::vector<EntryChange> entries;
 

@@ -13,6 +13,7 @@ using Entries = std::vector<const CacheEntry*>;
 std::map<EntryKey, Entries> group_by_exact_axes(const CachedKernel& kernel) {
   std::map<EntryKey, Entries> groups;
   for (const CacheEntry& entry : kernel.entries) {
+    if (!entry.doubt.empty()) continue;
     EntryKey key{kernel.definition.name, entry.device};
     for (std::size_t i = 0; i < entry.workload.size(); ++i) {
       if (kernel.definition.axes[i].match != "nearest") key.workload.push_back(entry.workload[i]);

@@ -6,16 +6,18 @@
 #include <cmath>
 #include <set>
 
+#include "tuner/expression/syntax.h"
 #include "tuner/production/cheapest_subset.h"
 #include "tuner/production/kernel_code.h"
 #include "tuner/production/query.h"
+#include "tuner/run/spans.h"
 #include "tuner/support/errors.h"
 
 namespace tunewright {
 namespace {
 
 // Times from the search are less sure than a confirmation's: a stand-in must beat the default by
-// this much, and one that was never confirmed must beat those that were.
+// this much.
 constexpr double kMargin = 1.05;
 // Of being left with a default that fails.
 constexpr double kRuinous = 1e6;
@@ -29,8 +31,12 @@ class VariantLimit {
     for (const CachedDevice& device : winners.cache.devices)
       defaults.try_emplace(device.model, TuningCache{{}, {{kernel.definition}}}, name, device);
     for (const CacheEntry& entry : kernel.entries) {
-      add_need(entry, defaults.at(entry.device).ask(entry.workload).parameters);
-      if (entry.parameters) confirmations_[code_of(entry)].emplace(*entry.parameters, &entry);
+      if (entry.parameters && entry.doubt.empty())
+        confirmations_[code_of(entry)].emplace(*entry.parameters, &entry);
+    }
+    for (const CacheEntry& entry : kernel.entries) {
+      if (entry.doubt.empty())
+        add_need(entry, defaults.at(entry.device).ask(entry.workload).parameters);
     }
   }
 
@@ -54,10 +60,11 @@ class VariantLimit {
       entries.push_back(replace_winner(need, best != nullptr ? *best : need.incumbent, slowdown));
       loss.entries.push_back({{kernel_.definition.name, need.entry.device, need.entry.workload},
                               entries.back().parameters,
-                              slowdown,
-                              best == nullptr || confirmation_of(need, *best) != nullptr});
+                              slowdown});
       if (best != nullptr) after.insert(*best);
     }
+    std::ranges::copy_if(kernel_.entries, std::back_inserter(entries),
+                         [](const CacheEntry& entry) { return !entry.doubt.empty(); });
     loss.variants_before = before.size();
     loss.variants_after = after.size();
     return entries;
@@ -99,7 +106,7 @@ class VariantLimit {
     const auto winner = std::ranges::find(standings, entry.parameters, &Standing::configuration);
     for (const auto& [configuration, time_ms] : standings) {
       if (!time_ms || configuration == need.incumbent || !configuration ||
-          winner == standings.end())
+          winner == standings.end() || confirmation_of(need, *configuration) == nullptr)
         continue;
       // No stand-in is reckoned as good as the winner, which was confirmed here.
       const double slowdown = std::max(*time_ms / *winner->time_ms, 1.0001);
@@ -109,7 +116,7 @@ class VariantLimit {
     need.slowdowns[*entry.parameters] = 1;
   }
 
-  // An entry where the same code won, and so was verified at other sizes as well.
+  // An entry where the same code won, and so passed all of a winner's checks.
   static const CacheEntry* confirmation_of(const Need& need, const NamedValues& configuration) {
     const auto found = need.confirmations.find(configuration);
     return found != need.confirmations.end() ? found->second : nullptr;
@@ -118,8 +125,7 @@ class VariantLimit {
   static double cost(const Need& need, const NamedValues& configuration) {
     const auto found = need.slowdowns.find(configuration);
     if (found == need.slowdowns.end()) return kRuinous;
-    return std::log(found->second *
-                    (confirmation_of(need, configuration) != nullptr ? 1 : kMargin));
+    return std::log(found->second);
   }
 
   std::set<NamedValues> choose(std::size_t count) const {
@@ -139,20 +145,51 @@ class VariantLimit {
     return chosen;
   }
 
-  static CacheEntry replace_winner(const Need& need, const std::optional<NamedValues>& parameters,
-                                   double slowdown) {
+  // The part of the entry's span in which the stand-in was checked too.
+  Span shared_span(const CacheEntry& entry, const CacheEntry& confirmed) const {
+    const KernelDefinition& kernel = kernel_.definition;
+    if (!covers(kernel, confirmed.workload, confirmed.span, entry.workload))
+      return point_span(kernel, entry.workload);
+    Span span{.most_growth = std::min(entry.span.most_growth,
+                                      confirmed.span.most_growth /
+                                          growth_from(kernel, confirmed.workload, entry.workload))};
+    for (const auto& [axis, interval] : entry.span.intervals) {
+      const auto [low, high] = interval_of(confirmed.span, axis);
+      span.intervals[axis] = {std::max(interval.low, low), std::min(interval.high, high)};
+    }
+    return span;
+  }
+
+  // Whether a look-up with no entry would give this default on every size.
+  bool is_default_everywhere(const CacheEntry& entry) const {
+    const auto is_constant = [](const CachedExpression& value) {
+      return parse_expression(value.text).kind == Node::Kind::constant;
+    };
+    const auto applies = [&](const Failure& failure) {
+      return failure.of_default &&
+             share_exact_axes(kernel_.definition, entry.workload, failure.record.workload);
+    };
+    return std::ranges::all_of(kernel_.definition.defaults, is_constant) &&
+           std::ranges::none_of(kernel_.failures, applies);
+  }
+
+  CacheEntry replace_winner(const Need& need, const std::optional<NamedValues>& parameters,
+                            double slowdown) const {
     CacheEntry entry = need.entry;
     if (parameters == entry.parameters) return entry;
     entry.parameters = parameters;
     entry.best_ms = parameters == need.incumbent ? *entry.default_ms : entry.best_ms * slowdown;
     entry.code_hash.clear();
+    entry.build_hash.clear();
     entry.static_shared_bytes = 0;
     if (const CacheEntry* confirmed = parameters ? confirmation_of(need, *parameters) : nullptr) {
       entry.code_hash = confirmed->code_hash;
       entry.static_shared_bytes = confirmed->static_shared_bytes;
-      entry.exact_only |= confirmed->exact_only;
-    } else if (parameters != need.incumbent) {
-      entry.exact_only = true;
+      entry.build_hash = confirmed->build_hash;
+      entry.alignments = confirmed->alignments;
+      entry.span = shared_span(entry, *confirmed);
+    } else if (!is_default_everywhere(entry)) {
+      entry.span = point_span(kernel_.definition, entry.workload);
     }
     return entry;
   }
@@ -172,13 +209,17 @@ class VariantLimit {
 
 }  // namespace
 
-std::vector<KernelLoss> limit_variants(Winners& winners, std::size_t count) {
+std::vector<KernelLoss> limit_variants(Winners& winners, std::size_t count,
+                                       const std::vector<std::string>& kernels) {
   std::vector<KernelLoss> losses;
   for (CachedKernel& kernel : winners.cache.kernels) {
-    if (kernel.entries.empty()) continue;
+    if (std::ranges::count(kernel.entries, "", &CacheEntry::doubt) == 0 ||
+        std::ranges::count(kernels, kernel.definition.name) == 0)
+      continue;
     kernel.entries = VariantLimit(winners, kernel)
                          .apply(count, losses.emplace_back(KernelLoss{kernel.definition.name}));
   }
+  sort_cache(winners.cache);
   return losses;
 }
 

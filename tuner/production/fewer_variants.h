@@ -8,7 +8,6 @@ struct VariantLoss {
   EntryKey key;
   std::optional<NamedValues> parameters;  // what the entry now has; nothing: the baseline
   double slowdown = 1;                    // its time over the winner's
-  bool confirmed = true;
 };
 
 struct KernelLoss {
@@ -18,8 +17,10 @@ struct KernelLoss {
   std::vector<VariantLoss> entries;
 };
 
-// Leaves each kernel with at most `count` configurations, chosen for the least geometric mean of
-// the slowdowns. The default or baseline is not counted, since every program holds it anyway.
-std::vector<KernelLoss> limit_variants(Winners& winners, std::size_t count);
+// Leaves each of `kernels` with at most `count` configurations, chosen for the least geometric mean
+// of the slowdowns. The default or baseline is not counted, since every program holds it anyway.
+// Only a configuration that won somewhere may stand in for another.
+std::vector<KernelLoss> limit_variants(Winners& winners, std::size_t count,
+                                       const std::vector<std::string>& kernels);
 
 }  // namespace tunewright

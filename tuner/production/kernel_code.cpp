@@ -7,12 +7,17 @@
 
 #include "tuner/cache/evaluator.h"
 #include "tuner/expression/syntax.h"
+#include "tuner/production/possible_defaults.h"
 #include "tuner/support/errors.h"
 
 namespace tunewright {
 
-std::size_t Block::variant_of(const CacheEntry& entry) const {
-  return std::ranges::find(winners, entry.parameters) - winners.begin();
+std::size_t Block::variant_of(const std::optional<NamedValues>& parameters) const {
+  return std::ranges::find(variants, parameters) - variants.begin();
+}
+
+void Block::add_variant(const std::optional<NamedValues>& parameters) {
+  if (variant_of(parameters) == variants.size()) variants.push_back(parameters);
 }
 
 NamedValues compiled_axes_of(const KernelDefinition& kernel, const NamedValues& workload) {
@@ -32,15 +37,42 @@ KernelCode::KernelCode(const CachedKernel& kernel, std::span<const CachedDevice>
     const auto found = std::ranges::find(blocks, axes, &Block::compiled_axes);
     return found != blocks.end() ? *found : blocks.emplace_back(Block{axes});
   };
+  std::set<DeviceModel> models;
+  std::vector<NamedValues> workloads;
   for (const CacheEntry& entry : kernel.entries) {
     Block& block = block_for(entry.workload);
+    workloads.push_back(entry.workload);
+    if (!entry.doubt.empty()) continue;
     block.entries.push_back(entry);
-    if (block.variant_of(entry) == block.winners.size()) block.winners.push_back(entry.parameters);
+    block.add_variant(entry.parameters);
+    models.insert(entry.device);
   }
-  for (const NamedValues& workload : more_workloads) block_for(workload);
-  for (const CachedDevice& device : all_devices) {
-    if (std::ranges::count(kernel.entries, device.model, &CacheEntry::device) != 0)
-      devices.push_back(device);
+  for (const Failure& failure : kernel.failures) {
+    if (!failure.of_default) continue;
+    default_failures.push_back(failure);
+    models.insert(failure.record.device);
+  }
+  std::ranges::copy_if(all_devices, std::back_inserter(devices),
+                       [&](const CachedDevice& device) { return models.contains(device.model); });
+  workloads.insert(workloads.end(), more_workloads.begin(), more_workloads.end());
+  for (const NamedValues& workload : workloads) block_for(workload);
+  if (workloads.empty()) return;
+  first_workload_ = workloads[0];
+  if (!definition.has_baseline) add_other_defaults(workloads);
+}
+
+void KernelCode::add_other_defaults(std::span<const NamedValues> workloads) {
+  const std::vector<std::string> inputs = inputs_of_default();
+  for (Block& block : blocks) {
+    std::vector<NamedValues> own;
+    std::ranges::copy_if(workloads, std::back_inserter(own), [&](const NamedValues& workload) {
+      return compiled_axes_of(definition, workload) == block.compiled_axes;
+    });
+    for (const NamedValues& parameters : possible_defaults(definition, inputs, own, devices)) {
+      if (parameters == default_of(block)) continue;
+      block.other_defaults.push_back(parameters);
+      block.add_variant(parameters);
+    }
   }
 }
 
@@ -53,7 +85,7 @@ bool KernelCode::is_flag(std::size_t parameter) const {
   std::set<std::size_t> types;
   if (stated.kind == Node::Kind::constant) types.insert(stated.value.index());
   for (const Block& block : blocks) {
-    for (const std::optional<NamedValues>& winner : block.winners) {
+    for (const std::optional<NamedValues>& winner : block.variants) {
       if (winner) types.insert((*winner)[parameter].second.index());
     }
   }
@@ -75,29 +107,13 @@ std::vector<std::string> KernelCode::inputs_of_default() const {
 }
 
 const Value& KernelCode::stand_in(const std::string& name) const {
-  if (!devices.empty()) {
-    const CacheEntry& first = blocks[0].entries[0];
-    const Value* value = name.starts_with("device.") ? find_value(attributes_of(first.device),
-                                                                  name.substr(name.find('.') + 1))
-                                                     : find_value(first.workload, name);
-    if (value != nullptr) return *value;
-  }
+  const Value* value = first_workload_ ? find_value(*first_workload_, name) : nullptr;
+  if (name.starts_with("device.") && !devices.empty())
+    value = find_value(devices[0].attributes, name.substr(name.find('.') + 1));
+  if (value != nullptr) return *value;
   throw InputError(
       fmt::format("the default of '{}' reads '{}', so it must be tuned before a header can hold it",
                   definition.name, name));
-}
-
-std::optional<std::string> KernelCode::warning_of_default() const {
-  const std::vector<std::string> names = inputs_of_default();
-  NamedValues fixed;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    const bool compiled_in = i < definition.axes.size() && definition.axes[i].compiled_in;
-    if (!names[i].empty() && !compiled_in) fixed.emplace_back(names[i], stand_in(names[i]));
-  }
-  if (fixed.empty()) return std::nullopt;
-  return fmt::format(
-      "{}: a header's default is a type, so where no entry fits, it is always the default for {}",
-      definition.name, to_text(fixed));
 }
 
 NamedValues KernelCode::default_of(const Block& block) const try {

@@ -12,25 +12,26 @@ namespace tunewright {
 struct Block {
   NamedValues compiled_axes;
   std::vector<CacheEntry> entries;
-  std::vector<std::optional<NamedValues>> winners;  // each once; nothing for the baseline
+  // What the default may be at other sizes or on other devices, beside the type `Default`.
+  std::vector<NamedValues> other_defaults;
+  // The winners and those, each once; nothing for the baseline.
+  std::vector<std::optional<NamedValues>> variants;
 
-  std::size_t variant_of(const CacheEntry& entry) const;
+  std::size_t variant_of(const std::optional<NamedValues>& parameters) const;
+  void add_variant(const std::optional<NamedValues>& parameters);
 };
 
 struct KernelCode {
-  // `more_workloads` add blocks that have no entries.
+  // Leaves out the entries that are in doubt. `more_workloads` add blocks that have no entries.
   KernelCode(const CachedKernel& kernel, std::span<const CachedDevice> all_devices,
              std::span<const NamedValues> more_workloads = {});
 
   // By input of the default's formulas: the axis or `device.` attribute, or "" if it is not read.
   std::vector<std::string> inputs_of_default() const;
 
-  // A type cannot depend on what is known only at run time, so the kernel's first entry stands in
-  // for that in the default. Throws InputError if there is none.
+  // A type cannot depend on what is known only at run time, so the kernel's first workload and
+  // model stand in for that in `Default`. Throws InputError if there is none.
   const Value& stand_in(const std::string& name) const;
-
-  // Where something stands in, so that a header's default can differ from the library's.
-  std::optional<std::string> warning_of_default() const;
 
   NamedValues default_of(const Block& block) const;
 
@@ -40,9 +41,15 @@ struct KernelCode {
   const NamedValues& attributes_of(const DeviceModel& model) const;
 
   KernelDefinition definition;
-  std::vector<CachedDevice> devices;  // those with entries
+  std::vector<CachedDevice> devices;  // those with entries or failures
+  std::vector<Failure> default_failures;
   std::vector<Block> blocks;
   std::string launcher;  // its text, if it has one
+
+ private:
+  void add_other_defaults(std::span<const NamedValues> workloads);
+
+  std::optional<NamedValues> first_workload_;
 };
 
 NamedValues compiled_axes_of(const KernelDefinition& kernel, const NamedValues& workload);

@@ -4,6 +4,7 @@
 
 #include "tuner/production/cpp_text.h"
 #include "tuner/production/header.h"
+#include "tuner/run/scored_conditions.h"
 #include "tuner/support/errors.h"
 
 namespace tunewright {
@@ -28,7 +29,8 @@ class LauncherWriter {
     text += "}  // namespace generated\n" + forwarder("Launched", "launch", true);
     for (const Argument& argument : spec_.arguments) {
       if (!argument.symbol.empty()) text += forwarder("cudaError_t", "set_" + argument.name, false);
-      if (is_supplied(argument)) supply(argument, argument.value, argument.value.text());
+      if (is_supplied(argument) || follows_from_workload(argument))
+        supply(argument, argument.value, argument.value.text());
       if (argument.clear && argument.size) {
         supply(argument, *argument.size,
                fmt::format("({}) * sizeof({})", argument.size->text(), argument.type.text()));
@@ -45,6 +47,28 @@ class LauncherWriter {
   // The caller cannot know the winner, so the launcher passes what depends on it.
   bool is_supplied(const Argument& argument) const {
     return argument.role == Role::scalar && reads_parameters(argument.value);
+  }
+
+  // The caller gives such a value twice, in the workload and as the argument.
+  bool follows_from_workload(const Argument& argument) const {
+    const Expression& value = argument.value;
+    return argument.role == Role::scalar && spec_.reads_workload(value) &&
+           !reads_parameters(value) && !value.reads(spec_.block_slot(), SIZE_MAX) &&
+           !reads_scored_axis(spec_, value);
+  }
+
+  // What the spec promises, or a default was found to need.
+  std::int64_t alignment_of(std::size_t block, const Argument& argument) const {
+    std::int64_t bytes = argument.alignment.value_or(1);
+    for (const CacheEntry& entry : code_.blocks[block].entries) {
+      if (const Value* assumed = find_value(entry.alignments, argument.name))
+        bytes = std::max(bytes, to_integer(*assumed));
+    }
+    return bytes;
+  }
+
+  static std::string require(const std::string& condition, const std::string& reason) {
+    return fmt::format("    if (!{}) return detail::refuse({});\n", condition, cpp_string(reason));
   }
 
   void supply(const Argument& argument, const Expression& expression, const std::string& text) {
@@ -91,15 +115,29 @@ class LauncherWriter {
     const Argument& argument = spec_.arguments[i];
     const std::string name = argument.name + "_", type = type_of(block, i);
     std::string amount = "found.derived().tunewright_" + argument.name;
+    const std::string agrees = fmt::format("detail::agrees({}, {})", name, amount);
+    const ScalarType scalar_type = shipped_.formals[block][i].type;
     call.slots.push_back(argument.passed ? "&" + name : "nullptr");
     if (!argument.passed) return;
     call.passed.push_back("&" + name);
     if (is_supplied(argument)) {
       call.preparation += fmt::format("    auto {} = {}.template as<{}>();\n", name, amount, type);
+      if (!info(scalar_type).is_float)
+        call.preparation +=
+            require(agrees, fmt::format("'{}' does not fit its type", argument.name));
     } else if (argument.null_pointer) {
       call.parameters += fmt::format(", Pointer<const {}> {}", type, name);
     } else if (argument.role == Role::scalar) {
       call.parameters += fmt::format(", {} {}", type, name);
+      // Rounding may set two floats apart.
+      const bool is_exact =
+          !info(scalar_type).is_float ||
+          (info(scalar_type).bytes >= 4 && argument.value.root().kind == Node::Kind::variable);
+      if (follows_from_workload(argument) && is_exact) {
+        call.preparation +=
+            require(agrees, fmt::format("the argument '{}' is not what the workload makes it, `{}`",
+                                        argument.name, argument.value.text()));
+      }
     } else if (argument.size) {
       call.parameters +=
           fmt::format(", Pointer<{}{}> {}", argument.role == Role::in ? "const " : "", type, name);
@@ -109,6 +147,11 @@ class LauncherWriter {
       call.parameters += fmt::format(", Pointer<void> {}, std::size_t& {}", name, amount);
       call.slots.push_back("&" + amount);
       call.queries += fmt::format(" && {}.address != nullptr", name);
+    }
+    if (const std::int64_t bytes = alignment_of(block, argument); bytes > 1) {
+      call.preparation +=
+          require(fmt::format("detail::is_aligned({}.address, {})", name, bytes),
+                  fmt::format("'{}' is not aligned to {} bytes", argument.name, bytes));
     }
     if (!argument.clear) return;
     call.clearing +=

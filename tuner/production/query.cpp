@@ -48,6 +48,7 @@ Answer KernelQueries::ask(const NamedValues& workload) const try {
   const TunedKernel::Choice choice = kernel_->look_up(frame);
 
   Answer answer{.match = choice.match, .launch = choice.launch.launch()};
+  if (choice.reason != nullptr) answer.reason = choice.reason;
   if (choice.match != tunings::Match::unsupported && !choice.entry->is_baseline)
     answer.parameters.emplace();
   const std::vector<std::string> outputs = output_names(kernel_->definition());

@@ -16,6 +16,7 @@ struct Answer {
   NamedValues derived;                    // those that can be evaluated
   tunings::Launch launch;
   std::optional<CacheEntry> entry;
+  std::string reason;  // why it is unsupported
 };
 
 // One kernel of a cache on one device. Both members throw InputError.

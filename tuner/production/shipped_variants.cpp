@@ -43,10 +43,10 @@ ShippedKernel::ShippedKernel(const Spec& checked, const KernelCode& code, const 
                       parameters ? to_text(*parameters) : "the baseline");
       return variants.try_emplace(symbol, ShippedVariant{entry, description}).first;
     };
-    std::vector<std::string>& names = symbols.emplace_back(block.winners.size());
+    std::vector<std::string>& names = symbols.emplace_back(block.variants.size());
     for (const CacheEntry& entry : block.entries) {
       auto& [symbol, variant] = *add(entry.parameters, code.attributes_of(entry.device));
-      std::string& name = names[block.variant_of(entry)];
+      std::string& name = names[block.variant_of(entry.parameters)];
       if (!name.empty() && name != symbol) {
         throw InputError(spec.file.string() +
                          " compiles in a device attribute that differs between the cache's models; "
@@ -54,6 +54,11 @@ ShippedKernel::ShippedKernel(const Spec& checked, const KernelCode& code, const 
       }
       name = symbol;
       variant.timed_hash[entry.device.architecture] = entry.code_hash;
+    }
+    for (const NamedValues& parameters : block.other_defaults) {
+      auto& [symbol, variant] = *add(parameters, any_device);
+      variant.is_fallback = true;
+      names[block.variant_of(parameters)] = symbol;
     }
     auto& [symbol, fallback] =
         *add(spec.baseline ? std::nullopt : std::optional(defaults), any_device);

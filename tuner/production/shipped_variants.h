@@ -24,8 +24,8 @@ struct ShippedKernel {
 
   const Spec& spec;
   std::map<std::string, ShippedVariant> variants;  // by symbol
-  std::vector<std::vector<std::string>> symbols;   // for each block: its winners, then its fallback
-  std::vector<std::vector<Formal>> formals;        // for each block
+  std::vector<std::vector<std::string>> symbols;  // for each block: its variants, then its fallback
+  std::vector<std::vector<Formal>> formals;       // for each block
 };
 
 // Of the function that locates the variant's copy of a constant buffer.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "tuner/production/evidence.h"
 #include "tuner/run/definition.h"
 #include "tuner/space/space.h"
 
@@ -56,6 +57,7 @@ void adopt_spec(TuningCache& cache, const Spec& spec, const Listener& listener) 
   CachedKernel adopted{current_definition(spec, cache)};
   if (const CachedKernel* old = find_kernel(cache, spec.name)) {
     const bool alike = have_same_signature(old->definition, adopted.definition);
+    if (alike) adopted.failures = old->failures;
     for (const CacheEntry& entry : old->entries) {
       const std::optional<std::string> objection =
           alike ? objection_to(entry, spec, cache) : "the spec's parameters or axes have changed";
@@ -66,6 +68,7 @@ void adopt_spec(TuningCache& cache, const Spec& spec, const Listener& listener) 
         adopted.entries.push_back(entry);
       }
     }
+    if (alike) narrow_if_loosened(old->definition, adopted.definition, adopted.entries);
   }
   std::erase_if(cache.kernels,
                 [&](const CachedKernel& kernel) { return kernel.definition.name == spec.name; });

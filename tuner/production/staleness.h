@@ -13,6 +13,8 @@ struct Staleness {
   std::string kernel;
   const CacheEntry* entry;  // null where it is the kernel's look-up rules that are out of date
   std::vector<std::string> reasons;
+  // It may now be wrong. With only another toolkit or another `measure`, it may only be slower.
+  bool is_in_doubt = false;
 };
 
 struct CacheCheck {
@@ -21,14 +23,16 @@ struct CacheCheck {
   std::set<std::filesystem::path> files_read;
 };
 
-// Needs no device, and compiles nothing. `compare_toolkit` also asks this machine's compiler for
-// its version.
+// Needs no device, and compiles only winners whose sources have changed. `compare_toolkit` also
+// asks this machine's compiler for its version.
 void check_kernel(const TuningCache& cache, const Spec& spec, bool compare_toolkit,
                   const Listener& listener, CacheCheck& check);
 
-// At most once for each kernel. One that has no spec among `specs` is held to the sources of its
-// latest winners.
-void warn_of_stale_entries(const Winners& winners, std::span<const Spec> specs,
-                           const Listener& listener);
+// Marks the entries that may now be wrong, so that no look-up serves them, and clears the mark of
+// the others. An entry is judged by `specs`, which may have several of its kernel's name; else by
+// the spec of its kernel's latest run; and where that is gone, by what the run recorded. Returns
+// the files read.
+std::set<std::filesystem::path> mark_doubts(Winners& winners, std::span<const Spec> specs,
+                                            const Listener& listener);
 
 }  // namespace tunewright

@@ -21,6 +21,39 @@ bool has_fixed_macros(const Spec& spec) {
       spec.defines, [](const NamedExpression& macro) { return macro.value.reads(0, SIZE_MAX); });
 }
 
+// A compiler's driver ends in the usual way when a program that it has started is killed.
+bool blames_the_machine(const std::string& log) {
+  constexpr std::array kPhrases{"out of memory",
+                                "Out of memory",
+                                "memory exhausted",
+                                "Cannot allocate memory",
+                                "Memory allocation failure",
+                                "std::bad_alloc",
+                                "failed to map segment",
+                                "Killed signal",
+                                "Terminated signal",
+                                "died due to signal 9",
+                                "died due to signal 15",
+                                "\nKilled",
+                                "Resource temporarily unavailable",
+                                "No space left on device"};
+  return std::ranges::any_of(
+      kPhrases, [&](const char* phrase) { return ("\n" + log).find(phrase) != std::string::npos; });
+}
+
+// By name and not in the wire format, since stored trials depend on it.
+void add_entry(Hasher& hasher, const Entry& entry) {
+  hasher.add(std::to_string(static_cast<int>(entry.kind))).add(entry.callee);
+  for (const auto& macro : entry.macros) hasher.add("macro").add(macro.name).add(macro.value);
+  for (const auto& formal : entry.formals) {
+    hasher.add("formal").add(formal.name).add(info(formal.type).name).add(name_of(formal.role));
+    if (formal.queried) hasher.add("queried");
+    if (!formal.passed) hasher.add("not passed");
+    if (formal.null_pointer) hasher.add("null pointer");
+    if (!formal.constant_symbol.empty()) hasher.add("symbol").add(formal.constant_symbol);
+  }
+}
+
 class Compilation {
  public:
   Compilation(const Toolchain& toolchain, const Entry& model, std::span<const Entry> entries,
@@ -61,7 +94,8 @@ class Compilation {
                   {},
                   cpu_seconds_ / static_cast<double>(entries.size()),
                   limit_seconds(),
-                  entries_.empty() && has_fixed_macros(toolchain_.spec()),
+                  entries_.empty() && has_fixed_macros(toolchain_.spec()) && !machine_failed_,
+                  machine_failed_,
                   inputs.files};
       // With no list of files, as when a header is missing, the outcome has to stand for them.
       build.fingerprint =
@@ -89,7 +123,8 @@ class Compilation {
     if (done.exit->succeeded()) return;
     status_ = Status::compile_failed;
     // A killed compiler, or a library that is not installed yet, says nothing about next time.
-    may_recover_ = done.exit->signal != 0 || &step != plan_.steps.data();
+    machine_failed_ = done.exit->signal != 0 || blames_the_machine(done.log);
+    may_recover_ = machine_failed_ || &step != plan_.steps.data();
     if (done.exit->signal != 0 || log_.empty())
       log_ += "the compiler ended with " + done.exit->describe();
     cache_.require_room();
@@ -132,12 +167,9 @@ class Compilation {
 
   std::string fingerprint(const Entry& entry, const std::string& content) const {
     const Toolchain::Description& description = toolchain_.description();
-    return Hasher()
-        .add(description.version)
-        .add_all(description.settings)
-        .add(serialize(entry))
-        .add(content)
-        .finish();
+    Hasher hasher;
+    add_entry(hasher.add(description.version).add_all(description.settings), entry);
+    return hasher.add(content).finish();
   }
 
   const Toolchain& toolchain_;
@@ -149,6 +181,7 @@ class Compilation {
   TemporaryFolder folder_;
   Toolchain::Plan plan_;
   Status status_ = Status::ok;
+  bool machine_failed_ = false;
   bool may_recover_ = false;
   std::string log_;
   double cpu_seconds_ = 0;

@@ -27,6 +27,7 @@ struct Build {
   double cpu_seconds = 0;  // its share of its batch's
   double limit_seconds = 0;
   bool source_at_fault = false;  // it fails with no variant too, so nothing in it can be tuned
+  bool machine_failed = false;   // the compiler was killed or had no memory; never stored
   InputFiles inputs;             // all that the compiler read; the compile cache keeps them apart
 
   bool ok() const { return status == Status::ok; }
@@ -34,7 +35,7 @@ struct Build {
 
 inline auto fields(Build& x) {
   return std::tie(x.status, x.message, x.compiled, x.fingerprint, x.cpu_seconds, x.limit_seconds,
-                  x.source_at_fault);
+                  x.source_at_fault, x.machine_failed);
 }
 
 }  // namespace tunewright

@@ -63,7 +63,7 @@ void compile_host_functions(const Target& target, const Bindings& bindings, Comp
   for (const auto& [entry, build] : functions.builds_to_request(bindings))
     *build = pool.submit(*target.toolchains.host_code, {entry})[0];
   Case unused;
-  functions.add_calls(unused, bindings);
+  functions.add_calls(unused, bindings, 0);
 }
 
 }  // namespace

@@ -6,10 +6,12 @@
 #include <deque>
 #include <list>
 
-#include "tuner/run/fingerprint.h"
-#include "tuner/run/other_sizes.h"
 #include "tuner/run/race.h"
-#include "tuner/space/awkward.h"
+#include "tuner/run/record_maker.h"
+#include "tuner/run/responsive_data.h"
+#include "tuner/run/size_survey.h"
+#include "tuner/run/spans.h"
+#include "tuner/support/errors.h"
 #include "tuner/timing/profiler_range.h"
 
 namespace tunewright {
@@ -21,30 +23,41 @@ constexpr double kSpreadOfCards = 1.05;
 // The incumbent's own time in the search may have been a lucky one.
 constexpr double kWorthRacingBelow = 1.05;
 
+struct RaceResult {
+  const Contender* winner;
+  double seconds;
+  std::optional<double> incumbent_seconds;
+};
+
 class Confirmation {
  public:
-  Confirmation(const SweepResult& swept, const TestBed& searched, TestBed& shipping, Lane& lane,
-               TrialLog& log)
+  Confirmation(const SweepResult& swept, const TestBed& searched, TestBed& shipping,
+               const LookUpRules& rules, const PastFailures& past, Lane& lane, TrialLog& log)
       : swept_(swept),
         searched_(searched),
         bed_(shipping),
+        rules_(rules),
+        past_(past),
         lane_(lane),
         spec_(shipping.target().spec),
         log_(log),
-        exact_only_(!is_resizable(spec_)) {
+        records_(shipping, swept),
+        needs_outliers_(swept.needs_outliers) {
     decision_.workload = bed_.group().key;
+    find_holder();
     if (swept.incumbent.seconds) {
       warn_if_all_alike();
       list_candidates();
     } else {
-      lose_incumbent(swept.incumbent.trials.back().message);
+      const Trial& trial = swept.incumbent.trials.back();
+      lose_incumbent({trial.status, trial.message});
     }
   }
 
   Decision decide() {
     while (true) {
       try {
-        decision_.winner = find_winner();
+        find_winner();
         record_standings();
         return decision_;
       } catch (const Disqualified& fault) {
@@ -55,6 +68,28 @@ class Confirmation {
 
  private:
   std::string incumbent_name() const { return spec_.baseline ? "the baseline" : "the default"; }
+
+  void find_holder() {
+    if (!swept_.holder) return;
+    holder_ = &measured_as(swept_.holder->configuration);
+    if (!holder_->machine_failed) return;
+    throw EnvironmentError(
+        fmt::format("{}: this machine could not check the stored winner {} again, so it stays: {}",
+                    bed_.target().describe(decision_.workload), bed_.describe(holder_->contender),
+                    holder_->trials.back().message));
+  }
+
+  const Measured& measured_as(const Configuration& configuration) const {
+    return *std::ranges::find(swept_.others, configuration, [](const Measured& measured) {
+      return measured.contender.configuration;
+    });
+  }
+
+  // As the search built it.
+  const Contender& searched_as(const Contender& contender) const {
+    return (bed_.is_incumbent(contender) ? swept_.incumbent : measured_as(contender.configuration))
+        .contender;
+  }
 
   void warn_if_all_alike() {
     const auto is_alike = [&](const Measured& measured) {
@@ -83,7 +118,8 @@ class Confirmation {
   bool is_worth_racing(const Measured& measured) const {
     if (!measured.seconds) return false;
     return !incumbent_works_ ||
-           (*measured.seconds < kWorthRacingBelow * *swept_.incumbent.seconds &&
+           ((&measured == holder_ ||
+             *measured.seconds < kWorthRacingBelow * *swept_.incumbent.seconds) &&
             !searched_.run_same_code(measured.contender, swept_.incumbent.contender));
   }
 
@@ -99,42 +135,62 @@ class Confirmation {
     std::ranges::stable_sort(candidates_, {}, [](const Measured* m) { return *m->seconds; });
   }
 
-  void lose_incumbent(const std::string& message) {
+  void lose_incumbent(const Reply& reply) {
     incumbent_works_ = false;
+    incumbent_failure_ = reply;
+    findings_ = {};
+    probes_.reset();
     const std::string consequence = bed_.incumbent_is_oracle()
                                         ? ", and without a 'reference' nothing else can be verified"
                                         : "";
-    decision_.warnings.push_back(incumbent_name() + " fails" + consequence + ": " + message);
+    decision_.warnings.push_back(incumbent_name() + " fails" + consequence + ": " + reply.message);
     finalists_.clear();
-    screened_ = false;
     list_candidates();
   }
 
-  void reject(const Contender& finalist, const Reply& reply) {
-    decision_.rejected.push_back(
-        {spec_.name_configuration(finalist.configuration), reply.status, reply.message});
-    finalists_.remove_if([&](const Contender& other) { return &other == &finalist; });
+  // A failure in the race repeats a trial, if the same compiler built the code. Any other holds
+  // only under today's rules.
+  void revoke(const Contender& contender, const Disqualified& fault) {
+    const std::vector<Workload>& tuned = bed_.group().workloads;
+    const bool is_for_good = !fault.in_audit && &bed_.toolchain() == &searched_.toolchain();
+    const Workload& workload =
+        std::ranges::count(tuned, fault.workload) != 0 ? fault.workload : tuned[0];
+    log_.revoke(lane_.run(), searched_.trial_key(searched_as(contender), workload),
+                fault.reply.status, fault.reply.message,
+                is_for_good ? "" : searched_.audit_rules());
+  }
+
+  void reject(const Contender& contender, const Disqualified& fault) {
+    revoke(contender, fault);
+    decision_.rejected.push_back({spec_.name_configuration(contender.configuration),
+                                  fault.reply.status, fault.reply.message});
   }
 
   void disqualify(const Disqualified& fault) {
-    const bool is_incumbent = bed_.is_incumbent(*fault.who);
-    // The trial was of the same code only if the same compiler built it.
-    if (&bed_.toolchain() == &searched_.toolchain()) {
-      log_.revoke(lane_.run(), bed_.trial_key(*fault.who, fault.workload), fault.reply.status,
-                  fault.reply.message);
+    if (bed_.is_incumbent(*fault.who)) {
+      revoke(*fault.who, fault);
+      lose_incumbent(fault.reply);
+      return;
     }
-    if (is_incumbent) {
-      lose_incumbent(fault.reply.message);
-    } else {
-      reject(*fault.who, fault.reply);
-    }
+    reject(*fault.who, fault);
+    Failure failure = records_.failure(*fault.who, fault.workload, {}, fault.reply, false);
+    failure.record.span = point_span(rules_.kernel(), failure.record.workload);
+    decision_.failures.push_back(std::move(failure));
+    finalists_.remove_if([&](const Contender& other) { return &other == fault.who; });
   }
 
-  std::vector<const Contender*> finalist_pointers() const {
-    std::vector<const Contender*> pointers;
-    pointers.reserve(finalists_.size());
-    for (const Contender& finalist : finalists_) pointers.push_back(&finalist);
-    return pointers;
+  // A wrong result may take luck to be seen, so one on any workload counts on all.
+  bool reject_if_seen_wrong(const Contender& candidate) {
+    const std::optional<Trial> trial =
+        log_.database().find_fault(searched_.version(candidate), searched_.audit_rules());
+    if (!trial) return false;
+    const std::string where =
+        trial->rejected_under.empty() ? "at " + to_text(trial->workload) + ": " : "";
+    Disqualified fault(candidate, bed_.group().workloads[0],
+                       {trial->status, where + trial->message});
+    fault.in_audit = true;
+    reject(candidate, fault);
+    return true;
   }
 
   bool has_place(const Measured& candidate, const std::vector<const Measured*>& drafted) const {
@@ -151,97 +207,129 @@ class Confirmation {
       const auto is_twin = [&](const Measured* other) {
         return searched_.run_same_code(candidate->contender, other->contender);
       };
-      if (!has_place(*candidate, drafted) || std::ranges::any_of(drafted, is_twin)) return false;
+      if (candidate != holder_ &&
+          (!has_place(*candidate, drafted) || std::ranges::any_of(drafted, is_twin)))
+        return false;
+      if (reject_if_seen_wrong(candidate->contender)) return true;
       drafted.push_back(candidate);
       configurations.push_back(candidate->contender.configuration);
       return true;
     });
     for (Contender& contender : bed_.submit(configurations))
       finalists_.push_back(std::move(contender));
-    screened_ = false;
   }
 
-  void screen() {
+  RaceResult race() {
+    std::vector<const Contender*> field;
+    const Contender* holder = nullptr;
     if (incumbent_works_) require_right_results(bed_, lane_, bed_.incumbent());
-    for (const Contender& finalist : finalists_) require_right_results(bed_, lane_, finalist);
-    if (!exact_only_ || spec_.verify_workloads) {
-      const OtherSizes checked =
-          verify_other_sizes(bed_, lane_, finalist_pointers(), incumbent_works_);
-      if (checked.incumbent_failure && !std::exchange(exact_only_, true)) {
-        decision_.warnings.push_back(fmt::format(
-            "{} fails {}\nThis entry will match only its own workload. State the sizes that the "
-            "kernel serves, as in `requires: [n % 4 == 0]`",
-            incumbent_name(), *checked.incumbent_failure));
-      }
-      for (const Contender* finalist : finalist_pointers()) {
-        if (checked.failures.contains(finalist)) reject(*finalist, checked.failures.at(finalist));
-      }
+    for (const Contender& finalist : finalists_) {
+      require_right_results(bed_, lane_, finalist);
+      field.push_back(&finalist);
+      if (holder_ != nullptr && finalist.configuration == holder_->contender.configuration)
+        holder = &finalist;
     }
-    screened_ = true;
-  }
-
-  std::optional<CacheEntry> find_winner() {
-    if (!incumbent_works_ && bed_.incumbent_is_oracle()) return std::nullopt;
-    do {
-      if (finalists_.empty()) draft_finalists();
-      if (!screened_) screen();
-    } while (finalists_.empty() && !candidates_.empty());
-
-    std::vector<const Contender*> field = finalist_pointers();
-    if (field.empty() && !incumbent_works_) return std::nullopt;
     if (field.empty()) field.push_back(&bed_.incumbent());
     const std::vector<double> seconds = run_heats(bed_, lane_, field);
     const auto fastest = std::ranges::min_element(seconds);
-    const Contender& best = *field[fastest - seconds.begin()];
-    if (bed_.is_incumbent(best)) return make_entry(best, *fastest, *fastest);
-    if (!incumbent_works_) return make_entry(best, *fastest, std::nullopt);
-
-    const Duel duel = run_duel(bed_, lane_, best);
-    if (duel.challenger_won)
-      return make_entry(best, duel.challenger_seconds, duel.incumbent_seconds);
-    return make_entry(bed_.incumbent(), duel.incumbent_seconds, duel.incumbent_seconds);
+    RaceResult best{field[fastest - seconds.begin()], *fastest};
+    if (bed_.is_incumbent(*best.winner)) return {best.winner, best.seconds, best.seconds};
+    if (holder != nullptr && best.winner != holder) {
+      const Duel duel = run_duel(bed_, lane_, *best.winner, *holder);
+      best = duel.challenger_won ? RaceResult{best.winner, duel.challenger_seconds}
+                                 : RaceResult{holder, duel.defender_seconds};
+    }
+    if (!incumbent_works_) return best;
+    const bool has_beaten_incumbent =
+        best.winner == holder && swept_.holder->version == searched_.version(holder_->contender);
+    return duel_with_incumbent(*best.winner, has_beaten_incumbent);
   }
 
-  // The verdict also rests on the incumbent's code and, where a baseline stayed, on the variants'.
-  std::vector<SourceFile> sources_behind(const Build& winner) const {
-    std::vector<const Build*> builds{&winner, &await(bed_.incumbent().build)};
-    if (spec_.baseline && !swept_.others.empty())
-      builds.push_back(&await(swept_.others[0].contender.build));
-    for (const Build* build : bed_.host_functions(bed_.incumbent()).builds_that_shape_a_verdict())
-      builds.push_back(build);
-    return own_sources(*bed_.target().toolchains.host_code, builds);
+  RaceResult duel_with_incumbent(const Contender& best, bool defends) {
+    const Contender& incumbent = bed_.incumbent();
+    const Duel duel =
+        defends ? run_duel(bed_, lane_, incumbent, best) : run_duel(bed_, lane_, best, incumbent);
+    const double incumbent_seconds = defends ? duel.challenger_seconds : duel.defender_seconds;
+    if (duel.challenger_won == defends) return {&incumbent, incumbent_seconds, incumbent_seconds};
+    return {&best, defends ? duel.defender_seconds : duel.challenger_seconds, incumbent_seconds};
   }
 
-  CacheEntry make_entry(const Contender& winner, double seconds,
-                        std::optional<double> incumbent_seconds) const {
-    require_right_results(bed_, lane_, winner);
-    const Build& build = await(winner.build);
-    CacheEntry entry{.device = bed_.target().device.model,
-                     .workload = bed_.group().key,
-                     .best_ms = seconds * 1e3,
-                     .exact_only = exact_only_,
-                     .cold_cache = spec_.cold_cache,
-                     .code_hash = build.compiled.code_hash,
-                     .toolkit = bed_.toolchain().description().version,
-                     .sources = sources_behind(build)};
-    if (spec_.launch && !winner.is_baseline && build.compiled.resources)
-      entry.static_shared_bytes = build.compiled.resources->shared_bytes;
-    entry.fingerprint = fingerprint_of(spec_, entry.sources);
-    if (!winner.is_baseline) entry.parameters = spec_.name_configuration(winner.configuration);
-    if (incumbent_seconds) entry.default_ms = *incumbent_seconds * 1e3;
-    return entry;
+  SizeVerdicts check_as_it_ships(const Contender& winner) {
+    if (!needs_outliers_)
+      needs_outliers_ = needs_outliers(bed_, lane_, incumbent_works_ ? bed_.incumbent() : winner);
+    findings_.needs_outliers = *needs_outliers_;
+    std::vector<const Contender*> contenders{&winner};
+    if (incumbent_works_ && !bed_.is_incumbent(winner) && !probes_)
+      contenders.push_back(&bed_.incumbent());
+    audit(bed_, lane_, contenders, findings_);
+    for (const Workload& workload : bed_.group().workloads) bed_.release(lane_, workload);
+    if (!probes_) probes_.emplace(bed_, lane_, rules_, findings_);
+    return survey_sizes(bed_, *probes_, rules_.kernel(), past_, winner, incumbent_works_);
+  }
+
+  void record_failures(const SizeVerdict& verdict, bool of_default) {
+    for (const auto& [workload, span, probe] : verdict.failures)
+      decision_.failures.push_back(
+          records_.failure(*probe.contender, workload, span, probe.reply, of_default));
+  }
+
+  void record_winner(const RaceResult& result, const SizeVerdicts& sizes) {
+    const Contender& winner = *result.winner;
+    CacheEntry& entry = decision_.winner.emplace(records_.entry(winner));
+    entry.best_ms = result.seconds * 1e3;
+    if (result.incumbent_seconds) entry.default_ms = *result.incumbent_seconds * 1e3;
+    entry.span = sizes.of_winner.span;
+    entry.alignments = assumed_alignments(bed_, winner, findings_);
+    decision_.version = searched_.version(searched_as(winner));
+    if (!bed_.is_incumbent(winner) && !sizes.of_winner.failures.empty()) {
+      record_failures(sizes.of_winner, false);
+      decision_.warnings.push_back(
+          fmt::format("the winner is served only for {}, since it fails {}", to_text(entry.span),
+                      sizes.of_winner.failures.back().probe.reply.message));
+    }
+    if (!sizes.of_default) return;
+    decision_.default_span = sizes.of_default->span;
+    record_failures(*sizes.of_default, true);
+    if (sizes.of_default->failures.empty()) return;
+    decision_.warnings.push_back(
+        fmt::format("{} fails {}\nWhere no entry was checked either, a look-up there answers "
+                    "`unsupported`. To state the "
+                    "sizes that the kernel serves, add a line like `requires: [n % 4 == 0]`",
+                    incumbent_name(), sizes.of_default->failures.back().probe.reply.message));
+  }
+
+  void find_winner() {
+    if (!incumbent_works_ && bed_.incumbent_is_oracle()) candidates_.clear();
+    // At least once, since the first submission also builds the incumbent.
+    while (finalists_.empty()) {
+      draft_finalists();
+      if (candidates_.empty()) break;
+    }
+    if (incumbent_works_ || !finalists_.empty()) {
+      const RaceResult result = race();
+      record_winner(result, check_as_it_ships(*result.winner));
+    }
+    if (!incumbent_works_)
+      decision_.failures.push_back(records_.failure(bed_.incumbent(), bed_.group().workloads[0], {},
+                                                    incumbent_failure_, true));
   }
 
   const SweepResult& swept_;
   const TestBed& searched_;
   TestBed& bed_;
+  const LookUpRules& rules_;
+  const PastFailures& past_;
   Lane& lane_;
   const Spec& spec_;
   TrialLog& log_;
+  RecordMaker records_;
 
-  bool exact_only_;
+  std::optional<bool> needs_outliers_;
+  AuditFindings findings_;
+  std::optional<ProbeRunner> probes_;  // once the incumbent has been audited
   bool incumbent_works_ = true;
-  bool screened_ = false;
+  Reply incumbent_failure_;
+  const Measured* holder_ = nullptr;
   std::deque<const Measured*> candidates_;  // the fastest first
   std::list<Contender> finalists_;
   Decision decision_;
@@ -249,10 +337,10 @@ class Confirmation {
 
 }  // namespace
 
-Decision confirm(const SweepResult& swept, const TestBed& searched, TestBed& shipping, Lane& lane,
-                 TrialLog& log) {
+Decision confirm(const SweepResult& swept, const TestBed& searched, TestBed& shipping,
+                 const LookUpRules& rules, const PastFailures& past, Lane& lane, TrialLog& log) {
   const ProfilerRange range("confirm");
-  return Confirmation(swept, searched, shipping, lane, log).decide();
+  return Confirmation(swept, searched, shipping, rules, past, lane, log).decide();
 }
 
 void warn_of(const Decision& decision, const std::string& subject, const Listener& listener) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "tuner/backends/bind.h"
 #include "tuner/run/scored_conditions.h"
 #include "tuner/space/space.h"
 
@@ -44,6 +45,24 @@ void add_conditions(const Spec& spec, const NamedValues& device, KernelDefinitio
   for (const Parameter& parameter : spec.parameters) {
     if (default_varies(spec, parameter)) definition.constraints.push_back(among_values(parameter));
   }
+}
+
+// A scalar whose type depends on the workload gets no limit, since no one condition states it.
+std::vector<std::string> scalar_limits(const Spec& spec) {
+  std::vector<std::string> limits;
+  for (const Argument& argument : spec.arguments) {
+    if (argument.role != Role::scalar || !spec.reads_workload(argument.value) ||
+        reads_scored_axis(spec, argument.value) || !argument.type.variables().empty()) {
+      continue;
+    }
+    const ScalarType type = type_of(argument, {});
+    if (info(type).is_float || type == ScalarType::boolean || type == ScalarType::i64) continue;
+    const std::size_t bits = 8 * info(type).bytes - (info(type).is_signed ? 1 : 0);
+    const std::int64_t most = bits == 64 ? INT64_MAX : (std::int64_t{1} << bits) - 1;
+    limits.push_back(fmt::format("{} <= ({}) <= {}", info(type).is_signed ? -most - 1 : 0,
+                                 argument.value.text(), most));
+  }
+  return limits;
 }
 
 // A default that the spec leaves open is that of the first workload that has one.
@@ -108,6 +127,7 @@ KernelDefinition define_kernel(const Spec& spec, const NamedValues& device) {
     if (!reads_scored_axis(spec, value)) definition.derived.push_back({name, value.text()});
   }
   add_conditions(spec, device, definition);
+  definition.limits = scalar_limits(spec);
   if (spec.launch) definition.launch = launch_expressions(spec);
   return definition;
 }

@@ -117,8 +117,9 @@ class Rehearsal {
 
     // A whole search finds four that are worth racing, so these count as such.
     swept.incumbent.seconds = std::numeric_limits<double>::max();
+    const LookUpRules rules(define_kernel(target_.spec, target_.device.attributes));
     const double started = now_seconds();
-    const Decision decision = confirm(swept, searched, shipping, lane_, shared_.log);
+    const Decision decision = confirm(swept, searched, shipping, rules, {}, lane_, shared_.log);
     forecast.seconds += now_seconds() - started;
     warn_of(decision, task.subject, shared_.listener);
     if (decision.winner && decision.winner->default_ms) return;

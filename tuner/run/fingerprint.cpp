@@ -156,4 +156,11 @@ std::string fingerprint_of(const Spec& spec, const std::vector<SourceFile>& sour
   return hasher.finish();
 }
 
+std::string fingerprint_with_reference(const Spec& spec) {
+  Hasher hasher;
+  if (spec.reference) add_host_function(hasher, *spec.reference);
+  for (const Argument& argument : spec.arguments) hasher.add(name_of(argument.role));
+  return hasher.add(fingerprint_of(spec, {})).finish();
+}
+
 }  // namespace tunewright

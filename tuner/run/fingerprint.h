@@ -16,4 +16,7 @@ std::optional<fs::path> locate_source(const Spec& spec, const std::string& name)
 // Of the sources, and of all in the spec that says how they are built, called, fed and judged.
 std::string fingerprint_of(const Spec& spec, const std::vector<SourceFile>& sources);
 
+// Of the same without any source, and of how the spec calls its reference.
+std::string fingerprint_with_reference(const Spec& spec);
+
 }  // namespace tunewright

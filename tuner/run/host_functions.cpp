@@ -4,6 +4,7 @@
 #include <array>
 
 #include "tuner/backends/bind.h"
+#include "tuner/backends/check_data.h"
 #include "tuner/support/codec.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/hash.h"
@@ -58,21 +59,36 @@ std::vector<const Build*> HostFunctions::builds_that_shape_a_verdict() const {
   return builds;
 }
 
+std::string HostFunctions::build_hash_with(const Build& build) const {
+  std::string hash = build.compiled.build_hash;
+  for (const Build* own : builds_that_shape_a_verdict()) {
+    hash = hash.empty() || own->compiled.build_hash.empty()
+               ? ""
+               : digest(hash + own->compiled.build_hash);
+  }
+  return hash;
+}
+
 const Executable& HostFunctions::code_of(const PendingBuild& pending,
                                          const std::string& what) const {
   const Build& build = await(pending);
   if (build.ok()) return build.compiled.code;
-  throw InputError(spec_.file.string() + ": the " + what + " does not compile:\n" + build.message);
+  const std::string cause =
+      spec_.file.string() + ": the " + what + " does not compile:\n" + build.message;
+  if (build.machine_failed) throw EnvironmentError(cause);
+  throw InputError(cause);
 }
 
-std::optional<Setup> HostFunctions::setup_for(const Bindings& bindings) const {
+std::optional<Setup> HostFunctions::setup_for(const Bindings& bindings, int draw) const {
   if (!spec_.setup) return std::nullopt;
-  const Call call{code_of(setup_, "setup"), {}, bind_setup_arguments(spec_, bindings)};
+  Call call{code_of(setup_, "setup"), {}, bind_setup_arguments(spec_, bindings)};
+  apply({.draw = draw}, call);
+  call.arguments.back().bits += draw;  // the seed
   return Setup{call, digest(serialize(call))};
 }
 
-void HostFunctions::add_calls(Case& test, const Bindings& bindings) const {
-  test.setup = setup_for(bindings);
+void HostFunctions::add_calls(Case& test, const Bindings& bindings, int draw) const {
+  test.setup = setup_for(bindings, draw);
   test.oracle_on_host = uses_reference_;
   if (uses_reference_) {
     test.oracle = {

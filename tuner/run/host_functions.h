@@ -30,8 +30,11 @@ class HostFunctions {
   // The setup's and the verifier's. Any right reference gives the same verdicts.
   std::vector<const Build*> builds_that_shape_a_verdict() const;
 
-  std::optional<Setup> setup_for(const Bindings& bindings) const;
-  void add_calls(Case& test, const Bindings& bindings) const;
+  // Of the machine code and data of a build, and of those that shape its verdict. Empty if unknown.
+  std::string build_hash_with(const Build& build) const;
+
+  std::optional<Setup> setup_for(const Bindings& bindings, int draw) const;
+  void add_calls(Case& test, const Bindings& bindings, int draw) const;
 
  private:
   const Executable& code_of(const PendingBuild& pending, const std::string& what) const;

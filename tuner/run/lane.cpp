@@ -27,6 +27,12 @@ void Lane::release(const std::string& workload) {
   worker_->release(workload);
 }
 
+void Lane::restart() {
+  workloads_.clear();
+  const Turns::Pause pause;
+  worker_->restart();
+}
+
 void Lane::turn_to(const void* task) {
   if (std::exchange(task_, task) == task) return;
   for (const std::string& workload : std::set(workloads_)) release(workload);

@@ -32,6 +32,9 @@ class Lane {
   // Frees a workload's buffers.
   void release(const std::string& workload);
 
+  // The next case runs in a new process.
+  void restart();
+
   // The buffers of one task can fill a device, so those of the last are freed first.
   void turn_to(const void* task);
 

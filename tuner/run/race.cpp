@@ -1,11 +1,14 @@
 #include "tuner/run/race.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <numeric>
 
 #include "tuner/judge/statistics.h"
 #include "tuner/support/clock.h"
+#include "tuner/support/errors.h"
 
 namespace tunewright {
 namespace {
@@ -13,9 +16,8 @@ namespace {
 Reply run_or_disqualify(const TestBed& bed, Lane& lane, Request::Action action,
                         const Contender& contender, const Workload& workload) {
   Reply reply = bed.run(lane, action, contender, workload);
-  if (reply.status == Status::ok) return reply;
-  const bool incumbent_failed = reply.oracle_failed && bed.incumbent_is_oracle();
-  throw Disqualified(incumbent_failed ? bed.incumbent() : contender, workload, std::move(reply));
+  require_ok(bed, contender, workload, reply);
+  return reply;
 }
 
 // Adds a time to each contender's list: the geometric mean over the group's workloads.
@@ -30,7 +32,7 @@ void run_round(const TestBed& bed, Lane& lane, std::span<const Contender* const>
   for (const Workload& workload : bed.group().workloads) {
     for (const std::size_t i : order) {
       by_workload[i].push_back(
-          run_or_disqualify(bed, lane, Request::Action::inspected_sample, *contenders[i], workload)
+          run_or_disqualify(bed, lane, Request::Action::checked_sample, *contenders[i], workload)
               .seconds *
           bed.time_weight(*contenders[i], workload));
     }
@@ -54,6 +56,23 @@ Margin margin_between(const TestBed& bed, std::span<const Contender* const> cont
 
 }  // namespace
 
+void require_ok(const TestBed& bed, const Contender& contender, const Workload& workload,
+                Reply reply) {
+  if (reply.status == Status::ok) return;
+  const Target& target = bed.target();
+  const std::string where = target.describe(target.spec.name_workload(workload));
+  if (reply.machine_failed) {
+    throw EnvironmentError(
+        fmt::format("{}: this machine could not confirm {}, so the stored winner stays: {}", where,
+                    bed.describe(contender), reply.message));
+  }
+  if (reply.oracle_failed && !bed.incumbent_is_oracle())
+    throw InputError(fmt::format("{}: the reference failed on {}: {}", target.spec.file.string(),
+                                 where, reply.message));
+  const Contender& faulty = reply.oracle_failed ? bed.incumbent() : contender;
+  throw Disqualified(faulty, workload, std::move(reply));
+}
+
 void require_right_results(const TestBed& bed, Lane& lane, const Contender& contender) {
   for (const Workload& workload : bed.group().workloads) {
     run_or_disqualify(bed, lane, Request::Action::check, contender, workload);
@@ -76,8 +95,9 @@ std::vector<double> run_heats(const TestBed& bed, Lane& lane,
   return medians;
 }
 
-Duel run_duel(const TestBed& bed, Lane& lane, const Contender& challenger) {
-  const std::array pair{&challenger, &bed.incumbent()};
+Duel run_duel(const TestBed& bed, Lane& lane, const Contender& challenger,
+              const Contender& defender) {
+  const std::array pair{&challenger, &defender};
   std::vector<std::vector<double>> seconds(pair.size());
   const double started = now_seconds();
   const Margin margin = margin_between(bed, pair);

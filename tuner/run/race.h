@@ -9,7 +9,7 @@
 
 namespace tunewright {
 
-// Thrown for a contender that goes wrong on a tuned workload.
+// Thrown for a contender that goes wrong.
 struct Disqualified : std::exception {
   Disqualified(const Contender& contender, Workload where, Reply why)
       : who(&contender), workload(std::move(where)), reply(std::move(why)) {}
@@ -17,7 +17,13 @@ struct Disqualified : std::exception {
   const Contender* who;
   Workload workload;
   Reply reply;
+  bool in_audit = false;  // under conditions that no trial has
 };
+
+// Throws unless the reply is ok: Disqualified for whoever is at fault, EnvironmentError for the
+// machine, and InputError for the reference.
+void require_ok(const TestBed& bed, const Contender& contender, const Workload& workload,
+                Reply reply);
 
 // Checks the outputs on every workload of the group.
 void require_right_results(const TestBed& bed, Lane& lane, const Contender& contender);
@@ -29,10 +35,11 @@ std::vector<double> run_heats(const TestBed& bed, Lane& lane,
 struct Duel {
   bool challenger_won;
   double challenger_seconds;
-  double incumbent_seconds;
+  double defender_seconds;
 };
 
 // On fresh samples: those that made a contender the challenger flatter it.
-Duel run_duel(const TestBed& bed, Lane& lane, const Contender& challenger);
+Duel run_duel(const TestBed& bed, Lane& lane, const Contender& challenger,
+              const Contender& defender);
 
 }  // namespace tunewright

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tuner/run/confirm.h"
+#include "tuner/space/probe_sizes.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/hash.h"
 #include "tuner/support/interrupt.h"
@@ -12,23 +13,28 @@
 namespace tunewright {
 namespace {
 
-// A rerun that has nothing new to go on keeps its answer.
-std::string decision_key(const SweepResult& swept, const Task& task, const KernelDefinition& kernel,
-                         const Toolchain& shipping) {
-  std::vector<std::string> trials;
-  for (const Measured& measured : swept.others) {
-    for (const Trial& trial : measured.trials) {
-      trials.push_back(trial.key + std::string(name_of(trial.status)));
-    }
+// A rerun that has nothing new to go on keeps its answer. `standings` say who is left after a
+// confirmation, which is what a rerun will find in the trials.
+std::string decision_key(const SweepResult& swept, const TestBed& bed,
+                         const KernelDefinition& kernel,
+                         const std::vector<Standing>& standings = {}) {
+  std::vector<std::string> contenders;
+  for (std::size_t i = 0; i <= swept.others.size(); ++i) {
+    const Measured& measured = i == 0 ? swept.incumbent : swept.others[i - 1];
+    const bool passed =
+        standings.empty() ? measured.seconds.has_value() : standings[i].time_ms.has_value();
+    if (!measured.machine_failed)
+      contenders.push_back(measured.trials[0].key + measured.trials[0].version +
+                           (passed ? "+" : "-"));
   }
-  std::ranges::sort(trials);
+  std::sort(contenders.begin() + 1, contenders.end());
   Hasher hasher;
-  hasher.add_all(trials).add(compact_json(to_json(kernel))).add(shipping.description().version);
-  for (const Trial& trial : swept.incumbent.trials)
-    hasher.add(trial.key).add(name_of(trial.status));
-  if (const auto& workloads = task.target.spec.verify_workloads) {
-    hasher.add(compact_json(json_array(*workloads)));
-  }
+  hasher.add_all(contenders).add(compact_json(to_json(kernel))).add(bed.audit_rules());
+  const Spec& spec = bed.target().spec;
+  for (const Workload& workload : bed.group().workloads)
+    hasher.add(to_text(spec.name_workload(workload)));
+  for (const Workload& workload : farthest_probes(spec, bed.group().workloads[0]))
+    hasher.add(to_text(spec.name_workload(workload)));
   return hasher.finish();
 }
 
@@ -47,7 +53,15 @@ void add_rates(const Task& task, Configuration configuration, TuneResult& result
 }  // namespace
 
 Schedule::Schedule(const Team& team, KernelDefinition kernel, const Shared& shared)
-    : team_(team), kernel_(std::move(kernel)), shared_(shared) {
+    : team_(team),
+      rules_(std::move(kernel)),
+      past_(shared.log.database(), team.target.spec.name, team.target.device.model),
+      shared_(shared) {
+  for (Database::DatedDecision& row : shared.log.database().decisions_on(team.target.spec.name)) {
+    if (row.device.model == team.target.device.model &&
+        row.definition.parameters == rules_.kernel().parameters)
+      stored_.push_back(std::move(row.decision));
+  }
   items_.reserve(team.tasks.size());
   for (const Task& task : team.tasks) {
     items_.push_back(
@@ -88,6 +102,21 @@ void Schedule::wait(Activity activity) const {
   throw_if_interrupted();
 }
 
+std::optional<Holder> Schedule::holder_of(const Item& item) const {
+  const Spec& spec = team_.target.spec;
+  const auto latest =
+      std::ranges::find(stored_.rbegin(), stored_.rend(), item.task.group.key, &Decision::workload);
+  if (latest == stored_.rend() || !latest->winner || !latest->winner->parameters)
+    return std::nullopt;
+  const Configuration configuration = values_of(*latest->winner->parameters);
+  const std::optional<Point> point = item.task.space.find(configuration);
+  if (!point || !item.task.space.contains(*point) ||
+      (!spec.baseline && configuration == item.defaults))
+    return std::nullopt;
+  return Holder{item.task.space.configuration(*point),
+                latest->winner->cold_cache == spec.cold_cache ? latest->version : ""};
+}
+
 // Sets the compilers to work on a task, unless another lane has.
 void Schedule::begin(Item& item) {
   if (item.phase != Phase::waiting) return;
@@ -108,7 +137,8 @@ void Schedule::begin(Item& item) {
     const Toolchain& quick =
         search_toolchain(target, target.bind(item.defaults, task.group.workloads[0]), shared_.pool,
                          shared_.listener);
-    const SweepPlan plan = team_.plan_sweep(task, shared_.options);
+    SweepPlan plan = team_.plan_sweep(task, shared_.options);
+    plan.holder = holder_of(item);
     item.bed = std::make_unique<TestBed>(target, task.group, item.defaults, quick, shared_.pool);
     item.sweep = std::make_unique<Sweep>(*item.bed, task.space, plan, shared_.pool, shared_.log,
                                          out_of_time);
@@ -148,14 +178,15 @@ void Schedule::decide(Item& item, Lane& lane) {
   const Task& task = item.task;
   const SweepResult swept = item.sweep->conclude(lane);
   const Toolchain& toolchain = team_.target.toolchains.shipping();
-  const std::string key = decision_key(swept, task, kernel_, toolchain);
-  std::optional<Decision> decision = shared_.log.database().find_decision(key, kernel_);
+  const KernelDefinition& kernel = rules_.kernel();
+  std::optional<Decision> decision = shared_.log.database().find_decision(
+      decision_key(swept, *item.bed, kernel), {kernel, {team_.target.device.model}});
   if (!decision) {
     const TimeSheet::Entry booking(Activity::confirming);
     shared_.pace.report(task, item.sweep->progress("confirming"));
     TestBed shipping(team_.target, task.group, item.defaults, toolchain, shared_.pool);
-    decision = confirm(swept, *item.bed, shipping, lane, shared_.log);
-    decision->key = key;
+    decision = confirm(swept, *item.bed, shipping, rules_, past_, lane, shared_.log);
+    decision->key = decision_key(swept, *item.bed, kernel, decision->standings);
   }
   shared_.log.database().put_decision(lane.run(), *decision);
   item.result.decision = std::move(*decision);

@@ -4,7 +4,9 @@
 #include <memory>
 #include <vector>
 
+#include "tuner/run/look_up_rules.h"
 #include "tuner/run/pace.h"
+#include "tuner/run/past_failures.h"
 #include "tuner/run/sweep.h"
 #include "tuner/run/turns.h"
 
@@ -42,6 +44,7 @@ class Schedule {
     std::unique_ptr<Sweep> sweep;
   };
 
+  std::optional<Holder> holder_of(const Item& item) const;
   void begin(Item& item);
   bool search(Item& item, Lane& lane);
   void decide(Item& item, Lane& lane);
@@ -50,7 +53,9 @@ class Schedule {
   void wait(Activity activity) const;
 
   const Team& team_;
-  KernelDefinition kernel_;
+  LookUpRules rules_;
+  PastFailures past_;
+  std::vector<Decision> stored_;  // for this kernel and model of device, the oldest first
   const Shared& shared_;
   std::vector<Item> items_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tuner/run/recall.h"
+#include "tuner/run/responsive_data.h"
 #include "tuner/run/time_sheet.h"
 
 namespace tunewright {
@@ -22,7 +23,7 @@ Sweep::Sweep(TestBed& bed, const Space& space, const SweepPlan& plan, CompilePoo
       log_(log),
       runner_(bed, log),
       proposals_(plan_proposals(plan)),
-      result_{.lanes = plan.lanes} {
+      result_{.lanes = plan.lanes, .holder = plan.holder} {
   std::vector<Point> first =
       out_of_time ? std::vector<Point>() : next_batch(proposals_.batch_size());
   // Beside a baseline, the default is a contender like any other.
@@ -44,6 +45,8 @@ Proposals Sweep::plan_proposals(const SweepPlan& plan) {
   } else {
     recalled = recall_all(bed_, space_, log_.database());
   }
+  if (plan.holder)
+    recalled.stored.insert(recalled.stored.begin(), *space_.find(plan.holder->configuration));
 
   return {make_strategy(plan.strategy, domain_, plan.limits, plan.seed, sources),
           *space_.find(bed_.incumbent().configuration), recalled.stored, plan.limits,
@@ -96,6 +99,13 @@ Sweep::Step Sweep::step(Lane& lane) {
       return Step::awaits_compilers;
     incumbent_ = Incumbent::running;
     result_.incumbent = measure(lane, bed_.incumbent());
+    // So that a spec whose checks cannot fail is refused before the search, and not after it.
+    if (result_.incumbent.seconds && runner_.has_run_anything()) {
+      const TimeSheet::Entry entry(Activity::verifying);
+      ++running_;
+      result_.needs_outliers = needs_outliers(bed_, lane, bed_.incumbent());
+      --running_;
+    }
     incumbent_ = Incumbent::measured;
     return Step::measured;
   }
@@ -132,10 +142,20 @@ SweepResult Sweep::conclude(Lane& lane) {
         result_.others.push_back(measure(lane, contender));
       }
     }
+    if (result_.holder) measure_holder(lane);
   }
   queue_.clear();
   pool_.drop_unwanted();
   return std::move(result_);
+}
+
+void Sweep::measure_holder(Lane& lane) {
+  const Configuration& holder = result_.holder->configuration;
+  const auto is_holder = [&](const Measured& measured) {
+    return measured.contender.configuration == holder;
+  };
+  if (std::ranges::none_of(result_.others, is_holder))
+    result_.others.push_back(runner_.measure(lane, bed_.submit({holder})[0]));
 }
 
 std::vector<Point> Sweep::next_batch(std::size_t size) {

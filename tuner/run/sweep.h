@@ -11,10 +11,18 @@
 
 namespace tunewright {
 
+// The winner that the database has for this workload and model of device.
+struct Holder {
+  Configuration configuration;
+  std::string version;  // empty if it won under other conditions than today's
+};
+
 struct SweepResult {
   Measured incumbent;
   std::vector<Measured> others;
   std::size_t lanes = 1;
+  std::optional<Holder> holder;        // it is among the others
+  std::optional<bool> needs_outliers;  // nothing if the search had no cause to find out
 };
 
 struct SweepPlan {
@@ -23,6 +31,7 @@ struct SweepPlan {
   std::uint64_t seed;
   std::span<const Archive> archives;  // to start from, besides the run's own database
   std::size_t lanes;
+  std::optional<Holder> holder;  // it is measured first, and whatever the limits
 };
 
 PoolSize pool_size(const CompilePool& pool, const Toolchain& toolchain, std::size_t lanes);
@@ -51,6 +60,7 @@ class Sweep {
   std::vector<Point> next_batch(std::size_t size);
   void enqueue(const std::vector<Point>& points);
   bool is_verifiable() const;
+  void measure_holder(Lane& lane);
   void refill();
   void employ_idle_compilers();
   Measured measure(Lane& lane, const Contender& contender);

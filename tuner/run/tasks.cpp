@@ -1,4 +1,5 @@
 #include "tuner/run/tasks.h"
+#include "tuner/run/spec_record.h"
 
 #include <fmt/core.h>
 
@@ -108,7 +109,8 @@ std::int64_t Team::begin_run(const Seat& seat, const KernelDefinition& kernel,
                         {target.device.model, target.device.attributes},
                         seat.device.uuid,
                         seat.device.driver,
-                        target.toolchains.shipping().description().version},
+                        target.toolchains.shipping().description().version,
+                        record_of(target.spec)},
                        std::move(alone));
 }
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "tuner/backends/bind.h"
+#include "tuner/run/fingerprint.h"
+#include "tuner/run/trial_identity.h"
 #include "tuner/store/records.h"
 #include "tuner/support/codec.h"
 #include "tuner/support/errors.h"
@@ -13,17 +15,11 @@
 namespace tunewright {
 namespace {
 
-// Without the paths, which change when a checkout or the compile cache moves.
-std::string settings_of(Call call) {
-  call.code = {};
-  for (BoundArgument& argument : call.arguments) argument.file = argument.expect = fs::path();
-  return serialize(call);
-}
-
 // What a variant wrote may well be why a verifier crashes, so that too costs only the trial.
 Reply then_verify(Lane& lane, const PackedCase& packed, Reply checked) {
   if (checked.status != Status::ok || !packed.test.verifier) return checked;
   Reply reply = lane.ask(Request::Action::verify, packed);
+  reply.oracle_left_poison = checked.oracle_left_poison;
   if (reply.status == Status::crashed || reply.status == Status::timed_out)
     reply.message = "in the verifier, " + reply.message;
   return reply;
@@ -45,7 +41,8 @@ TestBed::TestBed(const Target& target, const WorkloadGroup& group,
       incumbent_{std::move(default_configuration), {}, target.spec.baseline.has_value()},
       host_functions_vary_(HostFunctions::vary_with_parameters(target.spec)),
       data_digest_(target.data_digest()),
-      source_digest_(digest(read_file(target.spec.callee.source))) {}
+      source_digest_(digest(read_file(target.spec.callee.source))),
+      spec_digest_(fingerprint_with_reference(target.spec)) {}
 
 std::vector<Contender> TestBed::submit(const std::vector<Configuration>& configurations,
                                        std::optional<std::size_t> fewest_per_file) {
@@ -107,6 +104,16 @@ std::string TestBed::describe(const Contender& contender) const {
                                : to_text(target_.spec.name_configuration(contender.configuration));
 }
 
+std::optional<NamedValues> TestBed::parameters_of(const Contender& contender) const {
+  if (contender.is_baseline) return std::nullopt;
+  return target_.spec.name_configuration(contender.configuration);
+}
+
+std::vector<BoundArgument> TestBed::arguments(const Contender& contender,
+                                              const Workload& workload) const {
+  return bind_arguments(target_.spec, target_.bind(contender.configuration, workload));
+}
+
 Call TestBed::make_call(const Contender& contender, const Workload& workload) const {
   const Bindings bindings = target_.bind(contender.configuration, workload);
   return {await(contender.build).compiled.code,
@@ -114,27 +121,42 @@ Call TestBed::make_call(const Contender& contender, const Workload& workload) co
           bind_arguments(target_.spec, bindings)};
 }
 
-Case TestBed::make_case(const Contender& contender, const Workload& workload) const {
+Case TestBed::make_case(const Contender& contender, const Workload& workload,
+                        Variation variation) const {
   const Spec& spec = target_.spec;
   Case test{.workload = target_.describe(spec.name_workload(workload)),
             .call = make_call(contender, workload),
-            .must_write = std::ranges::count(group_.workloads, workload) != 0,
+            .at_tuned_size = std::ranges::count(group_.workloads, workload) != 0,
             .cold = spec.cold_cache,
             .run_seconds = spec.timeouts.run_seconds,
-            .oracle_seconds = spec.timeouts.reference_seconds};
+            .oracle_seconds = std::min(spec.timeouts.reference_seconds,
+                                       variation.oracle_seconds.value_or(HUGE_VAL)),
+            .layout = variation.layout,
+            .oracle_layout = {.generation = variation.layout.generation},
+            .precedes_oracle = variation.precedes_oracle};
   test.label = test.workload + ": " + describe(contender);
-  host_functions(contender).add_calls(test, target_.bind(contender.configuration, workload));
+  test.call.code.copy = variation.copy;
+  CheckData oracle_data = variation.oracle_data.value_or(variation.data);
+  if (!std::ranges::all_of(spec.arguments, &fs::path::empty, &Argument::expect))
+    variation.data = oracle_data = {.poison = variation.data.poison};
+
+  host_functions(contender).add_calls(test, target_.bind(contender.configuration, workload),
+                                      variation.data.draw);
   if (incumbent_is_oracle()) {
-    test.oracle = make_call(incumbent_, workload);
-    test.oracle_setup =
-        host_functions(incumbent_).setup_for(target_.bind(incumbent_.configuration, workload));
+    const Contender& oracle = variation.oracle != nullptr ? *variation.oracle : incumbent_;
+    test.oracle = make_call(oracle, workload);
+    test.oracle_setup = host_functions(oracle).setup_for(
+        target_.bind(oracle.configuration, workload), oracle_data.draw);
   }
-  const auto key_of = [](const Call& call, const std::optional<Setup>& setup) {
+  apply(variation.data, test.call);
+  if (test.verifier) apply(variation.data, *test.verifier);
+  if (test.oracle) apply(oracle_data, *test.oracle);
+  const auto key_for = [](const Call& call, const std::optional<Setup>& setup) {
     return digest(serialize(call) + (setup ? setup->key : ""));
   };
-  test.call_key = key_of(test.call, test.setup);
+  test.call_key = key_for(test.call, test.setup);
   if (test.oracle)
-    test.oracle_key = key_of(*test.oracle, test.oracle_on_host ? test.setup : test.oracle_setup);
+    test.oracle_key = key_for(*test.oracle, test.oracle_on_host ? test.setup : test.oracle_setup);
   return test;
 }
 
@@ -145,28 +167,60 @@ std::shared_ptr<const PackedCase> TestBed::case_for(const Contender& contender,
                     contender.configuration, workload};
   if (const auto found = cases_.find(key); found != cases_.end()) return found->second;
   if (cases_.size() >= kRemembered) cases_.clear();
-  return cases_[key] = std::make_shared<PackedCase>(make_case(contender, workload));
+  return cases_[key] = std::make_shared<PackedCase>(make_case(contender, workload, {}));
 }
 
 std::string TestBed::trial_key(const Contender& contender, const Workload& workload) const {
   const std::shared_ptr<const PackedCase> packed = case_for(contender, workload);
   const Case& test = packed->test;
-  Hasher hasher;
-  hasher.add(test.label)
+  const auto call_of = [](const std::optional<Setup>& setup) {
+    return setup ? std::optional(setup->call) : std::nullopt;
+  };
+  const Build& build = await(contender.build);
+  return key_of({.kernel = target_.spec.name,
+                 .workload = target_.spec.name_workload(workload),
+                 .configuration = parameters_of(contender),
+                 .device = target_.device.model,
+                 .build = build.fingerprint + " " + std::string(name_of(build.status)),
+                 .oracle_build = incumbent_is_oracle() ? await(incumbent_.build).fingerprint : "",
+                 .host_functions = host_functions(contender).fingerprint(),
+                 .data_files = data_digest_,
+                 .cold_cache = test.cold,
+                 .time_weight = time_weight(contender, workload),
+                 .call = test.call,
+                 .oracle = test.oracle,
+                 .setup = call_of(test.setup),
+                 .oracle_setup = call_of(test.oracle_setup),
+                 .verifier = test.verifier});
+}
+
+std::string TestBed::version(const Contender& contender) const {
+  return Hasher()
+      .add(target_.spec.name)
+      .add(describe(contender))
       .add(compact_json(to_json(target_.device.model)))
       .add(await(contender.build).fingerprint)
-      .add(name_of(await(contender.build).status))
-      .add(settings_of(test.call))
+      .add(incumbent_is_oracle() ? await(incumbent_.build).fingerprint : "")
+      .add(host_functions(contender).fingerprint())
       .add(data_digest_)
-      .add(test.cold ? "cold" : "warm");
-  if (incumbent_is_oracle()) hasher.add(await(incumbent_.build).fingerprint);
-  if (test.oracle) hasher.add(settings_of(*test.oracle));
-  if (test.setup) hasher.add(settings_of(test.setup->call));
-  if (test.oracle_setup) hasher.add(settings_of(test.oracle_setup->call));
-  if (test.verifier) hasher.add(settings_of(*test.verifier));
-  return hasher.add(host_functions(contender).fingerprint())
-      .add(to_text(Value(time_weight(contender, workload))))
+      .add(spec_digest_)
       .finish();
+}
+
+std::string TestBed::audit_rules() const {
+  const Spec& spec = target_.spec;
+  Hasher hasher;
+  hasher.add(std::to_string(kTrialIdentityVersion))
+      .add(target_.toolchains.shipping().description().version);
+  for (const Expression& requirement : spec.requirements)
+    hasher.add("requires").add(requirement.text());
+  for (const Expression& constraint : spec.constraints)
+    hasher.add("constraint").add(constraint.text());
+  for (const auto& [name, value] : spec.derived) hasher.add(name).add(value.text());
+  for (const Axis& axis : spec.axes) hasher.add(name_of(axis.match));
+  for (const Argument& argument : spec.arguments)
+    hasher.add(std::to_string(argument.alignment.value_or(0)));
+  return hasher.add(compact_json(json_array(spec.verify_workloads))).finish();
 }
 
 std::string TestBed::context(const Workload& workload) const {
@@ -192,7 +246,7 @@ std::optional<std::string> TestBed::work_key(const Contender& contender,
   return Hasher()
       .add(compiled.code_hash)
       .add(serialize(compiled.resources))
-      .add(settings_of(packed->test.call))
+      .add(compact_json(settings_of(packed->test.call)))
       .add(packed->test.setup ? packed->test.setup->key : "")
       .finish();
 }
@@ -209,11 +263,15 @@ bool TestBed::run_same_code(const Contender& left, const Contender& right) const
   });
 }
 
-std::optional<Reply> TestBed::failed_build(const Contender& contender) const {
-  const Build& build = await(contender.build);
-  if (!build.ok()) return Reply{build.status, build.message};
-  if (const Build& oracle = await(incumbent_.build); incumbent_is_oracle() && !oracle.ok()) {
-    return Reply{oracle.status, oracle.message, true};
+std::optional<Reply> TestBed::failed_build(const Contender& contender,
+                                           const Contender& oracle) const {
+  for (const Contender* needed : {&contender, incumbent_is_oracle() ? &oracle : &contender}) {
+    const Build& build = await(needed->build);
+    if (build.ok()) continue;
+    return Reply{.status = build.status,
+                 .message = build.message,
+                 .oracle_failed = needed != &contender,
+                 .machine_failed = build.machine_failed};
   }
   return std::nullopt;
 }
@@ -222,14 +280,21 @@ void TestBed::set_up(Lane& lane, const PackedCase& packed) const {
   if (!packed.test.setup) return;
   const Reply reply = lane.ask(Request::Action::set_up, packed);
   if (reply.status == Status::ok) return;
-  throw InputError(fmt::format("{}: the setup failed on {}: {}", target_.spec.file.string(),
-                               packed.test.workload, reply.message));
+  const std::string cause =
+      fmt::format("{}: the setup failed on {}: {}", target_.spec.file.string(),
+                  packed.test.workload, reply.message);
+  if (reply.machine_failed && packed.test.at_tuned_size) throw EnvironmentError(cause);
+  throw InputError(cause);
 }
 
 Reply TestBed::run(Lane& lane, Request::Action action, const Contender& contender,
-                   const Workload& workload) const {
-  if (std::optional<Reply> failure = failed_build(contender)) return *failure;
-  const std::shared_ptr<const PackedCase> packed = case_for(contender, workload);
+                   const Workload& workload, const std::optional<Variation>& variation) const {
+  const Contender& oracle =
+      variation && variation->oracle != nullptr ? *variation->oracle : incumbent_;
+  if (std::optional<Reply> failure = failed_build(contender, oracle)) return *failure;
+  const std::shared_ptr<const PackedCase> packed =
+      variation ? std::make_shared<PackedCase>(make_case(contender, workload, *variation))
+                : case_for(contender, workload);
   if (action != Request::Action::check) return lane.ask(action, *packed);
   set_up(lane, *packed);
   return then_verify(lane, *packed, lane.ask(action, *packed));
@@ -237,7 +302,7 @@ Reply TestBed::run(Lane& lane, Request::Action action, const Contender& contende
 
 TrialRuns TestBed::run_trial(Lane& lane, const Contender& contender, const Workload& workload,
                              std::optional<double> best_seconds) const {
-  if (std::optional<Reply> failure = failed_build(contender)) return {*failure};
+  if (std::optional<Reply> failure = failed_build(contender, incumbent_)) return {*failure};
   const std::shared_ptr<const PackedCase> packed = case_for(contender, workload);
   set_up(lane, *packed);
   if (packed->test.verifier) {

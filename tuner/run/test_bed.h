@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "tuner/backends/check_data.h"
 #include "tuner/run/host_functions.h"
 #include "tuner/run/lane.h"
 #include "tuner/run/target.h"
@@ -14,6 +15,17 @@ struct Contender {
   Configuration configuration;  // for the baseline, the default's, which gives it its arguments
   PendingBuild build;
   bool is_baseline = false;
+};
+
+// How a check differs from a trial.
+struct Variation {
+  CheckData data;
+  std::optional<CheckData> oracle_data;  // for a contrast; else the same
+  Layout layout;
+  int copy = 0;  // of the contender's code, as in Executable
+  bool precedes_oracle = false;
+  const Contender* oracle = nullptr;     // where the spec has no reference; else the incumbent
+  std::optional<double> oracle_seconds;  // a shorter limit than the spec's
 };
 
 // Builds and runs the contenders of one group of workloads, with one toolchain. The incumbent is
@@ -35,6 +47,12 @@ class TestBed {
   // needs, and throws InputError if a host function does not compile.
   std::string trial_key(const Contender& contender, const Workload& workload) const;
 
+  // Of what decides whether the contender is right, on any workload.
+  std::string version(const Contender& contender) const;
+
+  // Of what a winner's further checks take for granted. A rejection holds while this is the same.
+  std::string audit_rules() const;
+
   // Groups the trials that are likely to be reusable. Unlike a key, it needs no compiler.
   std::string context(const Workload& workload) const;
 
@@ -53,7 +71,7 @@ class TestBed {
   // A failed build comes back as the reply's status. A check includes the verifier, and throws
   // InputError if the setup fails.
   Reply run(Lane& lane, Request::Action action, const Contender& contender,
-            const Workload& workload) const;
+            const Workload& workload, const std::optional<Variation>& variation = {}) const;
   // `best_seconds` is by the objective, and the samples are not.
   TrialRuns run_trial(Lane& lane, const Contender& contender, const Workload& workload,
                       std::optional<double> best_seconds) const;
@@ -65,16 +83,18 @@ class TestBed {
   const HostFunctions& host_functions(const Contender& contender) const;
   const Toolchain& toolchain() const { return toolchain_; }
   std::string describe(const Contender& contender) const;
+  std::optional<NamedValues> parameters_of(const Contender& contender) const;
+  std::vector<BoundArgument> arguments(const Contender& contender, const Workload& workload) const;
 
  private:
   // With the fingerprint of the build, and whether it is the baseline.
   using CaseKey = std::tuple<std::string, bool, Configuration, Workload>;
 
   Call make_call(const Contender& contender, const Workload& workload) const;
-  Case make_case(const Contender& contender, const Workload& workload) const;
+  Case make_case(const Contender& contender, const Workload& workload, Variation variation) const;
   std::shared_ptr<const PackedCase> case_for(const Contender& contender,
                                              const Workload& workload) const;
-  std::optional<Reply> failed_build(const Contender& contender) const;
+  std::optional<Reply> failed_build(const Contender& contender, const Contender& oracle) const;
   void set_up(Lane& lane, const PackedCase& packed) const;
 
   const Target& target_;
@@ -88,6 +108,7 @@ class TestBed {
   std::map<Configuration, HostFunctions> host_functions_;  // the default's alone, unless they vary
   std::string data_digest_;                                // of the .npy files
   std::string source_digest_;
+  std::string spec_digest_;  // of how the spec builds, calls, feeds and judges the code
   mutable std::map<CaseKey, std::shared_ptr<const PackedCase>> cases_;
 };
 

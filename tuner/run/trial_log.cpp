@@ -12,12 +12,14 @@ std::int64_t TrialLog::begin_run(const Run& run, Command alone) {
   return alone_.emplace(database_.add_run(run), std::move(alone)).first->first;
 }
 
-std::optional<Trial> TrialLog::reuse(const std::string& key, double limit_seconds) {
+std::optional<Trial> TrialLog::reuse(const std::string& key, double limit_seconds,
+                                     const std::string& audit_rules) {
   const TimeSheet::Entry entry(Activity::storing);
   std::optional<Trial> trial = database_.find_trial(key);
   if (!trial || (trial->status == Status::timed_out && trial->run_limit_seconds < limit_seconds)) {
     return std::nullopt;
   }
+  if (!trial->rejected_under.empty() && trial->rejected_under != audit_rules) return std::nullopt;
   if (trial->configuration && !new_.contains(key)) reused_.insert(key);
   return trial;
 }
@@ -33,10 +35,11 @@ void TrialLog::add(std::int64_t run, const Trial& trial) {
 }
 
 void TrialLog::revoke(std::int64_t run, const std::string& key, Status status,
-                      const std::string& message) {
+                      const std::string& message, const std::string& audit_rules) {
   Trial trial = *database_.find_trial(key);
   trial.status = status;
   trial.message = message;
+  trial.rejected_under = audit_rules;
   trial.time_ms.reset();
   database_.put_trial(run, trial);
   if (new_.contains(key)) new_[key] = status;
@@ -61,13 +64,11 @@ void TrialLog::warn_once(const Command& alone, const Trial& trial) {
                              to_text(*trial.configuration), trial.message, shell_line(command)));
 }
 
-void TrialLog::warn_of_blank(const Trial& trial, const std::vector<std::string>& outputs) {
+void TrialLog::skip(const Trial& trial) {
   const std::string subject = describe_workload(trial.kernel, trial.workload);
-  if (!warned_.emplace(Command{subject}, "blank").second) return;
-  listener_.warn(fmt::format(
-      "{}: all that is expected of '{}' is 0, NaN or infinite, so a variant that skips work may "
-      "pass. Change the inputs' `fill`",
-      subject, fmt::join(outputs, "' and '")));
+  if (!warned_.emplace(Command{subject}, "skipped").second) return;
+  listener_.warn(fmt::format("{}: this machine could not try {}, so the next run will: {}", subject,
+                             to_text(*trial.configuration), first_error(trial.message)));
 }
 
 StatusCounts TrialLog::counts() const {

@@ -25,16 +25,19 @@ class TrialLog {
   // shown once for each such command.
   std::int64_t begin_run(const Run& run, Command alone);
 
-  // `limit_seconds` is today's: a time-out under a shorter one is worth another try.
-  std::optional<Trial> reuse(const std::string& key, double limit_seconds);
+  // The limit and the rules are today's. A time-out under a shorter limit is worth another try, and
+  // so is a rejection under other rules.
+  std::optional<Trial> reuse(const std::string& key, double limit_seconds,
+                             const std::string& audit_rules);
   void add(std::int64_t run, const Trial& trial);
   void count_same_code() { ++same_code_; }
 
-  // Once for each workload.
-  void warn_of_blank(const Trial& trial, const std::vector<std::string>& outputs);
+  // For a trial that failed through no fault of its code. It is not stored.
+  void skip(const Trial& trial);
 
-  // For a trial that passed, and whose variant then failed on the same workload.
-  void revoke(std::int64_t run, const std::string& key, Status status, const std::string& message);
+  // For a trial that passed, and whose variant then failed. With no rules, that is for good.
+  void revoke(std::int64_t run, const std::string& key, Status status, const std::string& message,
+              const std::string& audit_rules);
 
   Database& database() const { return database_; }
 

@@ -15,13 +15,15 @@ TrialRunner::TrialRunner(const TestBed& bed, TrialLog& log)
     : bed_(bed),
       workloads_(bed.group().workloads),
       log_(log),
+      audit_rules_(bed.audit_rules()),
       fastest_(workloads_.size(), std::numeric_limits<double>::infinity()) {}
 
 Measured TrialRunner::measure(Lane& lane, const Contender& contender) {
   Measured measured{contender};
   std::vector<double> seconds;
   for (std::size_t i = 0; i < workloads_.size(); ++i) {
-    const Trial& trial = measured.trials.emplace_back(trial_on(lane, contender, i));
+    add_trial(lane, measured);
+    const Trial& trial = measured.trials.back();
     if (!trial.time_ms) return measured;
     seconds.push_back(*trial.time_ms * 1e-3);
     fastest_[i] = std::min(fastest_[i], seconds.back());
@@ -40,24 +42,38 @@ bool TrialRunner::is_stored(const Contender& contender) const {
   });
 }
 
-Trial TrialRunner::trial_on(Lane& lane, const Contender& contender, std::size_t workload) {
+void TrialRunner::add_trial(Lane& lane, Measured& measured) {
+  const Contender& contender = measured.contender;
+  const std::size_t workload = measured.trials.size();
   const Spec& spec = bed_.target().spec;
   if (const Build& build = await(contender.build); build.source_at_fault) {
     throw InputError(fmt::format("{}: the source does not compile, whatever the configuration:\n{}",
                                  spec.file.string(), build.message));
   }
-  Trial trial{.key = bed_.trial_key(contender, workloads_[workload]),
-              .context = bed_.context(workloads_[workload]),
-              .kernel = spec.name,
-              .workload = spec.name_workload(workloads_[workload]),
-              .cold_cache = spec.cold_cache,
-              .run_limit_seconds = spec.timeouts.run_seconds,
-              .code_hash = await(contender.build).compiled.code_hash};
-  if (!contender.is_baseline)
-    trial.configuration = spec.name_configuration(contender.configuration);
-
-  if (auto stored = log_.reuse(trial.key, trial.run_limit_seconds)) return *stored;
+  Trial& trial =
+      measured.trials.emplace_back(Trial{.key = bed_.trial_key(contender, workloads_[workload]),
+                                         .context = bed_.context(workloads_[workload]),
+                                         .kernel = spec.name,
+                                         .workload = spec.name_workload(workloads_[workload]),
+                                         .configuration = bed_.parameters_of(contender),
+                                         .cold_cache = spec.cold_cache,
+                                         .run_limit_seconds = spec.timeouts.run_seconds,
+                                         .code_hash = await(contender.build).compiled.code_hash,
+                                         .version = bed_.version(contender)});
+  if (auto stored = log_.reuse(trial.key, trial.run_limit_seconds, audit_rules_)) {
+    trial = std::move(*stored);
+    return;
+  }
+  has_run_anything_ = true;
   const Reply outcome = verify_and_time(lane, contender, workload, trial);
+  if (outcome.machine_failed && (outcome.oracle_failed || bed_.is_incumbent(contender))) {
+    throw EnvironmentError(fmt::format("{}: this machine could not build or run {}: {}",
+                                       bed_.target().describe(trial.workload),
+                                       outcome.oracle_failed && spec.reference ? "the reference"
+                                       : contender.is_baseline                 ? "the baseline"
+                                                                               : "the default",
+                                       outcome.message));
+  }
   const bool own_fault = bed_.incumbent_is_oracle() && bed_.is_incumbent(contender);
   if (outcome.oracle_failed && !own_fault) {
     throw InputError(fmt::format("{}: {} failed on {}: {}", spec.file.string(),
@@ -69,8 +85,8 @@ Trial TrialRunner::trial_on(Lane& lane, const Contender& contender, std::size_t 
   trial.throttled = trial.conditions.throttled();
   if (trial.status == Status::ok)
     trial.time_ms = median(trial.samples_ms) * bed_.time_weight(contender, workloads_[workload]);
-  log_.add(lane.run(), trial);
-  return trial;
+  measured.machine_failed = outcome.machine_failed;
+  outcome.machine_failed ? log_.skip(trial) : log_.add(lane.run(), trial);
 }
 
 // Equal code is verified like any other, since its hash may not cover all the data that it reads.
@@ -86,7 +102,6 @@ Reply TrialRunner::verify_and_time(Lane& lane, const Contender& contender, std::
   TimeSheet::of_this_thread().rebook(runs.sampling_seconds, Activity::timing);
   for (const double seconds : runs.seconds) trial.samples_ms.push_back(seconds * 1e3);
   trial.conditions = runs.conditions;
-  if (!runs.reply.blank_outputs.empty()) log_.warn_of_blank(trial, runs.reply.blank_outputs);
   if (!has_twin || runs.reply.status != Status::ok) return runs.reply;
 
   trial.samples_ms = twin->second.samples_ms;

@@ -5,6 +5,7 @@
 
 #include "tuner/run/definition.h"
 #include "tuner/run/schedule.h"
+#include "tuner/run/spec_record.h"
 #include "tuner/support/interrupt.h"
 
 namespace tunewright {
@@ -24,6 +25,7 @@ class Tuner {
         shared_{options, listener, turns_, pool_, log_, pace_} {}
 
   TuneSummary run() {
+    for (const Stage& stage : stages_) require_own_name(stage.front().target.spec, database_);
     for (const Stage& stage : stages_) run_stage(stage);
     summary_.counts = log_.counts();
     summary_.reused = log_.reused();

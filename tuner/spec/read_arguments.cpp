@@ -92,6 +92,19 @@ void read_checks(const YamlNode& node, Scope& scope, Argument& argument) {
   }
 }
 
+void read_alignment(const YamlNode& node, Argument& argument) {
+  // As from malloc: a function may keep any type in scratch whose size it chose itself.
+  constexpr std::int64_t kOfQueriedScratch = 16, kLargest = 256;
+  if (!argument.size) argument.alignment = kOfQueriedScratch;
+  const YamlNode* stated = node.find("alignment");
+  if (stated == nullptr) return;
+  for (std::int64_t bytes = 1; bytes <= kLargest; bytes *= 2) {
+    argument.alignment = bytes;
+    if (stated->is_text(std::to_string(bytes))) return;
+  }
+  stated->fail("'alignment' is in bytes, and must be a power of two up to 256");
+}
+
 void read_buffer(const YamlNode& node, Scope& scope, Spec& spec, Argument& argument) {
   const YamlNode* role = node.find("role");
   argument.role =
@@ -123,6 +136,7 @@ void read_buffer(const YamlNode& node, Scope& scope, Spec& spec, Argument& argum
   }
   read_constant_memory(node, spec, argument);
   read_checks(node, scope, argument);
+  read_alignment(node, argument);
 }
 
 void read_null_pointer(const YamlNode& node, Scope& scope, const Spec& spec, Argument& argument) {
@@ -142,7 +156,7 @@ void read_null_pointer(const YamlNode& node, Scope& scope, const Spec& spec, Arg
 
 Argument read_argument(const YamlNode& node, Scope& scope, Spec& spec) {
   node.allow_keys({"name", "type", "value", "size", "role", "fill", "clear", "memory", "symbol",
-                   "expect", "tolerance", "pointer"});
+                   "expect", "tolerance", "pointer", "alignment"});
   const YamlNode* size = node.find("size");
   const bool nameless = size != nullptr && size->is_text("query") && node.find("name") == nullptr;
   Argument argument{nameless ? "scratch" : node.at("name").text(), node.origin()};

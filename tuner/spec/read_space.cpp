@@ -169,12 +169,10 @@ void read_default(const YamlNode& node, Scope& scope, Spec& spec) {
 void read_verify(const YamlNode& node, Spec& spec) {
   node.allow_keys({"workloads", "function", "source", "template", "arguments"});
   if (node.find("workloads") == nullptr) return;
-  spec.verify_workloads.emplace();
   for (const YamlNode& map : items_of(node, "workloads")) {
     for (const auto& [key, values] : map.entries()) index_of(key, spec.axes, "axis");
-    for (NamedValues& named : cross_product(map))
-      spec.verify_workloads->push_back(std::move(named));
-    limit_workloads(spec.verify_workloads->size(), map);
+    for (NamedValues& named : cross_product(map)) spec.verify_workloads.push_back(std::move(named));
+    limit_workloads(spec.verify_workloads.size(), map);
   }
 }
 

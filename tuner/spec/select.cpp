@@ -47,6 +47,9 @@ void choose(Spec& spec, std::size_t axis, const std::vector<Value>& values,
       if (std::ranges::count(chosen, workload) == 0) chosen.push_back(std::move(workload));
     }
   }
+  std::ranges::copy_if(
+      spec.workloads, std::back_inserter(spec.unselected_workloads),
+      [&](const Workload& listed) { return std::ranges::count(chosen, listed) == 0; });
   spec.workloads = std::move(chosen);
 }
 

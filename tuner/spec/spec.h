@@ -78,7 +78,8 @@ struct Argument {
   std::string symbol;  // the __constant__ symbol that receives a copy
   bool passed = true;
   bool clear = false;
-  bool null_pointer = false;  // `pointer: none`, which is a scalar of the value 0
+  bool null_pointer = false;              // `pointer: none`, which is a scalar of the value 0
+  std::optional<std::int64_t> alignment;  // of a buffer, in bytes, as its callers promise
 };
 
 struct Timeouts {
@@ -118,8 +119,10 @@ struct Spec {
   std::vector<Axis> axes;
   std::vector<Workload> workloads;
   std::vector<Expression> requirements;
-  // Each gives some axes, and takes the rest from the tuned workload. Nothing: awkward sizes.
-  std::optional<std::vector<NamedValues>> verify_workloads;
+  // Checked beside the automatic sizes. Each gives some axes, and takes the rest from the tuned
+  // workload.
+  std::vector<NamedValues> verify_workloads;
+  std::vector<Workload> unselected_workloads;  // listed in the file, but left out by --workload
 
   std::vector<Argument> arguments;
   std::vector<NamedExpression> metrics;

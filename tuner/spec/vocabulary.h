@@ -26,6 +26,10 @@ constexpr std::string_view name_of(BackendKind kind) {
   return kBackendNames[static_cast<std::size_t>(kind)];
 }
 
+constexpr std::string_view name_of(Role role) {
+  return role == Role::scalar ? "scalar" : kBufferRoleNames[static_cast<std::size_t>(role)];
+}
+
 constexpr std::string_view name_of(Match match) {
   return kMatchNames[static_cast<std::size_t>(match)];
 }

@@ -18,6 +18,7 @@ struct Run {
   std::string device_uuid;
   std::string driver;
   std::string toolkit;
+  std::optional<SpecRecord> spec;  // imported and older runs have none
 };
 
 // The results database. Every write is a transaction of its own, which outlasts the process
@@ -60,22 +61,43 @@ class Database {
   };
   std::vector<TrialOnDevice> all_trials();
 
+  // A wrong result or a crash of this version of a configuration's code, on any workload.
+  std::optional<Trial> find_fault(const std::string& version, const std::string& rules);
+
+  struct FailedTrial {
+    std::string date;  // on which its run began
+    DeviceModel device;
+    Trial trial;
+  };
+  // Of runs that `tune` made, the oldest first.
+  std::vector<FailedTrial> failed_trials();
+
+  struct DatedRun {
+    std::string date;
+    Run run;
+  };
+  // Those that name their spec, the oldest first.
+  std::vector<DatedRun> runs_with_specs();
+
   // Makes it the latest for its workload, also if it is there already.
   void put_decision(std::int64_t run, const Decision& decision);
-  std::optional<Decision> find_decision(const std::string& key, const KernelDefinition& definition);
+  std::optional<Decision> find_decision(const std::string& key, const Run& run);
 
   struct DatedDecision {
     std::string date;  // ISO 8601, in UTC
     KernelDefinition definition;
     CachedDevice device;
     Decision decision;
+    std::string run_date;
   };
   // The oldest first.
   std::vector<DatedDecision> all_decisions();
+  std::vector<DatedDecision> decisions_on(const std::string& kernel);
 
  private:
   Sqlite sqlite_;
-  std::string trial_columns_;         // as this file's version has them
+  std::size_t version_;               // of the file's format
+  std::string trial_columns_;         // as that version has them
   std::optional<WriteAheadLog> log_;  // once the file is known to be ours
 };
 

@@ -28,6 +28,19 @@ struct Trial {
   double run_limit_seconds = 0;  // a time-out holds only until this is raised
   std::string code_hash;
   Conditions conditions;  // of its samples; imported and older trials have only `throttled`
+  // Of the code, its reference, the device and the toolkit. Trials on other workloads share it.
+  std::string version;
+  // If it passed here but failed a winner's further checks: a digest of what these assumed.
+  std::string rejected_under;
+};
+
+// What a run notes of its spec, besides the kernel's definition.
+struct SpecRecord {
+  std::string file;  // absolute
+  std::string source_digest;
+  std::string callee;
+  bool has_reference = false;
+  std::vector<std::vector<Value>> values;  // by parameter
 };
 
 // A finalist that was fast but did not pass confirmation.
@@ -50,19 +63,27 @@ struct Decision {
   std::optional<CacheEntry> winner;  // nothing where no configuration works
   std::vector<Rejection> rejected;
   std::vector<std::string> warnings;
-  std::vector<Standing> standings;  // the baseline or the default first
+  std::vector<Standing> standings;   // the baseline or the default first
+  std::vector<Failure> failures;     // of the default, on this workload and around it
+  std::optional<Span> default_span;  // where the default passed
+  std::string version;               // of the winner, as in its trials
 };
 
 Json::Value to_json(const DeviceModel& model);
 Json::Value to_json(const KernelDefinition& definition);
 Json::Value to_json(const CacheEntry& entry);
+Json::Value to_json(const Span& span);
+Json::Value to_json(const Failure& failure);
+Json::Value to_json(const SpecRecord& spec);
 Json::Value to_json(const Rejection& rejection);
 Json::Value to_json(const Decision& decision);
 
 KernelDefinition definition_from_json(const Json::Value& json);
+SpecRecord spec_record_from_json(const Json::Value& json);
 
 // JSON does not keep the order of names, so `definition` gives it.
-Decision decision_from_json(const Json::Value& json, const KernelDefinition& definition);
+Decision decision_from_json(const Json::Value& json, const KernelDefinition& definition,
+                            const DeviceModel& device);
 
 Status status_named(std::string_view name);
 

@@ -111,6 +111,10 @@ CREATE TABLE history_acceptances (
                                  R"(
 ALTER TABLE trials ADD COLUMN clock_ratio REAL;
 ALTER TABLE trials ADD COLUMN gate_dropped INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE trials ADD COLUMN version TEXT NOT NULL DEFAULT '';
+ALTER TABLE trials ADD COLUMN rejected_under TEXT NOT NULL DEFAULT '';
+ALTER TABLE runs ADD COLUMN spec TEXT;
+CREATE INDEX failed_trials ON trials (version) WHERE status IN ('wrong_result', 'crashed');
 )"};
 
 std::int64_t ask(Sqlite& database, std::string_view sql) {

@@ -8,8 +8,8 @@ namespace tunewright {
 
 // The first version that has the history's tables.
 inline constexpr std::size_t kHistoryVersion = 2;
-// The first whose trials have their conditions.
-inline constexpr std::size_t kConditionsVersion = 3;
+// The first whose trials have their conditions and versions, and whose runs name their spec.
+inline constexpr std::size_t kEvidenceVersion = 3;
 
 // Returns the version of a results database. If `may_create`, an older one or an empty file is
 // first brought to the current version. Otherwise the file stays as it is, which works because

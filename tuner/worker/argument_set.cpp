@@ -12,14 +12,19 @@ static_assert(std::endian::native == std::endian::little, "a scalar lies at the 
 
 bool is_queried(const BoundArgument& argument) { return argument.sized && !argument.count; }
 
+bool has_empty_grid(const Call& call) {
+  return !call.shapes.empty() && std::ranges::min(call.shapes[0].grid) == 0;
+}
+
 std::uint64_t address_of(const GuardedBuffer& buffer) {
   return reinterpret_cast<std::uintptr_t>(buffer.data().data());
 }
 
 }  // namespace
 
-void ArgumentSet::bind(const Call& call, Program& program) {
+void ArgumentSet::bind(const Call& call, Program& program, const Layout& layout) {
   call_ = call;
+  layout_ = layout;
   program_ = &program;
   buffers_.resize(call.arguments.size());
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
@@ -28,7 +33,7 @@ void ArgumentSet::bind(const Call& call, Program& program) {
     if (argument.count) configure(i, *argument.count);
   }
   point_slots();
-  program.prepare(call);
+  if (!has_empty_grid(call)) program.prepare(call);
   if (std::ranges::any_of(call.arguments, is_queried)) query_sizes();
   find_constants();
 }
@@ -37,7 +42,13 @@ void ArgumentSet::bind(const Call& call, Program& program) {
 void ArgumentSet::configure(std::size_t argument, std::uint64_t count) {
   try {
     if (count >> 48 != 0) throw OutOfMemory(count);
-    buffers_[argument]->configure(call_.arguments[argument], count);
+    // Each buffer gets another odd multiple, since code may assume that all are off by the same.
+    const std::size_t alignment = layout_.alignments.empty() ? 0 : layout_.alignments[argument];
+    const std::size_t earlier = std::ranges::count_if(
+        std::span(buffers_).first(argument), [](const auto& buffer) { return buffer.has_value(); });
+    buffers_[argument]->configure(
+        call_.arguments[argument], count,
+        {alignment, alignment * (2 * earlier + 1) % 256, layout_.page_edge, layout_.generation});
   } catch (const OutOfMemory& error) {
     if (call_.arguments[argument].role != Role::scratch) throw;
     throw VariantOutOfMemory(std::string("for its scratch, ") + error.what());
@@ -106,7 +117,7 @@ void ArgumentSet::launch() {
   for (const auto& buffer : buffers_) {
     if (buffer && buffer->argument().clear) device_.set(buffer->data(), 0);
   }
-  program_->launch(call_, slots_);
+  if (!has_empty_grid(call_)) program_->launch(call_, slots_);
 }
 
 std::optional<std::string> ArgumentSet::find_damage() const {

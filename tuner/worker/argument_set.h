@@ -15,7 +15,7 @@ class ArgumentSet {
   explicit ArgumentSet(Device& device) : device_(device) {}
 
   // Resizes what differs from the last call. This may run `program`, to ask for its scratch size.
-  void bind(const Call& call, Program& program);
+  void bind(const Call& call, Program& program, const Layout& layout = {});
 
   // Frees the buffers, which the next bind() makes anew.
   void release() { buffers_.clear(); }
@@ -27,7 +27,8 @@ class ArgumentSet {
   void restore() const;
   void reset() const;
 
-  // Zeroes what asks for it, and launches the bound call.
+  // Zeroes what asks for it, and launches the bound call. Like a generated launcher, it skips an
+  // empty grid.
   void launch();
 
   std::optional<std::string> find_damage() const;
@@ -45,6 +46,7 @@ class ArgumentSet {
 
   Device& device_;
   Call call_;
+  Layout layout_;
   Program* program_ = nullptr;
   std::vector<std::optional<GuardedBuffer>> buffers_;
   // What the slots point to: a value or an address, then for host functions a count of elements.

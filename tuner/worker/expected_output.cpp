@@ -46,9 +46,20 @@ std::uint64_t ExpectedOutput::element_at(const std::byte* elements, std::uint64_
   return bits;
 }
 
-bool ExpectedOutput::equals_bitwise(const GuardedBuffer& buffer) const {
-  return device_->compare(buffer.data().data(), memory_.get(), count_, bitwise(type_), {}).count ==
-         0;
+std::uint64_t ExpectedOutput::count_equal_bitwise(const GuardedBuffer& buffer) const {
+  return count_ -
+         device_->compare(buffer.data().data(), memory_.get(), count_, bitwise(type_), {}).count;
+}
+
+bool ExpectedOutput::is_uniform() const {
+  return count_ <= 1 || device_->compare(memory_.get() + info(type_).bytes, memory_.get(),
+                                         count_ - 1, bitwise(type_), {})
+                                .count == 0;
+}
+
+bool ExpectedOutput::lets_zeros_pass(const BoundArgument& argument) const {
+  const auto [relative, absolute] = tolerance_for(argument);
+  return magnitude_ > 0 && magnitude_ <= absolute + relative * magnitude_;
 }
 
 void ExpectedOutput::require_type_of(const BoundArgument& argument) const {
@@ -58,14 +69,20 @@ void ExpectedOutput::require_type_of(const BoundArgument& argument) const {
   }
 }
 
-std::optional<std::string> ExpectedOutput::find_mismatch(const GuardedBuffer& buffer) const {
-  const BoundArgument& argument = buffer.argument();
-  require_type_of(argument);
-  const std::uint64_t count = std::min(count_, buffer.count());
-  const Mismatches found = device_->compare(buffer.data().data(), memory_.get(), count,
-                                            encoding_of(type_), tolerance_for(argument));
-  if (found.count == 0) return std::nullopt;
+Mismatches ExpectedOutput::compare(const GuardedBuffer& buffer, Tolerance tolerance) const {
+  return device_->compare(buffer.data().data(), memory_.get(), std::min(count_, buffer.count()),
+                          encoding_of(type_), tolerance);
+}
 
+bool ExpectedOutput::matches(const GuardedBuffer& buffer) const {
+  require_type_of(buffer.argument());
+  return compare(buffer, tolerance_for(buffer.argument())).count == 0;
+}
+
+void ExpectedOutput::report_mismatch(const GuardedBuffer& buffer) const {
+  const BoundArgument& argument = buffer.argument();
+  const std::uint64_t count = std::min(count_, buffer.count());
+  const Mismatches found = compare(buffer, tolerance_for(argument));
   const std::uint64_t actual = element_at(buffer.data().data(), found.first);
   const std::uint64_t expected = element_at(memory_.get(), found.first);
   const auto is_poison = [&](std::uint64_t bits) {
@@ -73,14 +90,15 @@ std::optional<std::string> ExpectedOutput::find_mismatch(const GuardedBuffer& bu
     return argument.role == Role::out && bits == (element_of(argument.content, found.first) & mask);
   };
   const Tolerance usual = default_tolerance(type_, magnitude_);
-  const bool is_close =
-      info(type_).is_float && element_matches(actual, expected, encoding_of(type_),
-                                              {0, std::sqrt(usual.relative) * magnitude_});
-  return fmt::format(
-      "{}[{}] {}, but should {} ({} of {} elements differ){}", argument.name, found.first,
-      is_poison(actual) ? "was not written" : "is " + element_text(actual, type_),
-      is_poison(expected) ? "stay unwritten" : "be " + element_text(expected, type_), found.count,
-      count, is_close ? "; if rounding explains that, state a 'tolerance'" : "");
+  const bool is_close = info(type_).is_float &&
+                        compare(buffer, {0, std::sqrt(usual.relative) * magnitude_}).count == 0;
+  const std::string cause =
+      fmt::format("{}[{}] {}, but should {} ({} of {} elements differ)", argument.name, found.first,
+                  is_poison(actual) ? "was not written" : "is " + element_text(actual, type_),
+                  is_poison(expected) ? "stay unwritten" : "be " + element_text(expected, type_),
+                  found.count, count);
+  if (is_close) throw CloseMismatch(cause + "; if rounding explains that, state a 'tolerance'");
+  throw VariantFailure(Status::wrong_result, cause);
 }
 
 }  // namespace tunewright

@@ -17,9 +17,11 @@ class ExpectedOutput {
   ExpectedOutput(Device& device, ScalarType type, std::span<const std::byte> on_host);
 
   // Where the sizes differ, as with padding that depends on a parameter, the common part counts.
-  std::optional<std::string> find_mismatch(const GuardedBuffer& buffer) const;
+  bool matches(const GuardedBuffer& buffer) const;
+  // Throws VariantFailure, which says where they differ.
+  [[noreturn]] void report_mismatch(const GuardedBuffer& buffer) const;
 
-  bool equals_bitwise(const GuardedBuffer& buffer) const;
+  std::uint64_t count_equal_bitwise(const GuardedBuffer& buffer) const;
 
   // Throws InputError unless it can stand for that argument.
   void require_type_of(const BoundArgument& argument) const;
@@ -27,12 +29,17 @@ class ExpectedOutput {
   // Whether it has nothing but zeros, NaNs and infinities, which wrong code gives too.
   bool is_blank() const { return magnitude_ == 0; }
 
+  bool is_uniform() const;
+  // Whether a buffer of zeros would pass, though it is not blank.
+  bool lets_zeros_pass(const BoundArgument& argument) const;
+
   std::uint64_t count() const { return count_; }
   void read(Region on_host) const { device_->read(on_host, memory_.get()); }
 
  private:
   ExpectedOutput(Device& device, ScalarType type, std::uint64_t count);
   void measure_magnitude();
+  Mismatches compare(const GuardedBuffer& buffer, Tolerance tolerance) const;
   Tolerance tolerance_for(const BoundArgument& argument) const;
   std::uint64_t element_at(const std::byte* elements, std::uint64_t index) const;
 

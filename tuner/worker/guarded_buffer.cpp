@@ -1,6 +1,7 @@
 #include "tuner/worker/guarded_buffer.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -11,30 +12,60 @@ namespace tunewright {
 
 Encoding bitwise(ScalarType type) { return {static_cast<int>(info(type).bytes)}; }
 
-void GuardedBuffer::configure(const BoundArgument& argument, std::uint64_t count) {
+void GuardedBuffer::configure(const BoundArgument& argument, std::uint64_t count,
+                              const Place& place) {
   const bool same_type = memory_ && argument.type == argument_.type;
-  const bool unchanged = same_type && count == count_;
+  const bool same_size = same_type && count == count_;
+  const bool same_input =
+      same_size && (!argument.has_input() || have_same_content(argument, argument_));
+  const bool moves = place != place_ || (!same_size && place.page_edge != Layout::PageEdge::none);
   argument_ = argument;
-  if (unchanged) return;
+  if (same_input && !moves) return;
 
   count_ = count;
-  input_origin_.clear();
-  if (!memory_ || bytes() > capacity_) {
-    memory_ = input_ = nullptr;
-    if (has_input()) input_ = device_->allocate_copy(bytes());
-    memory_ = device_->allocate(kFrontGuardBytes + bytes() + kRearGuardBytes);
-    capacity_ = bytes();
+  place_ = place;
+  if (!memory_ || bytes() > capacity_) memory_ = nullptr;
+  if (!same_size && argument.has_input()) {
+    input_ = nullptr;
+    input_ = device_->allocate_copy(bytes());
   }
+  if (!memory_ || moves) allocate();
   if (!same_type) make_guards();
   const std::span<const std::byte> guards = guards_;
-  device_->write(memory_.get(), guards.first(kFrontGuardBytes));
-  device_->write(data().data() + bytes(), guards.subspan(kFrontGuardBytes));
-  if (has_input()) {
-    load_input();
+  device_->write(front_guard().data(), guards.first(front_guard().size()));
+  device_->write(rear_guard().data(), guards.subspan(kFrontGuardBytes, rear_guard().size()));
+  if (!same_input && argument.has_input()) load_input();
+  if (argument.has_input()) {
+    device_->copy(data(), input_.get());
   } else {
     device_->set(data(), 0xa5);  // so that no sample pays for touching a page first
   }
 }
+
+// Any memory that it had is freed only afterwards, so that the address is another.
+void GuardedBuffer::allocate() {
+  const bool is_input = argument_.has_input();
+  front_bytes_ = kFrontGuardBytes + place_.offset;
+  rear_bytes_ = kRearGuardBytes;
+  if (is_input && place_.page_edge == Layout::PageEdge::before_inputs) front_bytes_ = 0;
+  if (is_input && place_.page_edge == Layout::PageEdge::after_inputs) {
+    const auto round_up = [](std::size_t size, std::size_t step) {
+      return (size + step - 1) / step * step;
+    };
+    rear_bytes_ = round_up(bytes(), place_.alignment != 0 ? place_.alignment : 256) - bytes();
+    const std::size_t used = bytes() + rear_bytes_;
+    front_bytes_ = round_up(kFrontGuardBytes + used, ::sysconf(_SC_PAGESIZE)) - used;
+  }
+  memory_ = device_->allocate(front_bytes_ + bytes() + rear_bytes_);
+  capacity_ = bytes();
+}
+
+Region GuardedBuffer::front_guard() const {
+  const std::size_t size = std::min(front_bytes_, kFrontGuardBytes);
+  return {data().data() - size, size};
+}
+
+Region GuardedBuffer::rear_guard() const { return {data().data() + bytes(), rear_bytes_}; }
 
 void GuardedBuffer::make_guards() {
   // Each buffer has its own, or copying one buffer's guard to another's would go unseen.
@@ -46,6 +77,7 @@ void GuardedBuffer::make_guards() {
 }
 
 void GuardedBuffer::load_input() {
+  input_origin_.clear();
   if (argument_.file.empty()) {
     device_->fill(input_.get(), count_, argument_.content);
   } else {
@@ -53,11 +85,13 @@ void GuardedBuffer::load_input() {
     content.resize(bytes());
     device_->write(input_.get(), content);
   }
-  device_->copy(data(), input_.get());
+  const std::size_t width = info(argument_.type).bytes;
+  for (const auto& [index, bits] : argument_.outliers)
+    device_->write(input_.get() + index * width, std::as_bytes(std::span(&bits, 1)).first(width));
 }
 
 void GuardedBuffer::replace_input(std::span<const std::byte> on_host, const std::string& origin) {
-  if (!has_input() || origin == input_origin_) return;
+  if (!argument_.has_input() || origin == input_origin_) return;
   device_->write(input_.get(), on_host);
   device_->copy(data(), input_.get());
   input_origin_ = origin;
@@ -68,14 +102,14 @@ void GuardedBuffer::restore_inout() const {
 }
 
 void GuardedBuffer::poison() const {
-  if (argument_.role == Role::scratch) device_->set(data(), 0xff);
+  if (argument_.role == Role::scratch) device_->set(data(), argument_.content.first & 0xff);
   if (argument_.role == Role::out) device_->fill(data().data(), count_, argument_.content);
 }
 
 std::optional<std::string> GuardedBuffer::find_guard_damage() const {
-  std::vector<std::byte> found(guards_.size());
-  device_->read(Region(found).first(kFrontGuardBytes), memory_.get());
-  device_->read(Region(found).subspan(kFrontGuardBytes), data().data() + bytes());
+  std::vector<std::byte> found = guards_;
+  device_->read(Region(found).first(front_guard().size()), front_guard().data());
+  device_->read(Region(found).subspan(kFrontGuardBytes, rear_guard().size()), rear_guard().data());
   if (found == guards_) return std::nullopt;
   const std::size_t offset = std::ranges::mismatch(found, guards_).in1 - found.begin();
   const std::size_t width = info(argument_.type).bytes;

@@ -13,10 +13,20 @@ class GuardedBuffer {
  public:
   explicit GuardedBuffer(Device& device) : device_(&device) {}
 
-  // Does nothing if the buffer already is so. The address stays unless it has to grow.
-  void configure(const BoundArgument& argument, std::uint64_t count);
+  // Its part of a Layout.
+  struct Place {
+    std::size_t alignment = 0;
+    std::size_t offset = 0;  // from a multiple of 256
+    Layout::PageEdge page_edge = Layout::PageEdge::none;
+    int generation = 0;
 
-  Region data() const { return {memory_.get() + kFrontGuardBytes, bytes()}; }
+    bool operator==(const Place&) const = default;
+  };
+
+  // Does nothing if the buffer already is so. The address stays unless it has to grow or move.
+  void configure(const BoundArgument& argument, std::uint64_t count, const Place& place);
+
+  Region data() const { return {memory_.get() + front_bytes_, bytes()}; }
   std::uint64_t count() const { return count_; }
   const BoundArgument& argument() const { return argument_; }
 
@@ -35,7 +45,9 @@ class GuardedBuffer {
   static constexpr std::size_t kFrontGuardBytes = 4096, kRearGuardBytes = 32768;
 
   std::size_t bytes() const { return count_ * info(argument_.type).bytes; }
-  bool has_input() const { return argument_.role == Role::in || argument_.role == Role::inout; }
+  void allocate();
+  Region front_guard() const;
+  Region rear_guard() const;
   void load_input();
   void make_guards();
   std::optional<std::string> find_guard_damage() const;
@@ -44,6 +56,8 @@ class GuardedBuffer {
   BoundArgument argument_;
   std::uint64_t count_ = 0;
   std::size_t capacity_ = 0;
+  Place place_;
+  std::size_t front_bytes_ = 0, rear_bytes_ = 0;  // of the allocation, around `capacity_`
   Memory memory_;
   Memory input_;
   std::string input_origin_;       // empty for the fill

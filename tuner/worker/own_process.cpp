@@ -14,8 +14,10 @@ class OwnProcess : public Worker {
   }
 
   Reply ask(Request::Action action, const PackedCase& packed) override {
+    if (action == Request::Action::restart)
+      throw std::logic_error("a process cannot restart itself");
     Reply reply = station_->serve({action, packed});
-    if (reply.out_of_memory) {
+    if (reply.machine_failed) {
       station_.emplace(*device_, unwatched_).serve({Request::Action::save_memory, packed});
       reply = station_->serve({action, packed});
     }

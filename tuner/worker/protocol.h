@@ -28,7 +28,8 @@ struct Case {
   Call call;
   std::optional<Call> oracle;  // without one, only outputs that files give are compared
   bool oracle_on_host = false;
-  bool must_write = true;  // at awkward sizes it may be right to write nothing
+  // At other sizes it may be right to write nothing, and a lack of room ends only that check.
+  bool at_tuned_size = true;
   bool cold = true;
   double run_seconds = 0;
   double oracle_seconds = 0;
@@ -38,6 +39,9 @@ struct Case {
   std::optional<Setup> oracle_setup;  // of an oracle that runs on the device
   std::optional<Call> verifier;
   bool outputs_vary = false;  // another configuration's expected outputs prove nothing
+  Layout layout;
+  Layout oracle_layout;
+  bool precedes_oracle = false;  // so that it can find nothing that the oracle has left behind
 };
 
 // A case with its serialized form, which takes longer to make or read than a short kernel to run.
@@ -51,10 +55,14 @@ struct PackedCase {
 
 struct Request {
   enum class Action {
-    check,             // launch once and judge the outputs, inputs and guard bands
-    sample,            // time one launch
-    inspected_sample,  // the same, then judge the inputs and guard bands
-    release,           // free the workload's buffers
+    check,           // launch once and judge the outputs, inputs and guard bands
+    sample,          // time one launch
+    checked_sample,  // the same, and judge every launch that this takes
+    check_many,      // check hundreds of launches, or as many as a moment allows
+    check_stream,    // check that all its work is ordered on the stream that it is given
+    contrast,        // launch once, and say how each output stands to the oracle's
+    release,         // free the workload's buffers
+    restart,         // go on in a new process
     // From now until all workloads are released, use as little of the device's memory as can be:
     // one workload's buffers at a time, with the copies of them on the host.
     save_memory,
@@ -66,10 +74,22 @@ struct Request {
   Action action;
   const PackedCase& packed;
 
-  // A digit for the action, then the case.
-  std::string line() const { return std::to_string(static_cast<int>(action)) + packed.text; }
-  static Action action_in(std::string_view line) { return static_cast<Action>(line[0] - '0'); }
+  // A letter for the action, then the case.
+  std::string line() const {
+    return static_cast<char>('a' + static_cast<int>(action)) + packed.text;
+  }
+  static Action action_in(std::string_view line) { return static_cast<Action>(line[0] - 'a'); }
   static std::string_view case_in(std::string_view line) { return line.substr(1); }
+};
+
+// What a contrast shows of one output.
+struct OutputTraits {
+  std::string name;
+  bool differs = false;  // from the oracle's, beyond its tolerance
+  // The rest is about the oracle's.
+  bool is_blank = false;    // it has nothing but zeros, NaNs and infinities
+  bool is_uniform = false;  // all its elements are equal
+  bool lets_zeros_pass = false;
 };
 
 struct Reply {
@@ -80,9 +100,12 @@ struct Reply {
   bool oracle_failed = false;
   double seconds = 0;
   Conditions conditions;
-  Error error = Error::none;               // of the run as a whole, and no variant's fault
-  std::vector<std::string> blank_outputs;  // where a check had no others to go by
-  bool out_of_memory = false;              // it might work with more of the device's
+  Error error = Error::none;          // of the run as a whole, and no variant's fault
+  std::vector<OutputTraits> outputs;  // of a contrast; those that a verifier judges are left out
+  bool machine_failed = false;        // memory ran out, or a process was killed
+  bool oracle_left_poison = false;    // an element that is expected equals its poison
+  bool may_be_rounding = false;       // of a wrong result
+  bool verifier_crashed = false;
 };
 
 // Memory that both processes map. The coordinator enforces the deadline, since nothing can be
@@ -90,7 +113,8 @@ struct Reply {
 struct Heartbeat {
   std::atomic<double> deadline;  // by now_seconds(); 0 while no user's code runs
   std::atomic<bool> in_oracle;
-  std::atomic<bool> in_host_function;  // a reference, a setup or a verifier
+  std::atomic<bool> in_host_function;    // a reference, a setup or a verifier
+  std::atomic<bool> crashed_for_memory;  // an allocation had just failed
 };
 
 std::shared_ptr<Heartbeat> map_heartbeat(int descriptor);
@@ -114,13 +138,17 @@ class Channel {
 
 inline auto fields(Setup& x) { return std::tie(x.call, x.key); }
 inline auto fields(Case& x) {
-  return std::tie(x.workload, x.label, x.call, x.oracle, x.oracle_on_host, x.must_write, x.cold,
+  return std::tie(x.workload, x.label, x.call, x.oracle, x.oracle_on_host, x.at_tuned_size, x.cold,
                   x.run_seconds, x.oracle_seconds, x.call_key, x.oracle_key, x.setup,
-                  x.oracle_setup, x.verifier, x.outputs_vary);
+                  x.oracle_setup, x.verifier, x.outputs_vary, x.layout, x.oracle_layout,
+                  x.precedes_oracle);
+}
+inline auto fields(OutputTraits& x) {
+  return std::tie(x.name, x.differs, x.is_blank, x.is_uniform, x.lets_zeros_pass);
 }
 inline auto fields(Reply& x) {
-  return std::tie(x.status, x.message, x.oracle_failed, x.seconds, x.conditions, x.error,
-                  x.blank_outputs, x.out_of_memory);
+  return std::tie(x.status, x.message, x.oracle_failed, x.seconds, x.conditions, x.error, x.outputs,
+                  x.machine_failed, x.oracle_left_poison, x.may_be_rounding, x.verifier_crashed);
 }
 
 }  // namespace tunewright

@@ -1,6 +1,8 @@
 #include <sys/prctl.h>
 
 #include <algorithm>
+#include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <deque>
@@ -23,6 +25,22 @@ const PackedCase& unpack(std::string_view text, std::deque<PackedCase>& recent) 
   return recent.emplace_front(text);
 }
 
+// Code that ignores a null pointer from malloc crashes, though it may be right on a machine with
+// more memory. The handler that was there before, or none, then gets the signal.
+void note_crashes_for_memory(Heartbeat& heartbeat) {
+  static Heartbeat* shared = &heartbeat;
+  static std::array<struct sigaction, NSIG> before{};
+  struct sigaction action{};
+  action.sa_sigaction = [](int signal, siginfo_t* about, void* /*context*/) {
+    shared->crashed_for_memory = errno == ENOMEM;
+    ::sigaction(signal, &before[signal], nullptr);
+    // A fault happens again by itself.
+    if (about->si_code <= 0) ::raise(signal);
+  };
+  action.sa_flags = SA_SIGINFO;
+  for (const int signal : {SIGSEGV, SIGABRT}) ::sigaction(signal, &action, &before[signal]);
+}
+
 }  // namespace
 
 void run_worker(BackendKind backend, const std::string& uuid) {
@@ -30,6 +48,7 @@ void run_worker(BackendKind backend, const std::string& uuid) {
   ::prctl(PR_SET_NAME, "tunewright");
   Channel channel(3);
   const std::shared_ptr<Heartbeat> heartbeat = map_heartbeat(4);
+  note_crashes_for_memory(*heartbeat);
   std::unique_ptr<Device> device;
   std::optional<Station> station;
   std::optional<ProfilerRange> range;

@@ -1,12 +1,18 @@
 #include "tuner/worker/station.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <thread>
 
 #include "tuner/backends/host/host_backend.h"
 #include "tuner/backends/npy.h"
 #include "tuner/support/clock.h"
 #include "tuner/support/errors.h"
+#include "tuner/support/files.h"
 #include "tuner/timing/profiler_range.h"
+#include "tuner/worker/output_snapshot.h"
 
 namespace tunewright {
 namespace {
@@ -33,11 +39,15 @@ Deadline host_function_deadline(Heartbeat& heartbeat, const Case& test) {
   return {heartbeat, test.oracle_seconds, true};
 }
 
-bool same_buffers(const Call& left, const Call& right) {
-  return left.code.file == right.code.file && left.code.symbol == right.code.symbol &&
-         std::ranges::equal(left.arguments, right.arguments, [](const auto& a, const auto& b) {
-           return a.role == Role::scalar || (a.count == b.count && a.type == b.type);
-         });
+// A process loads each file only once, and knows it by its name. So the descriptor stays open, or
+// the next copy would get the same name.
+fs::path copy_in_memory(const fs::path& file) {
+  const std::string content = read_file(file);
+  const int descriptor = ::memfd_create(file.filename().c_str(), MFD_CLOEXEC);
+  if (descriptor < 0 || ::write(descriptor, content.data(), content.size()) != std::ssize(content))
+    throw EnvironmentError("cannot copy " + file.string() +
+                           " into memory: " + std::generic_category().message(errno));
+  return "/proc/self/fd/" + std::to_string(descriptor);
 }
 
 // A reference gets plain host buffers of the sizes that the variant has, and is never queried.
@@ -46,20 +56,6 @@ Call for_host(Call call, const ArgumentSet& variant) {
     if (argument.sized) argument.count = variant.find(argument.name)->count();
   }
   return call;
-}
-
-bool verifier_takes(const Case& test, const std::string& name) {
-  return test.verifier && std::ranges::count(test.verifier->arguments, name, &BoundArgument::name);
-}
-
-// None, if any output can show a variant to be wrong.
-std::vector<std::string> blank_outputs(const Case& test, const ExpectedOutputs& expected) {
-  std::vector<std::string> names;
-  for (const auto& [name, output] : expected) {
-    if (!output.is_blank() || verifier_takes(test, name)) return {};
-    if (output.count() > 0) names.push_back(name);
-  }
-  return names;
 }
 
 }  // namespace
@@ -84,7 +80,7 @@ Reply Station::serve(const Request& request) {
       return attempt(request);
     } catch (const std::exception& error) {
       // Noted first, since code that goes on without its memory may then fault.
-      reply.out_of_memory = dynamic_cast<const VariantOutOfMemory*>(&error) != nullptr;
+      reply.machine_failed = dynamic_cast<const VariantOutOfMemory*>(&error) != nullptr;
       // After a fault every call fails, each in its own way.
       const Deadline deadline(heartbeat_, request.packed.test.run_seconds);
       device_.synchronize();
@@ -94,10 +90,13 @@ Reply Station::serve(const Request& request) {
     reply.status = failure.status();
     reply.message = failure.what();
     reply.oracle_failed = heartbeat_.in_oracle;
+    reply.may_be_rounding = dynamic_cast<const CloseMismatch*>(&failure) != nullptr;
   } catch (const OutOfMemory& error) {
-    reply = {.message = request.packed.test.workload + ": " + error.what(),
-             .error = Reply::Error::environment,
-             .out_of_memory = true};
+    const Case& test = request.packed.test;
+    reply = {.status = Status::launch_failed,
+             .message = test.workload + ": " + error.what(),
+             .error = test.at_tuned_size ? Reply::Error::environment : Reply::Error::none,
+             .machine_failed = true};
   }
   return reply;
 }
@@ -132,17 +131,7 @@ Reply Station::attempt(const Request& request) {
       rigs_.try_emplace(test.workload, Rig{ArgumentSet(device_), MadeInputs(*host_)}).first->second;
   if (saving_memory_) release_buffers_but(rig);
   try {
-    switch (request.action) {
-      case Request::Action::set_up: set_up(test.setup, test, rig); return {};
-      case Request::Action::check:
-        check(test, rig);
-        return {.blank_outputs = blank_outputs(test, rig.expected)};
-      case Request::Action::verify: verify(test, rig); return {};
-      default: break;
-    }
-    const Sample taken = sample(test, rig);
-    if (request.action == Request::Action::inspected_sample) inspect(test, rig);
-    return {.seconds = taken.seconds, .conditions = taken.conditions};
+    return act(request, rig);
   } catch (const VariantFailure& failure) {
     // A function may have done harm before it gave up, and the next variant would get the blame.
     if (failure.status() == Status::launch_failed) {
@@ -153,10 +142,43 @@ Reply Station::attempt(const Request& request) {
   }
 }
 
+Reply Station::act(const Request& request, Rig& rig) {
+  using enum Request::Action;
+  const Case& test = request.packed.test;
+  if (request.action == set_up) {
+    this->set_up(test.setup, test, rig);
+    return {};
+  }
+  if (request.action == sample || request.action == checked_sample) {
+    const Sample taken = this->sample(test, rig, request.action == checked_sample);
+    return {.seconds = taken.seconds, .conditions = taken.conditions};
+  }
+  if (find_expectation(rig.expectations, test) == nullptr) rig.expectations.clear();
+  switch (request.action) {
+    case check_many: this->check_many(test, rig); break;
+    case check_stream: this->check_stream(test, rig); break;
+    case verify: this->verify(test, rig); break;
+    case contrast: {
+      const Expectation& expected = expectation_for(test, rig);
+      launch_once(test.call, test, rig);
+      inspect(test, rig);
+      return {.outputs = expected.contrast(test, rig.arguments),
+              .oracle_left_poison = expected.has_poison};
+    }
+    default: this->check(test, rig);
+  }
+  const bool has_poison = expectation_for(test, rig).has_poison;
+  while (rig.expectations.size() > 1) rig.expectations.pop_front();
+  return {.oracle_left_poison = has_poison};
+}
+
 Program& Station::program_for(const Executable& code) {
-  std::unique_ptr<Program>& program = programs_[code.file.string() + ":" + code.symbol];
-  if (!program) program = device_.load(code);
-  return *program;
+  std::unique_ptr<Program>& program =
+      programs_[code.file.string() + ":" + code.symbol + ":" + std::to_string(code.copy)];
+  if (program) return *program;
+  Executable own = code;
+  if (code.copy != 0) own.file = copy_in_memory(code.file);
+  return *(program = device_.load(own));
 }
 
 void Station::set_up(const std::optional<Setup>& setup, const Case& test, Rig& rig) {
@@ -167,16 +189,18 @@ void Station::set_up(const std::optional<Setup>& setup, const Case& test, Rig& r
 void Station::bind(const Call& call, const Case& test, Rig& rig) {
   const bool is_own = &call == &test.call;
   const std::string& key = is_own ? test.call_key : test.oracle_key;
+  const Layout& layout = is_own ? test.layout : test.oracle_layout;
   // A program has one launch shape at a time, and another workload may have set it.
-  if (key == rig.bound && test.workload == bound_workload_) return;
+  if (key == rig.bound && layout == rig.layout && test.workload == bound_workload_) return;
   rig.bound.clear();
   bound_workload_ = test.workload;
   set_up(is_own ? test.setup : test.oracle_setup, test, rig);
   // Loading runs static initialisers, and the rest may fill gigabytes: not one launch's worth.
   const Deadline deadline(heartbeat_, test.run_seconds + kSetupSeconds);
-  rig.arguments.bind(call, program_for(call.code));
+  rig.arguments.bind(call, program_for(call.code), layout);
   rig.inputs.give_to(rig.arguments);
   rig.bound = key;
+  rig.layout = layout;
 }
 
 void Station::launch_once(const Call& call, const Case& test, Rig& rig) {
@@ -197,7 +221,7 @@ void Station::inspect(const Case& test, Rig& rig) {
   throw VariantFailure(Status::wrong_result, *damage);
 }
 
-void Station::run_oracle(const Case& test, Rig& rig) {
+void Station::run_oracle(const Case& test, Rig& rig, ExpectedOutputs& outputs) {
   const Call& oracle = *test.oracle;
   std::optional<ArgumentSet> on_host;
   std::unique_ptr<Program> reference;
@@ -215,102 +239,156 @@ void Station::run_oracle(const Case& test, Rig& rig) {
   for (std::size_t i = 0; i < buffers.size(); ++i) {
     const BoundArgument& argument = oracle.arguments[i];
     if (!is_output(argument.role) || !argument.expect.empty()) continue;
-    rig.expected.emplace(argument.name,
-                         on_host ? ExpectedOutput(device_, argument.type, buffers[i]->data())
-                                 : ExpectedOutput(device_, *buffers[i]));
+    outputs.emplace(argument.name, on_host
+                                       ? ExpectedOutput(device_, argument.type, buffers[i]->data())
+                                       : ExpectedOutput(device_, *buffers[i]));
   }
   if (!on_host) inspect(test, rig);
 }
 
-void Station::require_some_output(Rig& rig) {
-  rig.arguments.reset();
-  bool has_poison = false;
-  for (const auto& [name, expected] : rig.expected) {
-    const GuardedBuffer& buffer = *rig.arguments.find(name);
-    if (!expected.equals_bitwise(buffer)) return;
-    has_poison |= buffer.argument().role == Role::out && buffer.count() > 0;
-  }
-  if (!has_poison) return;
-  throw VariantFailure(Status::wrong_result,
-                       "it wrote no output; if it adds to one, give that `role: inout` or "
-                       "`clear: true`");
-}
-
-void Station::expect_outputs(const Case& test, Rig& rig) {
+const Expectation& Station::add_expectation(const Case& test, Rig& rig) {
   const ProfilerRange range("reference");
-  rig.expected.clear();
-  rig.expected_of.reset();
+  Expectation made{test.oracle.value_or(Call{}), test.oracle_key};
   for (const BoundArgument& argument : test.call.arguments) {
     if (argument.expect.empty()) continue;
-    rig.expected.try_emplace(argument.name, device_, argument.type,
+    made.outputs.try_emplace(argument.name, device_, argument.type,
                              read_npy(argument.expect, argument.type));
   }
   if (test.oracle) {
     if (test.oracle_on_host) bind(test.call, test, rig);
     heartbeat_.in_oracle = true;
-    run_oracle(test, rig);
-    if (test.must_write) require_some_output(rig);
+    run_oracle(test, rig, made.outputs);
+    rig.arguments.reset();
+    made.look_for_poison(rig.arguments, test.at_tuned_size);
     heartbeat_.in_oracle = false;
   }
-  rig.expected_of = test.oracle.value_or(Call{});
-  rig.expected_key = test.oracle_key;
+  return rig.expectations.emplace_back(std::move(made));
+}
+
+const Expectation& Station::expectation_for(const Case& test, Rig& rig) {
+  const Expectation* known = find_expectation(rig.expectations, test);
+  return known != nullptr ? *known : add_expectation(test, rig);
+}
+
+void Station::compare_outputs(const Case& test, Rig& rig) {
+  const Expectation* expected = find_expectation(rig.expectations, test);
+  const GuardedBuffer* wrong =
+      expected != nullptr ? expected->find_mismatch(test, rig.arguments) : nullptr;
+  if (expected == nullptr || (wrong != nullptr && expected->key != test.oracle_key)) {
+    // The oracle overwrites the outputs, and another launch might not repeat their fault.
+    inspect(test, rig);
+    const OutputSnapshot snapshot(device_, rig.arguments);
+    snapshot.take();
+    expected = &add_expectation(test, rig);
+    bind(test.call, test, rig);
+    snapshot.put_back();
+    wrong = expected->find_mismatch(test, rig.arguments);
+  }
+  if (wrong != nullptr) expected->outputs.at(wrong->argument().name).report_mismatch(*wrong);
+}
+
+void Station::judge_outputs(const Case& test, Rig& rig) {
+  compare_outputs(test, rig);
+  if (test.verifier) verify(test, rig);
 }
 
 void Station::check(const Case& test, Rig& rig) {
-  const Call oracle = test.oracle.value_or(Call{});
-  if (!rig.expected_of || !same_buffers(*rig.expected_of, oracle) ||
-      (test.outputs_vary && rig.expected_key != test.oracle_key)) {
-    expect_outputs(test, rig);
-  }
-
+  if (!test.precedes_oracle) expectation_for(test, rig);
   const ProfilerRange range("verify");
   launch_once(test.call, test, rig);
   inspect(test, rig);
-  for (const BoundArgument& argument : test.call.arguments) {
-    const auto expected = rig.expected.find(argument.name);
-    if (expected == rig.expected.end() || verifier_takes(test, argument.name)) continue;
-    const auto mismatch = expected->second.find_mismatch(*rig.arguments.find(argument.name));
-    if (!mismatch) continue;
-    if (rig.expected_key == test.oracle_key) {
-      throw VariantFailure(Status::wrong_result, *mismatch);
-    }
-    // A scalar that holds a parameter seldom changes the result, so only now is the reference,
-    // which may take minutes, run again with this configuration's.
-    expect_outputs(test, rig);
-    check(test, rig);
-    return;
+  compare_outputs(test, rig);
+}
+
+// More than a byte can count.
+void Station::check_many(const Case& test, Rig& rig) {
+  constexpr int kLaunches = 300;
+  constexpr double kEnoughSeconds = 0.25;
+  expectation_for(test, rig);
+  const ProfilerRange range("verify");
+  const double started = now_seconds();
+  for (int i = 0; i < kLaunches && now_seconds() - started < kEnoughSeconds; ++i) {
+    launch_once(test.call, test, rig);
+    judge_outputs(test, rig);
   }
+  inspect(test, rig);
+}
+
+// Behind a closed gate, the stream is given the poison, the call, and a copy of the outputs. Work
+// that does not wait for the stream runs at once, and is then poisoned. Work that the stream does
+// not wait for is not in the copy. A call that waits for the device makes the gate time out, and
+// so can only be tested for the second.
+void Station::check_stream(const Case& test, Rig& rig) {
+  check(test, rig);
+  const OutputSnapshot snapshot(device_, rig.arguments);
+  Timer& timer = device_.timer(rig.arguments.regions());
+  for (const bool gated : {true, false}) {
+    const Deadline deadline(heartbeat_, test.run_seconds + kFlushSeconds);
+    timer.start(gated, 0);
+    try {
+      rig.arguments.reset();
+      if (!gated) device_.synchronize();
+      rig.arguments.launch();
+      snapshot.take();
+    } catch (...) {
+      timer.stop();
+      throw;
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    const bool timed_out = timer.stop().gate_timed_out;
+    device_.synchronize();
+    if (!timed_out) break;
+  }
+  snapshot.put_back();
+  judge_outputs(test, rig);
 }
 
 void Station::verify(const Case& test, Rig& rig) {
   if (rig.bound != test.call_key) check(test, rig);
+  const Expectation& expected = expectation_for(test, rig);
   const ProfilerRange range("verify");
   const Deadline deadline = host_function_deadline(heartbeat_, test);
   if (!rig.verifier) rig.verifier.emplace(device_, *host_);
   try {
-    rig.verifier->judge(test, rig.arguments, rig.expected, rig.inputs);
+    rig.verifier->judge(test, rig.arguments, expected.outputs, rig.inputs);
   } catch (const std::exception&) {
     rig.verifier.reset();  // it may have harmed its copies
     throw;
   }
 }
 
-Sample Station::sample(const Case& test, Rig& rig) {
+Sample Station::sample(const Case& test, Rig& rig, bool checks_launches) {
+  if (checks_launches) expectation_for(test, rig);
   const ProfilerRange range("sample");
   bind(test.call, test, rig);
   Timer& timer = device_.timer(rig.arguments.regions());
   if (!sampler_) sampler_.emplace(timer);
   std::optional<Deadline> deadline;
+  bool has_launched = false;
+  const auto check_last_launch = [&] {
+    if (!checks_launches || !has_launched) return;
+    device_.synchronize();
+    deadline.reset();
+    judge_outputs(test, rig);
+    inspect(test, rig);
+  };
   const Work work{.restore =
                       [&] {
+                        check_last_launch();
                         deadline.reset();
-                        rig.arguments.restore();
+                        checks_launches ? rig.arguments.reset() : rig.arguments.restore();
                         device_.synchronize();
                         deadline.emplace(heartbeat_, test.run_seconds + kFlushSeconds);
                       },
-                  .launch = [&] { rig.arguments.launch(); },
+                  .launch =
+                      [&] {
+                        has_launched = true;
+                        rig.arguments.launch();
+                      },
                   .cold = test.cold};
-  return sampler_->take(work, rig.histories[rig.bound]);
+  const Sample taken = sampler_->take(work, rig.histories[rig.bound]);
+  check_last_launch();
+  return taken;
 }
 
 }  // namespace tunewright

@@ -6,7 +6,7 @@
 
 #include "tuner/timing/sampler.h"
 #include "tuner/worker/argument_set.h"
-#include "tuner/worker/expected_output.h"
+#include "tuner/worker/expectation.h"
 #include "tuner/worker/made_inputs.h"
 #include "tuner/worker/protocol.h"
 #include "tuner/worker/verifier.h"
@@ -18,7 +18,8 @@ class Station {
  public:
   Station(Device& device, Heartbeat& heartbeat);
 
-  // Throws only what is no variant's fault. After a reply of `out_of_memory`, it is of no more use.
+  // Throws only what is no variant's fault. After a reply of `machine_failed`, it is of no more
+  // use.
   Reply serve(const Request& request);
 
  private:
@@ -26,9 +27,8 @@ class Station {
     ArgumentSet arguments;
     MadeInputs inputs;
     std::string bound;  // the call that `arguments` is laid out for
-    ExpectedOutputs expected;
-    std::optional<Call> expected_of;  // the oracle that gave them
-    std::string expected_key;
+    Layout layout;
+    std::list<Expectation> expectations;  // several only while contenders are sampled in turn
     std::map<std::string, WorkHistory> histories;  // by call
     std::optional<Verifier> verifier;
   };
@@ -36,9 +36,12 @@ class Station {
   Reply attempt(const Request& request);
   void save_memory(bool saving);
   void release_buffers_but(const Rig& kept);
+  Reply act(const Request& request, Rig& rig);
   void check(const Case& test, Rig& rig);
+  void check_many(const Case& test, Rig& rig);
+  void check_stream(const Case& test, Rig& rig);
   void verify(const Case& test, Rig& rig);
-  Sample sample(const Case& test, Rig& rig);
+  Sample sample(const Case& test, Rig& rig, bool checks_launches);
 
   void set_up(const std::optional<Setup>& setup, const Case& test, Rig& rig);
 
@@ -47,9 +50,13 @@ class Station {
   void launch_once(const Call& call, const Case& test, Rig& rig);
   void inspect(const Case& test, Rig& rig);
 
-  void expect_outputs(const Case& test, Rig& rig);
-  void run_oracle(const Case& test, Rig& rig);
-  void require_some_output(Rig& rig);
+  // These judge the outputs of the last launch. The second includes the verifier.
+  void compare_outputs(const Case& test, Rig& rig);
+  void judge_outputs(const Case& test, Rig& rig);
+
+  const Expectation& expectation_for(const Case& test, Rig& rig);
+  const Expectation& add_expectation(const Case& test, Rig& rig);
+  void run_oracle(const Case& test, Rig& rig, ExpectedOutputs& outputs);
 
   Program& program_for(const Executable& code);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tuner/support/errors.h"
+#include "tuner/support/hash.h"
 
 namespace tunewright {
 namespace {
@@ -40,10 +41,13 @@ void Verifier::judge(const Case& test, const ArgumentSet& launched, const Expect
   copies_.bind(with_expected(*test.verifier, expected), *program_);
   inputs.give_to(copies_);
   copy_outputs(launched, expected);
+  const std::string outputs = digest_of_outputs(test, expected);
+  if (accepted_.contains(outputs)) return;
   if (const auto objection = find_objection()) {
     throw VariantFailure(Status::wrong_result, "the verifier says: " + *objection);
   }
-  if (known_to_object_ || !test.must_write) return;
+  accepted_.insert(outputs);
+  if (known_to_object_ || !test.at_tuned_size) return;
 
   // `if (std::abs(a - b) > limit) return false;` lets a NaN pass, and so a kernel that does
   // nothing.
@@ -64,6 +68,16 @@ void Verifier::copy_outputs(const ArgumentSet& launched, const ExpectedOutputs& 
     device_.read(actual->data(), launched.find(name)->data().data());
     output.read(copies_.find(expected_name(name))->data());
   }
+}
+
+std::string Verifier::digest_of_outputs(const Case& test, const ExpectedOutputs& expected) const {
+  Hasher hasher;
+  hasher.add(test.label).add(test.call_key).add(test.oracle_key);
+  for (const auto& [name, output] : expected) {
+    if (const GuardedBuffer* copy = copies_.find(name))
+      hasher.add(digest({reinterpret_cast<const char*>(copy->data().data()), copy->data().size()}));
+  }
+  return hasher.finish();
 }
 
 std::optional<std::string> Verifier::find_objection() {
@@ -87,7 +101,8 @@ bool Verifier::poison_float_outputs(const ArgumentSet& launched) {
     const BoundArgument& argument = buffer->argument();
     const GuardedBuffer* copy = copies_.find(argument.name);
     if (copy == nullptr || argument.role != Role::out || argument.clear ||
-        !info(argument.type).is_float) {
+        !info(argument.type).is_float ||
+        argument.content.first != float_poison(argument.content.encoding)) {
       continue;
     }
     const std::vector<std::byte> written(copy->data().begin(), copy->data().end());

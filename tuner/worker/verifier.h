@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "tuner/worker/expected_output.h"
@@ -21,6 +22,7 @@ class Verifier {
 
  private:
   void copy_outputs(const ArgumentSet& launched, const ExpectedOutputs& expected);
+  std::string digest_of_outputs(const Case& test, const ExpectedOutputs& expected) const;
   std::optional<std::string> find_objection();
   bool poison_float_outputs(const ArgumentSet& launched);
 
@@ -28,6 +30,7 @@ class Verifier {
   Device& host_;
   std::unique_ptr<Program> program_;
   ArgumentSet copies_;
+  std::set<std::string> accepted_;  // digests of outputs, since most launches repeat their bits
   bool known_to_object_ = false;
 };
 

@@ -33,6 +33,14 @@ std::string last_words(const std::string& log) {
   return "\n" + log.substr(begin, end - begin);
 }
 
+PackedCase empty_case(const std::string& workload) {
+  const Timeouts usual;
+  return PackedCase(Case{.workload = workload,
+                         .label = "release",
+                         .run_seconds = usual.run_seconds,
+                         .oracle_seconds = usual.reference_seconds});
+}
+
 class WorkerProcess : public Worker {
  public:
   WorkerProcess(BackendKind backend, std::string uuid)
@@ -52,6 +60,7 @@ class WorkerProcess : public Worker {
   };
 
   void start();
+  void stop();
   Reply exchange(const std::string& request, const Case& test);
 
   BackendKind backend_;
@@ -60,10 +69,16 @@ class WorkerProcess : public Worker {
 };
 
 WorkerProcess::~WorkerProcess() {
-  if (!connection_ || std::uncaught_exceptions() > 0) return;
+  if (std::uncaught_exceptions() == 0) stop();
+}
+
+// In good order, so that a profiler can write its report.
+void WorkerProcess::stop() {
+  if (!connection_) return;
   constexpr double kGraceSeconds = 5;
   connection_->socket = FileDescriptor();
   connection_->process->wait(kGraceSeconds);
+  connection_.reset();
 }
 
 void WorkerProcess::start() {
@@ -91,7 +106,11 @@ Reply WorkerProcess::exchange(const std::string& request, const Case& test) {
     if (const auto line = channel.receive(kPollMilliseconds)) return deserialize<Reply>(*line);
     throw_if_interrupted();
     if (const auto exit = process->wait(channel.closed() ? kPollMilliseconds * 1e-3 : 0)) {
-      return {Status::crashed, "it ended with " + exit->describe(), heartbeat->in_oracle};
+      // SIGKILL is how Linux ends a process when memory runs out.
+      return {.status = Status::crashed,
+              .message = "it ended with " + exit->describe(),
+              .oracle_failed = heartbeat->in_oracle,
+              .machine_failed = heartbeat->crashed_for_memory || exit->signal == SIGKILL};
     }
     const double now = now_seconds() - suspended.seconds(), deadline = heartbeat->deadline;
     if (now > (deadline != 0 ? deadline : last_resort)) {
@@ -106,7 +125,9 @@ Reply WorkerProcess::exchange(const std::string& request, const Case& test) {
 
 Reply WorkerProcess::ask(Request::Action action, const PackedCase& packed) {
   throw_if_interrupted();
-  if (action == Request::Action::release && !connection_) return {};
+  if (action == Request::Action::restart) stop();
+  if ((action == Request::Action::release || action == Request::Action::restart) && !connection_)
+    return {};
   const Case& test = packed.test;
   const std::string request = Request{action, packed}.line();
   Reply reply = exchange(request, test);
@@ -117,7 +138,7 @@ Reply WorkerProcess::ask(Request::Action action, const PackedCase& packed) {
   }
   // Much may be in the way: other workloads, the tuner's copies, and what other variants have
   // loaded or leaked. A new process is rid of all that it can be.
-  const bool saves_memory = reply.out_of_memory;
+  const bool saves_memory = reply.machine_failed;
   if (saves_memory) {
     connection_.reset();
     exchange(Request{Request::Action::save_memory, packed}.line(), test);
@@ -125,7 +146,7 @@ Reply WorkerProcess::ask(Request::Action action, const PackedCase& packed) {
   }
   const std::string log = connection_->process->take_log();
   if (reply.status == Status::crashed || reply.status == Status::timed_out ||
-      (saves_memory && (reply.status != Status::ok || reply.out_of_memory))) {
+      (saves_memory && reply.status != Status::ok)) {
     connection_.reset();  // where saving memory was no help, it would only slow the next trials
   }
   if (reply.error == Reply::Error::input) throw InputError(reply.message);
@@ -157,11 +178,9 @@ TrialRuns Worker::run_trial(const PackedCase& packed, std::optional<double> best
 }
 
 void Worker::release(const std::string& workload) {
-  const Timeouts usual;
-  ask(Request::Action::release, PackedCase(Case{.workload = workload,
-                                                .label = "release",
-                                                .run_seconds = usual.run_seconds,
-                                                .oracle_seconds = usual.reference_seconds}));
+  ask(Request::Action::release, empty_case(workload));
 }
+
+void Worker::restart() { ask(Request::Action::restart, empty_case({})); }
 
 }  // namespace tunewright

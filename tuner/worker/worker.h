@@ -34,6 +34,9 @@ class Worker {
 
   // Frees a workload's buffers.
   void release(const std::string& workload);
+
+  // The next case runs in a new process.
+  void restart();
 };
 
 // Its process is started when needed, and replaced after a crash or a missed deadline.

@@ -37,7 +37,7 @@ int main(int argc, char** argv) {
 #endif
   tw_cache* cache = NULL;
   tw_kernel* kernel = NULL;
-  const tw_value workload[] = {tw_name("f16"), tw_integer(8192)};
+  const tw_value workload[] = {tw_name("f16"), tw_integer(4000)};
   tw_value outputs[5];
   report("open", tw_cache_open(argv[argc - 1], &cache));
   report("host", tw_host_device(&host.value));

@@ -23,15 +23,21 @@ extern "C" __global__ void tunewright_fill(void* buffer, std::uint64_t count, Pa
   }
 }
 
-// Sixteen bytes at a time, looking at the elements only where the bytes differ.
-extern "C" __global__ void tunewright_compare(const uint4* actual, const uint4* expected,
+// Sixteen bytes at a time where both are aligned, looking at the elements only where the bytes
+// differ.
+extern "C" __global__ void tunewright_compare(const void* actual, const void* expected,
                                               std::uint64_t count, Encoding encoding,
                                               Tolerance tolerance, Mismatches* result) {
   const std::uint64_t packet = sizeof(uint4) / encoding.bytes;
+  const bool is_aligned =
+      (reinterpret_cast<std::uintptr_t>(actual) | reinterpret_cast<std::uintptr_t>(expected)) %
+          16 ==
+      0;
   Mismatches own;
   for (std::uint64_t p = first_index(); p * packet < count; p += stride()) {
-    if ((p + 1) * packet <= count) {
-      const uint4 a = actual[p], e = expected[p];
+    if (is_aligned && (p + 1) * packet <= count) {
+      const uint4 a = static_cast<const uint4*>(actual)[p],
+                  e = static_cast<const uint4*>(expected)[p];
       if (((a.x ^ e.x) | (a.y ^ e.y) | (a.z ^ e.z) | (a.w ^ e.w)) == 0) continue;
     }
     for (std::uint64_t i = p * packet; i < (p + 1) * packet && i < count; ++i) {

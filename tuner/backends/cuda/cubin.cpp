@@ -7,7 +7,7 @@
 #include <set>
 #include <sstream>
 
-#include "tuner/backends/elf.h"
+#include "tuner/support/hash.h"
 
 namespace tunewright {
 namespace {
@@ -21,9 +21,9 @@ void read_number_before(const std::string& line, std::string_view unit, int& num
 
 }  // namespace
 
-Cubin::Cubin(const std::filesystem::path& file, const std::string& ptxas_log) {
+Cubin::Cubin(const std::filesystem::path& file, const std::string& ptxas_log) : file_(file) {
   constexpr std::string_view kProperties = "Function properties for ";
-  for (const auto& [symbol, hash] : ElfFile(file).function_hashes())
+  for (const auto& [symbol, hash] : file_.function_hashes())
     kernels_[demangle(symbol)].code_hash = hash;
 
   std::istringstream lines(ptxas_log);
@@ -54,6 +54,7 @@ void Cubin::describe(std::span<const std::string> symbols, Compiled& compiled) c
   if (hashes.empty()) return;
   compiled.code_hash = fmt::format("{}", fmt::join(hashes, "+"));
   compiled.resources = most;
+  compiled.build_hash = digest(compiled.code_hash + file_.device_data_hash(symbols));
 }
 
 }  // namespace tunewright

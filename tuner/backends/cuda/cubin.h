@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "tuner/backends/elf.h"
 #include "tuner/backends/toolchain.h"
 
 namespace tunewright {
@@ -22,6 +23,7 @@ class Cubin {
     Resources resources;
   };
 
+  ElfFile file_;
   // By demangled name: a kernel's host stub may differ from it in linkage, and so in mangling.
   std::map<std::string, Kernel> kernels_;
 };

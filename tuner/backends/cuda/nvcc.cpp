@@ -5,6 +5,7 @@
 #include "tuner/backends/cuda/toolkit.h"
 #include "tuner/backends/elf.h"
 #include "tuner/backends/wrapper.h"
+#include "tuner/support/hash.h"
 
 namespace tunewright {
 namespace {
@@ -98,6 +99,8 @@ class Nvcc : public Toolchain {
       }
       if (!cubin) continue;
       cubin->describe(reached[i], compiled[i]);
+      compiled[i].build_hash =
+          digest(compiled[i].build_hash + object.behaviour_hash(entry_symbol(i)));
       // A large kernel that every variant shares would hide what sets them apart.
       std::erase_if(reached[i],
                     [&](const std::string& name) { return users[name] == entries.size(); });

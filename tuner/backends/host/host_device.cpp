@@ -41,6 +41,10 @@ class HostDevice : public Device {
 
   void fill(std::byte* to, std::uint64_t count, const Pattern& pattern) override {
     const Pattern own = pattern;  // which the stores cannot alias
+    if (own.kind == Pattern::Kind::constant && count > 0) {
+      store_element(to, 0, own.encoding.bytes, own.first);
+      return repeat({to, count * own.encoding.bytes}, own.encoding.bytes);
+    }
     for (std::uint64_t i = 0; i < count; ++i) {
       store_element(to, i, own.encoding.bytes, element_of(own, i));
     }
@@ -77,6 +81,16 @@ class HostDevice : public Device {
   }
 
  private:
+  // Fills the region with copies of its first bytes.
+  static void repeat(Region region, std::size_t filled) {
+    constexpr std::size_t kCachedBytes = 16 << 10;
+    while (filled < region.size()) {
+      const std::size_t bytes = std::min({filled, kCachedBytes, region.size() - filled});
+      std::memcpy(region.data() + filled, region.data(), bytes);
+      filled += bytes;
+    }
+  }
+
   HostTimer timer_;
 };
 

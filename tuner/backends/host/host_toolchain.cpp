@@ -32,7 +32,10 @@ class HostToolchain : public Toolchain {
     std::vector<Compiled> compiled;
     compiled.reserve(entries.size());
     for (std::size_t i = 0; i < entries.size(); ++i) {
-      compiled.push_back({{.symbol = entry_symbol(i)}, object.reach_from(entry_symbol(i)).hash});
+      compiled.push_back({{.symbol = entry_symbol(i)},
+                          object.reach_from(entry_symbol(i)).hash,
+                          {},
+                          object.behaviour_hash(entry_symbol(i))});
     }
     return compiled;
   }

@@ -32,6 +32,17 @@ const ScalarTypeInfo* find_opencl_type(const std::string& spelling) {
   return nullptr;
 }
 
+// By the rule of prelude/pointees.h. `pointer` is spelled as in "float4*".
+bool can_point_to(const ScalarTypeInfo& given, const std::string& pointer) {
+  const std::size_t end = pointer.find_last_not_of("0123456789* ") + 1;
+  const ScalarTypeInfo* taken = find_opencl_type(pointer.substr(0, end));
+  const bool is_vector = pointer.find_first_of("0123456789", end) != std::string::npos;
+  if (taken == nullptr || (is_vector && given.bytes == 1)) return true;
+  if (is_opencl_float(*taken))
+    return taken->bytes == given.bytes && (given.is_float || given.bytes == 2);
+  return (!given.is_float || given.bytes == 2) && (is_vector || taken->bytes == given.bytes);
+}
+
 // A driver copies a scalar as bytes, so a wrong type would go unseen. It gives a typedef's name
 // alone, and only its compiler can say what that stands for.
 void check_types(cl_kernel kernel, const std::vector<AddressSpace>& spaces,
@@ -50,7 +61,11 @@ void check_types(cl_kernel kernel, const std::vector<AddressSpace>& spaces,
         formal.is_pointer() ? "a pointer to" : "a scalar", given.name, i + 1, type);
     const bool is_image = type.starts_with("image") && type.ends_with("_t");
     if (is_image || formal.is_pointer() == (spaces[i] == AddressSpace::value)) reject_kernel(cause);
-    if (formal.is_pointer()) continue;
+    if (formal.is_pointer()) {
+      if (formal.role != Role::scratch && !formal.null_pointer && !can_point_to(given, type))
+        reject_kernel(cause);
+      continue;
+    }
     if (const ScalarTypeInfo* taken = find_opencl_type(type)) {
       if (taken->bytes != given.bytes || is_opencl_float(*taken) != is_opencl_float(given))
         reject_kernel(cause);

@@ -88,7 +88,8 @@ class OpenclToolchain : public Toolchain {
     for (const OpenclBinary& binary : read_opencl_binaries(folder / OpenclJob::kProductFile)) {
       compiled.push_back({{Executable::Form::kernel_image, {}, std::to_string(compiled.size())},
                           binary.code_hash,
-                          Resources{.shared_bytes = static_cast<int>(binary.static_local_bytes)}});
+                          Resources{.shared_bytes = static_cast<int>(binary.static_local_bytes)},
+                          binary.code_hash});
     }
     return compiled;
   }

@@ -5,20 +5,20 @@
 
 #include <type_traits>
 
+#ifndef TUNEWRIGHT_PRELUDE
+#include "tuner/backends/prelude/pointees.h"
+#endif
+
 namespace tunewright_call {
 
 template <class Element>
 struct Buffer {
   template <class Wanted>
   static constexpr bool can_point_to() {
-    if constexpr (std::is_integral_v<Wanted>) {
-      return sizeof(Wanted) == sizeof(Element) && !std::is_floating_point_v<Element>;
-    } else {
-      return !std::is_arithmetic_v<Wanted> || std::is_same_v<Element, std::remove_cv_t<Wanted>>;
-    }
+    return tunewright_pointee::kFits<Element, Wanted>;
   }
 
-  // Lets i64 data reach `long long*`, f16 data `uint16_t*`, and any data a vector type.
+  // Lets i64 data reach `long long*`, f16 data `uint16_t*`, and f32 data `float4*`.
   template <class Wanted, std::enable_if_t<can_point_to<Wanted>(), int> = 0>
   operator Wanted*() const {
     return static_cast<Wanted*>(address);

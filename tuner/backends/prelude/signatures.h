@@ -1,6 +1,10 @@
 // Starts every generated file that has a kernel. The driver copies a kernel's arguments as bytes,
 // so a wrong type would go unseen without these checks. NVRTC has no standard headers.
 
+#ifndef TUNEWRIGHT_PRELUDE
+#include "tuner/backends/prelude/pointees.h"
+#endif
+
 namespace tunewright_signature {
 
 template <class T>
@@ -28,6 +32,12 @@ template <class Given, class Taken>
 constexpr bool kAlike =
     sizeof(Given) == sizeof(Taken) && Plain<Given>::kPointer == Plain<Taken>::kPointer &&
     Plain<Given>::kFloat == Plain<Taken>::kFloat;
+
+template <class Element, class Pointee>
+constexpr bool kAlike<Element*, Pointee*> = tunewright_pointee::kFits<Element, Pointee>;
+
+template <class Pointee>
+constexpr bool kAlike<void*, Pointee*> = true;
 
 template <class... Taken>
 struct Parameters {

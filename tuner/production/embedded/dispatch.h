@@ -1,10 +1,11 @@
-// The look-up of a generated header, over the tables and formulas that it holds for each kernel.
+// Runs the look-up on the tables and formulas that a generated header holds for each kernel.
 #ifndef TUNEWRIGHT_DISPATCH_H
 #define TUNEWRIGHT_DISPATCH_H
 
 #include <array>
 #include <cmath>
 
+#include "tuner/cache/look_up.h"
 #include "tuner/cache/lookup_log.h"
 #include "tuner/production/embedded/configuration_types.h"
 
@@ -21,6 +22,18 @@ struct Count {
 
   std::int64_t value;
 };
+
+namespace detail {
+
+inline const char*& last_refusal() {
+  thread_local const char* reason = "";
+  return reason;
+}
+
+}  // namespace detail
+
+// Why the last `dispatch` or `launch` on this thread that answered `unsupported` did so.
+inline const char* unsupported_reason() { return detail::last_refusal(); }
 
 namespace detail {
 
@@ -42,15 +55,47 @@ struct TunedModel {
 
 template <std::size_t kAxes, std::size_t kParameters>
 struct TunedEntry {
-  std::size_t model;
   std::size_t variant;
   bool is_baseline;
-  bool exact_only;
-  bool default_failed;
   unsigned static_shared_bytes;
+  SpanView span;
   Scalars<kAxes> workload;
   Scalars<kParameters> parameters;
 };
+
+// One of the configurations that a default which reads a size or the device may be.
+template <std::size_t kParameters>
+struct HeldDefault {
+  std::size_t variant;
+  Scalars<kParameters> parameters;
+};
+
+// A kernel with its compiled axes bound.
+template <std::size_t kAxes, std::size_t kParameters>
+struct BlockView {
+  template <class Item>
+  struct Items {
+    const Item* begin() const { return first; }
+    const Item* end() const { return first + count; }
+
+    const Item* first;
+    std::size_t count;
+  };
+
+  EntryTree tree;
+  const NodeRange* roots;  // by model
+  const TunedEntry<kAxes, kParameters>* entries;
+  Items<HeldDefault<kParameters>> other_defaults;
+  HeldDefault<kParameters> fallback;  // the type `Default`, or the baseline
+};
+
+template <std::size_t kCount>
+constexpr bool are_equal(const Scalars<kCount>& left, const Scalars<kCount>& right) {
+  for (std::size_t i = 0; i != kCount; ++i) {
+    if (!left[i].ok() || scalar::order(left[i], right[i]) != 0) return false;
+  }
+  return true;
+}
 
 // Not even a linker that drops what is unused drops this.
 inline void keep([[maybe_unused]] const void* data) {
@@ -68,10 +113,7 @@ template <std::size_t kCount, std::size_t kBlocks>
 constexpr int position_among(const Scalars<kCount>& values,
                              const std::array<Scalars<kCount>, kBlocks>& blocks) {
   for (std::size_t block = 0; block != kBlocks; ++block) {
-    bool same = true;
-    for (std::size_t i = 0; i != kCount; ++i)
-      same = same && scalar::order(values[i], blocks[block][i]) == 0;
-    if (same) return static_cast<int>(block);
+    if (are_equal(values, blocks[block])) return static_cast<int>(block);
   }
   return -1;
 }
@@ -81,22 +123,18 @@ class LookUp {
  public:
   static constexpr std::size_t kAxes = Kernel::kAxes.size(),
                                kParameters = Kernel::kParameters.size();
-  using Entry = TunedEntry<kAxes, kParameters>;
+  using Block = BlockView<kAxes, kParameters>;
 
-  // `fallback` stands for the baseline or the default.
-  template <std::size_t kEntries>
-  LookUp(const Device& device, const Scalars<kAxes>& workload,
-         const std::array<Entry, kEntries>& entries, const Entry& fallback)
-      : defaults_(fallback.parameters) {
+  LookUp(const Device& device, const Scalars<kAxes>& workload, const Block& block) : block_(block) {
     inputs_.fill(kUnknown);
     for (std::size_t i = 0; i != kAxes; ++i) inputs_[i] = workload[i];
     rank_models(device);
-    if (Kernel::is_served(inputs_.data()))
-      choose(entries.data(), entries.data() + kEntries, fallback);
+    verdict_ = choose(*this, inputs_.data());
+    if (match() == Match::unsupported) last_refusal() = verdict_.reason;
     if (look_up_log().is_open()) log(device);
   }
 
-  Match match() const { return match_; }
+  Match match() const { return verdict_.match; }
   std::size_t variant() const { return variant_; }
   bool is_baseline() const { return is_baseline_; }
   Launch launch() const { return launch_.launch(); }
@@ -111,14 +149,19 @@ class LookUp {
   }
 
  private:
+  template <class Table>
+  friend Verdict choose(Table& table, const Scalar* workload);
+  template <class Table>
+  friend Verdict fall_back(Table& table, const Scalar* workload);
+
   void rank_models(const Device& device) {
-    const typename decltype(Kernel::kModels)::value_type* nearest = nullptr;
-    ModelRank best{};
-    for (std::size_t i = 0; i != ranks_.size(); ++i) {
-      ranks_[i] = rank_model(device.model, Kernel::kModels[i]);
-      if (!ranks_[i] || (nearest != nullptr && best <= *ranks_[i])) continue;
-      best = *ranks_[i];
-      nearest = &Kernel::kModels[i];
+    for (std::size_t model = 0; model != Kernel::kModels.size(); ++model) {
+      const std::optional<ModelRank> rank = rank_model(device.model, Kernel::kModels[model]);
+      if (!rank) continue;
+      const Tier tier{*rank, model, block_.roots[model]};
+      std::size_t place = tier_count_++;
+      for (; place != 0 && tier < tiers_[place - 1]; --place) tiers_[place] = tiers_[place - 1];
+      tiers_[place] = tier;
     }
     for (std::size_t i = 0; i != Kernel::kAttributes.size(); ++i) {
       Scalar& input = inputs_[kFirstParameter + kParameters + i];
@@ -126,62 +169,58 @@ class LookUp {
       for (const auto& [name, value] : device.attributes) {
         if (!input.ok() && name == Kernel::kAttributes[i]) input = Scalar::of(value);
       }
-      if (!input.ok() && nearest != nullptr) input = nearest->attributes[i];
+      if (!input.ok() && tier_count_ != 0) input = Kernel::kModels[tiers_[0].model].attributes[i];
     }
   }
 
-  // Zero where an exact axis differs.
-  double distance_to(const Entry& entry) const {
-    double distance = 1;
-    for (std::size_t i = 0; i != kAxes; ++i) {
-      const Scalar asked = inputs_[i], tuned = entry.workload[i];
-      if (!Kernel::kNearest[i] && scalar::order(asked, tuned) != 0) return 0;
-      if (Kernel::kNearest[i]) distance *= ratio(tuned.as<double>(), asked.as<double>());
-    }
-    return distance;
+  const EntryTree& tree() const { return block_.tree; }
+  typename Block::template Items<Tier> tiers() const { return {tiers_.data(), tier_count_}; }
+  static const auto& failures() { return Kernel::kFailures; }
+  const SpanView& span(std::size_t entry) const { return block_.entries[entry].span; }
+
+  bool meets_requirements() const { return Kernel::is_served(inputs_.data()); }
+
+  bool scalars_fit() {
+    set_parameters(Kernel::defaults(inputs_.data()));
+    return Kernel::scalars_fit(inputs_.data());
   }
 
-  bool passes(const Entry& entry) {
-    for (std::size_t i = 0; i != kParameters; ++i)
-      inputs_[kFirstParameter + i] = (entry.is_baseline ? defaults_ : entry.parameters)[i];
-    inputs_[kAxes + 1] = Scalar::of(entry.static_shared_bytes);
+  bool select(std::size_t position) {
+    const auto& entry = block_.entries[position];
+    set_parameters(entry.is_baseline ? Kernel::defaults(inputs_.data()) : entry.parameters);
+    return select(entry.variant, entry.is_baseline, entry.static_shared_bytes);
+  }
+
+  bool select_default() {
+    const Scalars<kParameters> wanted = Kernel::defaults(inputs_.data());
+    set_parameters(wanted);
+    if (Kernel::kHasBaseline || are_equal(wanted, block_.fallback.parameters))
+      return select(block_.fallback.variant, Kernel::kHasBaseline, 0);
+    for (const auto& held_default : block_.other_defaults) {
+      if (are_equal(wanted, held_default.parameters)) return select(held_default.variant, false, 0);
+    }
+    return false;
+  }
+
+  void set_parameters(const Scalars<kParameters>& values) {
+    for (std::size_t i = 0; i != kParameters; ++i) inputs_[kFirstParameter + i] = values[i];
+  }
+
+  bool select(std::size_t variant, bool is_baseline, unsigned static_shared_bytes) {
+    inputs_[kAxes + 1] = Scalar::of(static_shared_bytes);
     launch_ = {};
-    variant_ = entry.variant;
-    is_baseline_ = entry.is_baseline;
-    return entry.is_baseline || Kernel::is_valid(inputs_.data(), launch_);
-  }
-
-  // Each pass finds the next nearest, so that the constraints are mostly evaluated once.
-  void choose(const Entry* first, const Entry* last, const Entry& fallback) {
-    using Rank = std::tuple<ModelRank, std::size_t, double, const Entry*>;
-    const Rank after_all{{true, HUGE_VAL, true, 0}, 0, 0, nullptr};
-    Rank best{};
-    bool default_failed = false;
-    do {
-      const Rank refused = std::exchange(best, after_all);
-      for (const Entry* entry = first; entry != last; ++entry) {
-        const double distance = ranks_[entry->model] ? distance_to(*entry) : 0;
-        default_failed |= distance >= 1 && entry->default_failed;
-        const bool may_serve = entry->exact_only ? distance == 1 : distance >= 1;
-        if (!may_serve) continue;
-        const Rank rank{*ranks_[entry->model], entry->model, distance, entry};
-        if (refused < rank && rank < best) best = rank;
-      }
-      entry_ = std::get<3>(best);
-    } while (entry_ != nullptr && !passes(*entry_));
-    if (entry_ != nullptr) {
-      match_ = match_of(std::get<0>(best), std::get<2>(best));
-    } else if (!default_failed && passes(fallback)) {
-      match_ = Match::none;
-    }
+    variant_ = variant;
+    is_baseline_ = is_baseline;
+    return is_baseline || Kernel::is_valid(inputs_.data(), launch_);
   }
 
   void log(const Device& device) const {
-    const bool has_parameters = match_ != Match::unsupported && !is_baseline_;
+    const bool has_parameters = match() != Match::unsupported && !is_baseline_;
     look_up_log().write(Kernel::kName, device.model,
-                        JsonObject::of(Kernel::kAxes.data(), inputs_.data(), kAxes), match_,
-                        entry_ != nullptr
-                            ? JsonObject::of(Kernel::kAxes.data(), entry_->workload.data(), kAxes)
+                        JsonObject::of(Kernel::kAxes.data(), inputs_.data(), kAxes), match(),
+                        verdict_.entry != kNoEntry
+                            ? JsonObject::of(Kernel::kAxes.data(),
+                                             block_.entries[verdict_.entry].workload.data(), kAxes)
                             : JsonObject(),
                         JsonObject::of(Kernel::kParameters.data(), inputs_.data() + kFirstParameter,
                                        has_parameters ? kParameters : 0));
@@ -191,10 +230,10 @@ class LookUp {
   // the attributes.
   static constexpr std::size_t kFirstParameter = kAxes + 2;
   Scalars<kFirstParameter + kParameters + Kernel::kAttributes.size()> inputs_;
-  const Scalars<kParameters>& defaults_;
-  std::array<std::optional<ModelRank>, Kernel::kModels.size()> ranks_;
-  const Entry* entry_ = nullptr;
-  Match match_ = Match::unsupported;
+  const Block& block_;
+  std::array<Tier, Kernel::kModels.size() + 1> tiers_;
+  std::size_t tier_count_ = 0;
+  Verdict verdict_{Match::unsupported};
   std::size_t variant_ = 0;
   bool is_baseline_ = false;
   LaunchNumbers launch_;
@@ -205,7 +244,8 @@ constexpr std::size_t count_of(Variants<Winners...>) {
   return sizeof...(Winners);
 }
 
-// `Case` is a kernel with its compiled axes bound. Its variants are the winners, then the fallback.
+// `Case` is a kernel with its compiled axes bound. Its variants are the winners and other defaults,
+// then the fallback.
 template <class Case>
 struct Dispatcher {
   using Kernel = typename Case::Kernel;
@@ -213,19 +253,21 @@ struct Dispatcher {
   using Found = LookUp<Kernel>;
   using Fallback = std::conditional_t<Kernel::kHasBaseline, Baseline, typename Case::Default>;
 
-  static constexpr typename Found::Entry kFallback{0,
-                                                   count_of(typename Block::Winners{}),
-                                                   Kernel::kHasBaseline,
-                                                   false,
-                                                   false,
-                                                   0,
-                                                   {},
-                                                   Case::Defaults::kValues};
+  static constexpr typename Found::Block kBlock{
+      {{Kernel::kAxisOrder.data(), Kernel::kAxisOrder.data() + Kernel::kExactAxes,
+        Kernel::kAxisOrder.data() + Kernel::kAxes.size()},
+       Block::kKeys.data(),
+       Block::kNodes.data(),
+       Block::kNodeValues.data()},
+      Block::kRoots.data(),
+      Block::kEntries.data(),
+      {Block::kOtherDefaults.data(), Block::kOtherDefaults.size()},
+      {count_of(typename Block::Winners{}), Case::Defaults::kValues}};
 
   static Found look_up(const Device& device, const typename Kernel::Workload& workload) {
     keep(Block::kRecord);
     keep_names(typename Block::Winners{});
-    return Found(device, Case::axes_of(workload), Block::kEntries, kFallback);
+    return Found(device, Case::axes_of(workload), kBlock);
   }
 
   template <class Function>

@@ -2,8 +2,6 @@
 #ifndef TUNEWRIGHT_LAUNCHER_H
 #define TUNEWRIGHT_LAUNCHER_H
 
-#include <cstring>
-
 #include "tuner/production/embedded/dispatch.h"
 
 namespace tunewright::tunings {
@@ -43,6 +41,27 @@ namespace detail {
 
 // Calls a function with the arguments at `slots`, or gives the address of a kernel or constant.
 using CompiledEntry = int(void** slots, void* stream_or_size);
+
+inline Launched refuse(const char* reason) {
+  last_refusal() = reason;
+  return {Match::unsupported, -1};
+}
+
+// Whether an argument has the value that the spec gives it for the workload.
+template <class T>
+bool agrees(T argument, Scalar value) {
+  if constexpr (std::is_integral_v<T>) {
+    value = scalar::whole(value);
+    return value.ok() && Scalar::of(argument).integer() == value.integer() &&
+           (std::is_signed_v<T> || value.integer() >= 0);
+  } else {
+    return value.ok() && argument == value.as<T>();
+  }
+}
+
+inline bool is_aligned(const void* pointer, std::size_t bytes) {
+  return reinterpret_cast<std::uintptr_t>(pointer) % bytes == 0;
+}
 
 }  // namespace detail
 }  // namespace tunewright::tunings

@@ -38,7 +38,7 @@ enum {
   TW_MATCH_NEAREST = 1,       // on this model, for another workload
   TW_MATCH_ARCHITECTURE = 2,  // on another model of this architecture
   TW_MATCH_NONE = 3,          // no entry fits: the choice is the baseline or the default
-  TW_MATCH_UNSUPPORTED = 4    // nothing is valid for this workload: do not launch
+  TW_MATCH_UNSUPPORTED = 4    // nothing is known to work here: do not launch
 };
 
 typedef int64_t tw_type;
@@ -118,9 +118,10 @@ typedef struct tw_choice {
   double default_ms;  // zero where the default failed
   const char* tuned_on;
   const char* code_hash;
+  const char* reason;  // why the workload is unsupported, or else NULL
 } tw_choice;
 #define TW_CHOICE_MAGIC 0x48435754
-#define TW_CHOICE_VERSION 1
+#define TW_CHOICE_VERSION 2
 #define TW_CHOICE_INIT           \
   {TW_HEADER(tw_choice, CHOICE), \
    TW_MATCH_UNSUPPORTED,         \
@@ -131,6 +132,7 @@ typedef struct tw_choice {
    0,                            \
    0,                            \
    0,                            \
+   NULL,                         \
    NULL,                         \
    NULL}
 
@@ -188,7 +190,7 @@ static inline tw_status tw_kernel_signature(const tw_kernel* kernel, tw_signatur
   return tw_kernel_signature_sized(kernel, signature, sizeof *signature);
 }
 
-// Finds the nearest entry that is valid for the workload. No match is not an error: see
+// Finds the nearest entry that was checked for the workload. No match is not an error: see
 // choice->match. Unless it logs or fails, it takes no lock and does not allocate.
 static inline tw_status tw_lookup(const tw_kernel* kernel, const tw_value* workload,
                                   size_t axis_count, tw_value* outputs, size_t output_count,

@@ -101,7 +101,10 @@ Struct read_struct(const Struct* theirs, std::size_t size) {
 template <class Struct>
 void write_struct(Struct ours, Struct* theirs, std::size_t size) {
   const std::size_t end = shared_bytes(theirs, size);
-  if (end != sizeof ours) return copy_fields(theirs, &ours, end);
+  if (end != sizeof ours) {
+    const Struct in_memory = ours;  // so that `ours` need not be
+    return copy_fields(theirs, &in_memory, end);
+  }
   // The usual case, in which the compiler writes each field straight to its place.
   ours.header = theirs->header;
   *theirs = ours;

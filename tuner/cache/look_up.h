@@ -19,15 +19,22 @@ struct SpanView {
   double most_growth;
 
   bool covers(const AxisOrder& axes, const Scalar* workload) const {
-    double growth = 1;
     const Bounds* next = bounds;
     for (const std::size_t* axis = axes.first_nearest; axis != axes.last; ++axis, ++next) {
       const auto asked = workload[*axis].as<double>();
       if (asked < next->low || asked > next->high) return false;
-      if (most_growth != HUGE_VAL && asked > next->tuned && next->tuned > 0)
-        growth *= asked / next->tuned;
     }
-    return growth <= most_growth;
+    return most_growth == HUGE_VAL || growth(axes, workload) <= most_growth;
+  }
+
+  [[gnu::noinline]] double growth(const AxisOrder& axes, const Scalar* workload) const {
+    double product = 1;
+    const Bounds* next = bounds;
+    for (const std::size_t* axis = axes.first_nearest; axis != axes.last; ++axis, ++next) {
+      const auto asked = workload[*axis].as<double>();
+      if (asked > next->tuned && next->tuned > 0) product *= asked / next->tuned;
+    }
+    return product;
   }
 };
 
@@ -75,7 +82,7 @@ bool applies_to(const Tiers& tiers, const DefaultFailure& failure) {
 }
 
 template <class Table>
-Verdict fall_back(Table& table, const Scalar* workload) {
+[[gnu::noinline]] Verdict fall_back(Table& table, const Scalar* workload) {
   const auto refuse = [](const char* reason) {
     return Verdict{Match::unsupported, kNoEntry, reason};
   };

@@ -81,7 +81,7 @@ void TunedKernel::read_spans() {
   bounds_.reserve(kernel_.row_count * nearest_axes.size());
   for (std::size_t i = 0; i < kernel_.row_count; ++i) {
     const CacheFile::Row stored = row(i);
-    entries_[i].span = {bounds_.data() + bounds_.size(), stored.number(tail + twc::kMostGrowthAt)};
+    entries_[i].most_growth = stored.number(tail + twc::kMostGrowthAt);
     std::size_t offset = tail + twc::kIntervalsAt;
     for (const std::size_t axis : nearest_axes) {
       bounds_.push_back(
@@ -92,7 +92,7 @@ void TunedKernel::read_spans() {
     std::vector<Scalar>& workload = failed_workloads_.emplace_back(definition().axes.size());
     for (std::size_t axis = 0; axis < workload.size(); ++axis) workload[axis] = stored.value(axis);
     failures_.push_back({stored.word(twc::kDeviceAt), stored.is(twc::kWrongResult),
-                         stored.text(tail + twc::kReasonAt), workload.data(), entries_[i].span});
+                         stored.text(tail + twc::kReasonAt), workload.data(), span_of(i)});
   }
 }
 

@@ -14,10 +14,10 @@ namespace tunewright {
 class TunedKernel {
  public:
   // All that a look-up reads of an entry, in one place.
-  struct Entry {
+  struct alignas(64) Entry {
     const Evaluator::Settled* settled = nullptr;
     bool is_baseline = false;
-    tunings::detail::SpanView span{};
+    double most_growth = 0;
     double best_ms = 0;
     double default_ms = 0;
     const char* tuned_on = nullptr;  // null for the fallback
@@ -65,6 +65,11 @@ class TunedKernel {
  private:
   class Table;
 
+  tunings::detail::SpanView span_of(std::size_t row) const {
+    return {bounds_.data() + row * (tree_.axes.last - tree_.axes.first_nearest),
+            entries_[row].most_growth};
+  }
+
   void read_tiers();
   void read_spans();
   Evaluator make_evaluator(const Formulas& formulas, bool at_entry) const;
@@ -101,7 +106,7 @@ class TunedKernel::Table {
   const auto& tree() const { return kernel_.tree_; }
   const auto& tiers() const { return kernel_.tiers_; }
   const auto& failures() const { return kernel_.failures_; }
-  const auto& span(std::size_t entry) const { return kernel_.entries_[entry].span; }
+  auto span(std::size_t entry) const { return kernel_.span_of(entry); }
 
   bool meets_requirements() { return holds(kernel_.requirements_); }
   bool scalars_fit() { return holds(kernel_.limits_); }

@@ -41,7 +41,7 @@ TUNEWRIGHT_ANYWHERE double decode_short_float(std::uint64_t bits, int fraction_b
     const int scale = (exponent == 0 ? 1 : exponent) - top_exponent / 2 - fraction_bits;
     magnitude = static_cast<double>(fraction) * power_of_two(scale);
   }
-  return (bits & 0x8000) != 0 ? -magnitude : magnitude;
+  return same_bits<double>(same_bits<std::uint64_t>(magnitude) | (bits & 0x8000) << 48);
 }
 
 // Rounds once, to nearest even. Going through `float` would round twice.
@@ -127,8 +127,12 @@ TUNEWRIGHT_ANYWHERE std::uint64_t sparse_bits(std::uint64_t stream, std::uint64_
 // Rounding may land on the excluded bound, which wraps round to the least value.
 TUNEWRIGHT_ANYWHERE std::uint64_t float_between(const Pattern& pattern, std::uint64_t random) {
   const double unit = static_cast<double>(random >> 11) * 0x1p-53;
-  const std::uint64_t bits =
-      encode_float(fma(unit, pattern.high - pattern.low, pattern.low), pattern.encoding);
+  const double exact = fma(unit, pattern.high - pattern.low, pattern.low);
+  const std::uint64_t bits = encode_float(exact, pattern.encoding);
+  // No rounding moves a value this far, so most need no decoding.
+  const double reach = (fabs(pattern.low) + fabs(pattern.high) + 0x1p-14) *
+                       power_of_two(-pattern.encoding.fraction_bits);
+  if (exact > pattern.low + reach && exact < pattern.high - reach) return bits;
   const double value = decode(bits, pattern.encoding);
   return value >= pattern.low && value < pattern.high ? bits : pattern.first;
 }

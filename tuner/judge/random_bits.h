@@ -5,7 +5,7 @@
 #ifdef __CUDACC__
 #define TUNEWRIGHT_ANYWHERE __host__ __device__ inline
 #else
-#define TUNEWRIGHT_ANYWHERE inline
+#define TUNEWRIGHT_ANYWHERE [[gnu::always_inline]] inline
 #endif
 
 namespace tunewright {

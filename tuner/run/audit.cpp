@@ -42,17 +42,19 @@ class Audit {
     variation_.precedes_oracle = false;
     variation_.data = {.draw = 2, .outliers = findings_.needs_outliers};
     require("with new data in the same buffers", findings_.needs_outliers ? "" : kKeepsState);
+    const auto is_poisoned = [](Role role) { return role == Role::out || role == Role::scratch; };
     for (const CheckData::Poison poison : {CheckData::Poison::high, CheckData::Poison::low}) {
+      if (std::ranges::none_of(bed_.target().spec.arguments, is_poisoned, &Argument::role)) break;
       variation_.data.poison = poison;
       require("when its outputs and scratch hold other values at the start",
               "If its callers clear a buffer first, add `clear: true` to that buffer");
     }
-    variation_.data.draw = 3;
     variation_.layout.generation = 1;
-    require("with new data at new addresses", findings_.needs_outliers ? "" : kKeepsState);
-    if (!findings_.needs_outliers) return;
-    variation_.data.draw = 4;
-    require("with new data in the same buffers", "");
+    require("with its buffers at new addresses", kKeepsState);
+    for (int draw = 3; findings_.needs_outliers && draw <= 4; ++draw) {
+      variation_.data.draw = draw;
+      require("with new data in the same buffers", "");
+    }
   }
 
   Reply check(const Contender& contender, Request::Action action = Request::Action::check) {

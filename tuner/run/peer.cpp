@@ -1,6 +1,5 @@
 #include "tuner/run/peer.h"
 
-#include <sched.h>
 #include <sys/utsname.h>
 
 namespace tunewright {
@@ -31,14 +30,7 @@ class OwnPeer : public Peer {
 Whereabouts own_whereabouts() {
   utsname system{};
   ::uname(&system);
-  Whereabouts here{system.nodename};
-  // Not all of the machine's: a batch system may have given this job only some.
-  cpu_set_t cores;
-  if (::sched_getaffinity(0, sizeof cores, &cores) != 0) return {here.machine, {0}};
-  for (int core = 0; core < CPU_SETSIZE; ++core) {
-    if (CPU_ISSET(core, &cores)) here.cores.push_back(core);
-  }
-  return here;
+  return {system.nodename, own_cores()};
 }
 
 std::unique_ptr<Peer> own_peer() { return std::make_unique<OwnPeer>(); }

@@ -18,7 +18,6 @@ struct Whereabouts {
 };
 
 Whereabouts own_whereabouts();
-inline std::size_t usable_cores() { return own_whereabouts().cores.size(); }
 
 // A process that compiles and runs variants for the coordinator: its own, or another MPI rank.
 class Peer {

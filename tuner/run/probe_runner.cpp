@@ -45,6 +45,13 @@ bool ProbeRunner::fits_memory(const Workload& workload) const {
   }
 }
 
+// The audit has tried the tight layout at the tuned size, and these have every kind of tail.
+bool ProbeRunner::is_small(const Workload& workload) const {
+  constexpr double kSmallBytes = 16 << 20;
+  return buffer_bytes(bed_.target().spec,
+                      bed_.target().bind(bed_.incumbent().configuration, workload)) <= kSmallBytes;
+}
+
 bool ProbeRunner::is_larger_than_tuned(const Workload& workload) const {
   const Workload& tuned = bed_.group().workloads[0];
   for (std::size_t i = 0; i < tuned.size(); ++i) {
@@ -161,7 +168,7 @@ Probe ProbeRunner::check_again(const Contender& contender, const Workload& workl
     probe.reply = {Status::wrong_result,
                    "it leaves outputs unwritten, which it writes at the tuned size"};
   }
-  if (probe.reply.status == Status::ok && !is_larger) {
+  if (probe.reply.status == Status::ok && !is_larger && is_small(workload)) {
     variation.data.poison = CheckData::Poison::high;
     variation.layout = tightest_layout(bed_, contender, findings_);
     probe.reply = ask(Request::Action::check, contender, workload, variation);

@@ -47,6 +47,7 @@ class ProbeRunner {
   Reply ask(Request::Action action, const Contender& contender, const Workload& workload,
             const Variation& variation);
   bool shows_poison(const Contender& oracle, const Workload& workload, Variation variation);
+  bool is_small(const Workload& workload) const;
   bool is_larger_than_tuned(const Workload& workload) const;
   Finding judge(const Reply& reply, bool is_own_oracle, bool is_larger) const;
 

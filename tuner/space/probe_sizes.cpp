@@ -167,8 +167,9 @@ std::optional<double> AxisProbes::allowed_from(double wanted, double direction,
 
 std::set<double> AxisProbes::small_values(const Configuration& configuration,
                                           const Allowed& allowed) const {
-  const double half = std::floor(size_ / 2);
-  std::set<double> wanted{0, 1, is_float_ ? size_ / 2 : half + 1 - std::fmod(half, 2)};
+  constexpr double kLarge = 1 << 20;
+  const double part = std::floor(size_ / (sizes_a_buffer_ && size_ > kLarge ? 16 : 2));
+  std::set<double> wanted{0, 1, is_float_ ? size_ / 2 : part + 1 - std::fmod(part, 2)};
   std::erase_if(wanted, [&](double size) { return size > size_; });
   if (sizes_a_buffer_) {
     wanted.insert({3, 7, 61, 1021, power_of_two_up_to(size_)});

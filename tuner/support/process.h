@@ -62,4 +62,8 @@ std::optional<fs::path> find_program(const std::string& name);
 
 fs::path own_executable();
 
+// Not all of the machine's: a batch system may have given this job only some.
+std::vector<int> own_cores();
+inline std::size_t usable_cores() { return own_cores().size(); }
+
 }  // namespace tunewright

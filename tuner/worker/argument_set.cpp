@@ -48,7 +48,8 @@ void ArgumentSet::configure(std::size_t argument, std::uint64_t count) {
         std::span(buffers_).first(argument), [](const auto& buffer) { return buffer.has_value(); });
     buffers_[argument]->configure(
         call_.arguments[argument], count,
-        {alignment, alignment * (2 * earlier + 1) % 256, layout_.page_edge, layout_.generation});
+        {alignment, alignment * (2 * earlier + 1) % 256, layout_.page_edge, layout_.generation},
+        twin_ != nullptr ? twin_->find(call_.arguments[argument].name) : nullptr);
   } catch (const OutOfMemory& error) {
     if (call_.arguments[argument].role != Role::scratch) throw;
     throw VariantOutOfMemory(std::string("for its scratch, ") + error.what());

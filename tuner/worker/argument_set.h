@@ -12,7 +12,9 @@ namespace tunewright {
 // The buffers and scalars of a workload, laid out for one call at a time.
 class ArgumentSet {
  public:
-  explicit ArgumentSet(Device& device) : device_(device) {}
+  // One on the host may take its inputs from `twin`, which must then outlive it.
+  explicit ArgumentSet(Device& device, const ArgumentSet* twin = nullptr)
+      : device_(device), twin_(twin) {}
 
   // Resizes what differs from the last call. This may run `program`, to ask for its scratch size.
   void bind(const Call& call, Program& program, const Layout& layout = {});
@@ -45,6 +47,7 @@ class ArgumentSet {
   void find_constants();
 
   Device& device_;
+  const ArgumentSet* twin_;
   Call call_;
   Layout layout_;
   Program* program_ = nullptr;

@@ -13,12 +13,15 @@ namespace tunewright {
 Encoding bitwise(ScalarType type) { return {static_cast<int>(info(type).bytes)}; }
 
 void GuardedBuffer::configure(const BoundArgument& argument, std::uint64_t count,
-                              const Place& place) {
+                              const Place& place, const GuardedBuffer* twin) {
   const bool same_type = memory_ && argument.type == argument_.type;
   const bool same_size = same_type && count == count_;
   const bool same_input =
       same_size && (!argument.has_input() || have_same_content(argument, argument_));
   const bool moves = place != place_ || (!same_size && place.page_edge != Layout::PageEdge::none);
+  // Freed memory may stay readable, and code that kept the old address must not find its data
+  // there.
+  if (memory_ && place.generation != place_.generation) device_->set(data(), 0x5a);
   argument_ = argument;
   if (same_input && !moves) return;
 
@@ -34,7 +37,7 @@ void GuardedBuffer::configure(const BoundArgument& argument, std::uint64_t count
   const std::span<const std::byte> guards = guards_;
   device_->write(front_guard().data(), guards.first(front_guard().size()));
   device_->write(rear_guard().data(), guards.subspan(kFrontGuardBytes, rear_guard().size()));
-  if (!same_input && argument.has_input()) load_input();
+  if (!same_input && argument.has_input()) load_input(twin);
   if (argument.has_input()) {
     device_->copy(data(), input_.get());
   } else {
@@ -76,8 +79,13 @@ void GuardedBuffer::make_guards() {
   }
 }
 
-void GuardedBuffer::load_input() {
+void GuardedBuffer::load_input(const GuardedBuffer* twin) {
   input_origin_.clear();
+  if (twin != nullptr && twin->input_origin_.empty() && twin->count_ == count_ &&
+      twin->argument_.type == argument_.type && have_same_content(twin->argument_, argument_)) {
+    twin->device_->read({input_.get(), bytes()}, twin->input_.get());
+    return;
+  }
   if (argument_.file.empty()) {
     device_->fill(input_.get(), count_, argument_.content);
   } else {

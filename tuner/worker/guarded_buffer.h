@@ -24,7 +24,10 @@ class GuardedBuffer {
   };
 
   // Does nothing if the buffer already is so. The address stays unless it has to grow or move.
-  void configure(const BoundArgument& argument, std::uint64_t count, const Place& place);
+  // A buffer on the host copies the input of `twin` if that is the same, which is quicker than a
+  // fill.
+  void configure(const BoundArgument& argument, std::uint64_t count, const Place& place,
+                 const GuardedBuffer* twin = nullptr);
 
   Region data() const { return {memory_.get() + front_bytes_, bytes()}; }
   std::uint64_t count() const { return count_; }
@@ -48,7 +51,7 @@ class GuardedBuffer {
   void allocate();
   Region front_guard() const;
   Region rear_guard() const;
-  void load_input();
+  void load_input(const GuardedBuffer* twin);
   void make_guards();
   std::optional<std::string> find_guard_damage() const;
 

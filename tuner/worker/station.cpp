@@ -228,7 +228,7 @@ void Station::run_oracle(const Case& test, Rig& rig, ExpectedOutputs& outputs) {
   if (test.oracle_on_host) {
     const Deadline deadline = host_function_deadline(heartbeat_, test);
     reference = host_->load(oracle.code);
-    on_host.emplace(*host_).bind(for_host(oracle, rig.arguments), *reference);
+    on_host.emplace(*host_, &rig.arguments).bind(for_host(oracle, rig.arguments), *reference);
     rig.inputs.give_to(*on_host);
     on_host->reset();
     on_host->launch();

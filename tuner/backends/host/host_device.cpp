@@ -1,10 +1,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <cstring>
-
 #include "tuner/backends/function_program.h"
+#include "tuner/backends/host/bulk_memory.h"
 #include "tuner/backends/host/host_backend.h"
 #include "tuner/timing/host_timer.h"
 
@@ -30,47 +28,32 @@ class HostDevice : public Device {
     return memory;
   }
 
-  void write(std::byte* to, std::span<const std::byte> from) override {
-    std::ranges::copy(from, to);
-  }
-  void read(Region to, const std::byte* from) override { copy(to, from); }
-  void copy(Region to, const std::byte* from) override { std::copy_n(from, to.size(), to.data()); }
-  void set(Region region, unsigned char value) override {
-    std::ranges::fill(region, std::byte{value});
+  // Large pages are quicker to touch first. The variants' buffers get those that programs get.
+  Memory allocate_copy(std::size_t bytes) override {
+    Memory memory = allocate(bytes);
+    ::madvise(memory.get(), bytes, MADV_HUGEPAGE);
+    return memory;
   }
 
+  void write(std::byte* to, std::span<const std::byte> from) override {
+    copy_bytes(to, from.data(), from.size());
+  }
+  void read(Region to, const std::byte* from) override { copy(to, from); }
+  void copy(Region to, const std::byte* from) override { copy_bytes(to.data(), from, to.size()); }
+  void set(Region region, unsigned char value) override {
+    set_bytes(region.data(), region.size(), value);
+  }
   void fill(std::byte* to, std::uint64_t count, const Pattern& pattern) override {
-    const Pattern own = pattern;  // which the stores cannot alias
-    if (own.kind == Pattern::Kind::constant && count > 0) {
-      store_element(to, 0, own.encoding.bytes, own.first);
-      return repeat({to, count * own.encoding.bytes}, own.encoding.bytes);
-    }
-    for (std::uint64_t i = 0; i < count; ++i) {
-      store_element(to, i, own.encoding.bytes, element_of(own, i));
-    }
+    fill_elements(to, count, pattern);
   }
 
   Mismatches compare(const std::byte* actual, const std::byte* expected, std::uint64_t count,
                      Encoding encoding, Tolerance tolerance) override {
-    Mismatches mismatches;
-    if (std::memcmp(actual, expected, count * encoding.bytes) == 0) return mismatches;
-    for (std::uint64_t i = 0; i < count; ++i) {
-      if (!element_matches(load_element(actual, i, encoding.bytes),
-                           load_element(expected, i, encoding.bytes), encoding, tolerance)) {
-        ++mismatches.count;
-        mismatches.first = std::min(mismatches.first, i);
-      }
-    }
-    return mismatches;
+    return compare_elements(actual, expected, count, encoding, tolerance);
   }
 
   double magnitude(const std::byte* elements, std::uint64_t count, Encoding encoding) override {
-    double largest = 0;
-    for (std::uint64_t i = 0; i < count; ++i) {
-      largest =
-          std::max(largest, finite_magnitude(load_element(elements, i, encoding.bytes), encoding));
-    }
-    return largest;
+    return largest_finite_magnitude(elements, count, encoding);
   }
 
   void synchronize() override {}
@@ -81,16 +64,6 @@ class HostDevice : public Device {
   }
 
  private:
-  // Fills the region with copies of its first bytes.
-  static void repeat(Region region, std::size_t filled) {
-    constexpr std::size_t kCachedBytes = 16 << 10;
-    while (filled < region.size()) {
-      const std::size_t bytes = std::min({filled, kCachedBytes, region.size() - filled});
-      std::memcpy(region.data() + filled, region.data(), bytes);
-      filled += bytes;
-    }
-  }
-
   HostTimer timer_;
 };
 

@@ -24,6 +24,7 @@ arguments:
   - {name: a, type: T, value: 1.5}
   - {name: n, type: i64, value: n}
 reference: {function: "tunewright::reference::axpy", source: ../kernels/half/reference.h}
+libraries: [pthread]  # for the reference
 metrics:
   bytes: 3 * n * sizeof(T)
   items: n

@@ -26,6 +26,7 @@ arguments:
   - {name: rows, type: i64, value: rows}
   - {name: columns, type: i64, value: columns}
 reference: {function: "tunewright::reference::bias_gelu", source: ../kernels/half/reference.h}
+libraries: [pthread]  # for the reference
 metrics:
   bytes: (2 * rows + 1) * columns * sizeof(T)
   items: rows * columns

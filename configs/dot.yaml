@@ -33,6 +33,7 @@ arguments:
   - {name: y, type: T, size: n, role: in, fill: uniform}
   - {name: n, type: i64, value: n}
 reference: {function: "tunewright::reference::dot", source: ../kernels/half/reference.h}
+libraries: [pthread]  # for the reference
 metrics:
   bytes: 2 * n * sizeof(T)
   items: n

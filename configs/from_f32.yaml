@@ -21,6 +21,7 @@ arguments:
   - {name: x, type: f32, size: n, role: in, fill: uniform}
   - {name: n, type: i64, value: n}
 reference: {function: "tunewright::reference::from_f32", source: ../kernels/half/reference.h}
+libraries: [pthread]  # for the reference
 metrics:
   bytes: n * (sizeof(T) + 4)
   items: n

@@ -40,6 +40,7 @@ arguments:
 reference:
   function: tunewright::reference::softmax
   source: ../kernels/shared_memory/reference.h
+libraries: [pthread]  # for the reference
 metrics:
   bytes: 2 * rows * columns * sizeof(T)
   items: rows * columns

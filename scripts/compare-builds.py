@@ -12,7 +12,6 @@ import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
-from statistics import median
 
 CONFIGS = Path(__file__).resolve().parent.parent / "configs"
 SWEEPS = ("host_axpy", "host_sort")
@@ -32,8 +31,12 @@ def time_sweep(build: Path, name: str) -> dict[str, float]:
 
 
 def time_look_ups(build: Path) -> dict[str, float]:
-    options = ["--benchmark_filter=^cache", "--benchmark_format=json", "--benchmark_min_time=0.2"]
-    output = subprocess.run([build / "bin/bench", *options], capture_output=True, check=True)
+    options = ["filter=^cache.*library", "format=json", "min_time=0.1"]
+    output = subprocess.run(
+        [build / "bin/bench", *(f"--benchmark_{option}" for option in options)],
+        capture_output=True,
+        check=True,
+    )
     rows = json.loads(output.stdout)["benchmarks"]
     return {f"{row['name']} ({row['time_unit']})": row["real_time"] for row in rows}
 
@@ -43,7 +46,7 @@ def main() -> None:
     parser.add_argument("old", type=Path, help="a build folder, such as that of a release")
     parser.add_argument("new", type=Path)
     parser.add_argument("--sweeps", type=int, default=1, help="repetitions of each sweep")
-    parser.add_argument("--look-ups", type=int, default=9, help="repetitions of each look-up")
+    parser.add_argument("--look-ups", type=int, default=25, help="repetitions of each look-up")
     arguments = parser.parse_args()
     builds = (arguments.old.resolve(), arguments.new.resolve())
     times: dict[str, tuple[list[float], list[float]]] = defaultdict(lambda: ([], []))
@@ -58,9 +61,9 @@ def main() -> None:
     for name in SWEEPS * arguments.sweeps:
         for side, build in enumerate(builds):
             note(side, time_sweep(build, name))
-    print(f"{'median of':60} {'old':>10} {'new':>10} ratio")
+    print(f"{'the fastest run of':60} {'old':>10} {'new':>10} ratio")
     for name, (old, new) in times.items():
-        print(f"{name:60} {median(old):10.4g} {median(new):10.4g} {median(new) / median(old):5.2f}")
+        print(f"{name:60} {min(old):10.4g} {min(new):10.4g} {min(new) / min(old):5.2f}")
 
 
 if __name__ == "__main__":

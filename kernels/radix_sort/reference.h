@@ -7,12 +7,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <future>
 #include <memory>
-#include <thread>
 #include <type_traits>
 #include <utility>
 #include <vector>
+
+#include "../slices.h"
 
 namespace tunewright::reference {
 
@@ -42,23 +42,6 @@ KeyBits<Key> ordered_bits(const Key& key) {
 
 constexpr int kDigitBits = 8;
 constexpr std::size_t kDigits = std::size_t{1} << kDigitBits;
-
-/// One for each core, but none for less work than it costs to start.
-inline std::size_t threads_for(std::size_t count) {
-  const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
-  return std::clamp<std::size_t>(count >> 18, 1, cores);
-}
-
-/// Cuts [0, count) into slices, and calls work(slice, begin, end) for each on a thread of its own.
-template <class Work>
-void for_each_slice(std::size_t count, std::size_t slices, const Work& work) {
-  std::vector<std::future<void>> others;
-  for (std::size_t slice = 1; slice < slices; ++slice) {
-    others.push_back(std::async(work, slice, count * slice / slices, count * (slice + 1) / slices));
-  }
-  work(0, 0, count / slices);
-  for (std::future<void>& other : others) other.get();
-}
 
 /// A stable counting sort of the indices [0, count) by digit_of(index). It calls place(from, to).
 template <class DigitOf, class Place>

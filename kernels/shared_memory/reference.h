@@ -7,24 +7,26 @@
 #include <vector>
 
 #include "../half/portability.h"
+#include "../slices.h"
 
 namespace tunewright::reference {
 
 template <typename T>
 void softmax(T* y, const T* x, std::int64_t rows, std::int64_t columns) {
   if (columns == 0) return;
-  std::vector<double> values(columns);
-  for (std::int64_t row = 0; row < rows; ++row, x += columns, y += columns) {
-    std::transform(x, x + columns, values.begin(), [](T v) { return static_cast<float>(v); });
+  for_each_index(rows, columns, [=](std::int64_t row) {
+    std::vector<double> values(columns);
+    std::transform(x + row * columns, x + (row + 1) * columns, values.begin(),
+                   [](T v) { return static_cast<float>(v); });
     const double max = *std::max_element(values.begin(), values.end());
     double sum = 0;
     for (double& value : values) {
       value = std::exp(value - max);
       sum += value;
     }
-    std::transform(values.begin(), values.end(), y,
+    std::transform(values.begin(), values.end(), y + row * columns,
                    [sum](double value) { return static_cast<T>(value / sum); });
-  }
+  });
 }
 
 template <typename T>
@@ -38,11 +40,10 @@ void histogram(std::uint64_t* counts, const T* samples, std::int64_t n, int bins
 
 template <typename T>
 void transpose(T* y, const T* x, std::int64_t rows, std::int64_t columns) {
-  for (std::int64_t row = 0; row < rows; ++row) {
-    for (std::int64_t column = 0; column < columns; ++column) {
+  for_each_index(columns, rows, [=](std::int64_t column) {
+    for (std::int64_t row = 0; row < rows; ++row)
       y[column * rows + row] = x[row * columns + column];
-    }
-  }
+  });
 }
 
 }  // namespace tunewright::reference

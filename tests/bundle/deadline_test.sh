@@ -57,6 +57,6 @@ expect_child_to_end
 unpack_archive
 expect_line archive/progress.txt $'^done\t2 sweep axpy'
 expect_no_line archive/progress.txt 'T=bf16'
-# A sweep gets two thirds of its time, with what the step before it has left.
-expect_line calls.txt 'axpy.yaml .* --time-limit 19[0-9] '
-expect_line calls.txt 'T=bf16 --time-limit 39[0-9] '
+# A sweep gets half of its time, with what the step before it has left.
+expect_line calls.txt 'axpy.yaml .* --time-limit (14[0-9]|150) '
+expect_line calls.txt 'T=bf16 --time-limit (29[0-9]|300) '

@@ -1,4 +1,5 @@
 // What earlier releases have written. A new version gets a new file, and these never change.
+#include "tests/production/example_caches.h"
 #include "tests/tracking/nights.h"
 #include "tuner/store/database.h"
 #include "tuner/store/history.h"
@@ -50,10 +51,28 @@ TEST_F(GoldenDatabase, OnceUpgradedHasTheTablesOfANewOne) {
     return query("SELECT group_concat(sql) FROM (SELECT sql FROM sqlite_master ORDER BY name)");
   };
   const std::string fresh = tables_for_writing();
-  for (const char* name : {"v1.db", "v2.db"}) {
+  for (const char* name : {"v1.db", "v2.db", "v3.db"}) {
     write("results.db", golden_database(name));
     EXPECT_EQ(tables_for_writing(), fresh) << name;
   }
+}
+
+TEST_F(GoldenDatabase, GivesAllOfTheEvidenceOfVersionThree) {
+  Database database(write("results.db", golden_database("v3.db")), Database::Mode::existing);
+  const Trial trial = database.find_fault("version", "rules").value();
+  EXPECT_EQ(trial.conditions.clock_ratio, 0.5);
+  EXPECT_TRUE(trial.conditions.gate_dropped);
+  EXPECT_FALSE(database.find_fault("version", "other rules"));
+  const SpecRecord spec = database.runs_with_specs().at(0).run.spec.value();
+  EXPECT_EQ(compact_json(to_json(spec)), query("SELECT spec FROM runs ORDER BY id DESC"));
+
+  const Database::DatedDecision last = database.all_decisions().back();
+  const CachedKernel kernel = golden_cache_2().kernels[0];
+  EXPECT_EQ(last.definition, kernel.definition);
+  EXPECT_EQ(last.decision.winner, kernel.entries[1]);
+  EXPECT_EQ(last.decision.failures, kernel.failures);
+  EXPECT_EQ(last.decision.default_span, (Span{{{"n", {4, 1024}}}}));
+  EXPECT_EQ(last.decision.version, "version");
 }
 
 // Its last decision has every field.

@@ -112,6 +112,15 @@ TEST_F(Evidence, ARerunWithNoBudgetOrTimeKeepsTheWinner) {
   EXPECT_EQ(tune("--time-limit 0.001").result()["best"]["id"], 1);
 }
 
+TEST_F(Evidence, AWinnerGoesWithTheDefaultThatVouchedForIt) {
+  write_spec("");
+  tune_and_export();
+  write_variants(kDouble, "std::abort();");
+  EXPECT_EQ(tune().status, 1);
+  EXPECT_EQ(export_cache().status, 1);
+  EXPECT_EQ(served(1000), "unsupported");
+}
+
 TEST_F(Evidence, AVariantThatRunsOutOfMemoryIsNotStoredAsFailed) {
   write_variants(R"(if (std::getenv("SHORT")) kept = new char[1L << 50]; twice(y, x, n);)");
   write("f.cpp", "inline char* volatile kept;\n" + read("f.cpp"));

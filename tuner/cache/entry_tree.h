@@ -101,18 +101,22 @@ struct EntryTree {
   void visit(const std::size_t* axis, NodeRange range, double distance, const Scalar* workload,
              const Accept& accept, NearestEntry& best) const {
     const auto offer = [&](NodeRange leaf, double reached) {
-      if ((reached < best.distance || leaf.first < best.entry) && accept(leaf.first))
-        best = {leaf.first, reached};
+      const bool is_taken =
+          (reached < best.distance || leaf.first < best.entry) && accept(leaf.first);
+      if (is_taken) best = {leaf.first, reached};
+      return is_taken;
     };
-    if (axis == axes.last) return offer(range, distance);
+    if (axis == axes.last) return static_cast<void>(offer(range, distance));
     const auto wanted = workload[*axis].as<double>();
     // The last level is walked with no recursion, so that the compiler can inline all of it.
     if (axis + 1 == axes.last) return walk(range, distance, wanted, best, offer);
     walk(range, distance, wanted, best, [&](NodeRange children, double reached) {
       visit(axis + 1, children, reached, workload, accept, best);
+      return false;
     });
   }
 
+  // `reach` says whether it has taken an entry.
   template <class Reach>
   void walk(NodeRange range, double distance, double wanted, const NearestEntry& best,
             const Reach& reach) const {
@@ -123,7 +127,9 @@ struct EntryTree {
       return true;
     };
     const std::size_t start = search(range, key_of(wanted));
-    step_to(start);
+    const double nearest = distance * ratio(nodes[start].size, wanted);
+    // For a positive size the walk starts at the nearest, so that most look-ups end here.
+    if (nearest <= best.distance && reach(nodes[start].children, nearest) && wanted > 0) return;
     for (std::size_t i = start; i != range.first && step_to(i - 1);) --i;
     for (std::size_t i = start + 1; i != range.first + range.count && step_to(i);) ++i;
   }

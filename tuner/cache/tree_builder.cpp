@@ -8,7 +8,8 @@ namespace {
 using tunings::detail::EntryTree;
 using tunings::detail::NodeRange;
 
-// It only says where a walk starts, so anything from one to the other would be right.
+// Where `high` becomes the nearer. With a size that is not positive, it only says where a walk
+// starts.
 double boundary(double low, double high) {
   return low > 0 ? std::clamp(std::sqrt(low * high), low, high) : low;
 }

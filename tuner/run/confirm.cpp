@@ -70,7 +70,8 @@ class Confirmation {
   std::string incumbent_name() const { return spec_.baseline ? "the baseline" : "the default"; }
 
   void find_holder() {
-    if (!swept_.holder) return;
+    // Where nothing could be verified, the search has measured nothing.
+    if (!swept_.holder || swept_.others.empty()) return;
     holder_ = &measured_as(swept_.holder->configuration);
     if (!holder_->machine_failed) return;
     throw EnvironmentError(
@@ -293,8 +294,8 @@ class Confirmation {
     if (sizes.of_default->failures.empty()) return;
     decision_.warnings.push_back(
         fmt::format("{} fails {}\nWhere no entry was checked either, a look-up there answers "
-                    "`unsupported`. To state the "
-                    "sizes that the kernel serves, add a line like `requires: [n % 4 == 0]`",
+                    "`unsupported`. To state the sizes that the kernel serves, add a line like "
+                    "`requires: [n % 4 == 0]`",
                     incumbent_name(), sizes.of_default->failures.back().probe.reply.message));
   }
 

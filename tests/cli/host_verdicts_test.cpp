@@ -124,7 +124,7 @@ TEST_F(HostVerdicts, ADefaultThatWritesNothingIsNoReference) {
 TEST_F(HostVerdicts, OutputsThatStayZeroOrNanAreRefusedUnlessAVerifierJudgesThem) {
   write("f.cpp",
         R"(void f(float* y, int* count, const int* x) { *y = __builtin_nanf(""); *count = *x > 9; }
-bool is_nan(const float* y) { return *y != *y; })");
+bool is_zero(const int* count) { return *count == 0; })");
   const std::string spec =
       R"({name: f, backend: host, source: f.cpp, function: f, template: [], parameters: {id: [0, 1]},
     arguments: [{name: y, type: f32, size: 1, role: out}, {name: count, type: i32, size: 1, role: out},
@@ -135,7 +135,7 @@ bool is_nan(const float* y) { return *y != *y; })");
     EXPECT_EQ(outcome.status, 2);
     EXPECT_THAT(outcome.err, HasSubstr("what is expected of 'count' and 'y' is only 0, NaN"));
   }
-  write("spec.yaml", spec + ", verify: {function: is_nan, arguments: [y]}}");
+  write("spec.yaml", spec + ", verify: {function: is_zero, arguments: [count]}}");
   const Outcome judged = tune();
   EXPECT_EQ(judged.status, 0) << judged.err;
 }

@@ -187,10 +187,8 @@ class Confirmation {
     if (!trial) return false;
     const std::string where =
         trial->rejected_under.empty() ? "at " + to_text(trial->workload) + ": " : "";
-    Disqualified fault(candidate, bed_.group().workloads[0],
-                       {trial->status, where + trial->message});
-    fault.in_audit = true;
-    reject(candidate, fault);
+    reject(candidate,
+           {candidate, bed_.group().workloads[0], {trial->status, where + trial->message}, true});
     return true;
   }
 

@@ -11,13 +11,13 @@ namespace tunewright {
 
 // Thrown for a contender that goes wrong.
 struct Disqualified : std::exception {
-  Disqualified(const Contender& contender, Workload where, Reply why)
-      : who(&contender), workload(std::move(where)), reply(std::move(why)) {}
+  Disqualified(const Contender& contender, Workload where, Reply why, bool is_of_audit = false)
+      : who(&contender), workload(std::move(where)), reply(std::move(why)), in_audit(is_of_audit) {}
 
   const Contender* who;
   Workload workload;
   Reply reply;
-  bool in_audit = false;  // under conditions that no trial has
+  bool in_audit;  // under conditions that no trial has
 };
 
 // Throws unless the reply is ok: Disqualified for whoever is at fault, EnvironmentError for the

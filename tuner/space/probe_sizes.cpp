@@ -171,6 +171,8 @@ std::set<double> AxisProbes::small_values(const Configuration& configuration,
   const double part = std::floor(size_ / (sizes_a_buffer_ && size_ > kLarge ? 16 : 2));
   std::set<double> wanted{0, 1, is_float_ ? size_ / 2 : part + 1 - std::fmod(part, 2)};
   std::erase_if(wanted, [&](double size) { return size > size_; });
+  constexpr int kFewValues = 16;
+  for (int size = 2; !is_float_ && size_ <= kFewValues && size < size_; ++size) wanted.insert(size);
   if (sizes_a_buffer_) {
     wanted.insert({3, 7, 61, 1021, power_of_two_up_to(size_)});
     for (const std::int64_t tile : likely_tiles(configuration))

@@ -34,9 +34,9 @@ class AxisProbes {
   bool sizes_a_buffer() const { return sizes_a_buffer_; }
   Workload at(double value) const;
 
-  // 0, 1, half the tuned value (a sixteenth of a large size) and one less than it. For an axis that
-  // sizes a buffer, also small odd sizes, a power of two, and each likely tile of the configuration
-  // plus or minus 1.
+  // 0, 1, half the tuned value (a sixteenth of a large size) and one less than it; all below it if
+  // they are few. For an axis that sizes a buffer, also small odd sizes, a power of two, and each
+  // likely tile of the configuration plus or minus 1.
   std::set<double> small_values(const Configuration& configuration, const Allowed& allowed) const;
 
   // The steps by which to look for the far end of a span, the farthest first: four times the tuned

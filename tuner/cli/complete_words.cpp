@@ -11,9 +11,9 @@ namespace tunewright {
 namespace {
 
 // What the parser would expect after some words.
-class Expectation {
+class NextWord {
  public:
-  explicit Expectation(const CommandDescription& program) : command_(&program) {}
+  explicit NextWord(const CommandDescription& program) : command_(&program) {}
 
   void pass(const std::string& word) {
     if (word.starts_with('-') && (open_option_ == nullptr || has_value_)) {
@@ -94,10 +94,10 @@ class Expectation {
 
 std::string complete_words(std::span<const std::string> words) {
   const CommandDescription program = describe_program();
-  Expectation expectation(program);
-  if (words.empty()) return expectation.offers_for("");
-  for (const std::string& word : words.first(words.size() - 1)) expectation.pass(word);
-  return expectation.offers_for(words.back());
+  NextWord next_word(program);
+  if (words.empty()) return next_word.offers_for("");
+  for (const std::string& word : words.first(words.size() - 1)) next_word.pass(word);
+  return next_word.offers_for(words.back());
 }
 
 }  // namespace tunewright

@@ -23,6 +23,13 @@ std::vector<std::int64_t> telling_values(const KernelDefinition& kernel) {
   return {values.begin(), values.end()};
 }
 
+void set_number(NamedValues& among, const std::string& wanted, std::int64_t number) {
+  for (auto& [name, value] : among) {
+    if (name == wanted && !is_name(value))
+      value = std::holds_alternative<bool>(value) ? Value(number % 2 == 0) : Value(number);
+  }
+}
+
 }  // namespace
 
 std::set<NamedValues> possible_defaults(const KernelDefinition& kernel,
@@ -48,12 +55,10 @@ std::set<NamedValues> possible_defaults(const KernelDefinition& kernel,
     for (std::size_t i = 0; i < varying.size(); ++i) {
       const std::uint64_t bits = random_bits(i + 1, draw);
       const bool of_device = varying[i].starts_with("device.");
-      for (auto& [name, value] : of_device ? attributes : workload) {
-        if ((of_device ? "device." + name : name) != varying[i] || is_name(value) || bits % 2 == 0)
-          continue;
-        const std::int64_t drawn = values[bits / 2 % values.size()];
-        value = std::holds_alternative<bool>(value) ? Value(drawn % 2 == 0) : Value(drawn);
-      }
+      if (bits % 2 == 0) continue;
+      set_number(of_device ? attributes : workload,
+                 varying[i].substr(of_device ? varying[i].find('.') + 1 : 0),
+                 values[bits / 2 % values.size()]);
     }
     const std::optional<NamedValues> parameters = rules.default_at(workload, attributes);
     if (parameters && !found.contains(*parameters) &&

@@ -65,12 +65,10 @@ class AxisWalk {
   void walk_small_values(std::size_t axis, const AxisProbes& line) {
     constexpr double kAlwaysAffordableBytes = 1 << 20;
     std::set<double> values;
-    std::vector<SurveySubject*> all;
     for (SurveySubject& subject : survey_.subjects) {
       const Contender& tiled =
           subject.contender != nullptr ? *subject.contender : survey_.bed.incumbent();
       values.merge(line.small_values(tiled.configuration, survey_.allowed_for(subject)));
-      all.push_back(&subject);
     }
     for (const double value : values) {
       const Workload workload = line.at(value);
@@ -81,7 +79,7 @@ class AxisWalk {
                kAlwaysAffordableBytes)) {
         continue;
       }
-      check_all(line, value, all);
+      check_all(line, value, all_subjects());
       for (SurveySubject& subject : survey_.subjects) {
         if (subject.probes.contains(workload))
           subject.axes.at(axis).add(value, subject.probes.at(workload).finding);
@@ -109,9 +107,9 @@ class AxisWalk {
     return passed && !findings.empty();
   }
 
+  // After a time-out only the last step is tried, since each further one might wait as long.
   void walk_steps(std::size_t axis, const AxisProbes& line) {
-    std::vector<SurveySubject*> open;
-    for (SurveySubject& subject : survey_.subjects) open.push_back(&subject);
+    std::vector<SurveySubject*> open = all_subjects();
     bool timed_out = false;
     for (std::size_t i = 0; i < line.step_count() && !open.empty(); ++i) {
       if (timed_out && i + 1 < line.step_count()) continue;
@@ -119,18 +117,22 @@ class AxisWalk {
       for (const SurveySubject* subject : open)
         values.merge(line.step(i, survey_.allowed_for(*subject)));
       for (const double value : values) {
-        if (timed_out && i + 1 < line.step_count()) break;
         check_all(line, value, open);
         timed_out |= std::ranges::any_of(open, [&](const SurveySubject* subject) {
           const auto found = subject->probes.find(line.at(value));
           return found != subject->probes.end() && found->second.reply.status == Status::timed_out;
         });
       }
-      std::erase_if(open, [&](SurveySubject* subject) {
-        return record_step(*subject, axis, line, values) &&
-               !(timed_out && i + 1 < line.step_count());
-      });
+      std::erase_if(
+          open, [&](SurveySubject* subject) { return record_step(*subject, axis, line, values); });
     }
+  }
+
+  std::vector<SurveySubject*> all_subjects() const {
+    std::vector<SurveySubject*> all;
+    all.reserve(survey_.subjects.size());
+    for (SurveySubject& subject : survey_.subjects) all.push_back(&subject);
+    return all;
   }
 
   SurveyState& survey_;

@@ -62,9 +62,8 @@ std::vector<const Build*> HostFunctions::builds_that_shape_a_verdict() const {
 std::string HostFunctions::build_hash_with(const Build& build) const {
   std::string hash = build.compiled.build_hash;
   for (const Build* own : builds_that_shape_a_verdict()) {
-    hash = hash.empty() || own->compiled.build_hash.empty()
-               ? ""
-               : digest(hash + own->compiled.build_hash);
+    if (hash.empty() || own->compiled.build_hash.empty()) return "";
+    hash = Hasher().add(hash).add(own->compiled.build_hash).finish();
   }
   return hash;
 }

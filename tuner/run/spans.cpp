@@ -70,6 +70,7 @@ double next_value(const CachedAxis& axis, double value, double direction) {
 std::string to_text(const Span& span) {
   const auto end = [](double bound) { return std::isinf(bound) ? "" : fmt::format("{}", bound); };
   std::vector<std::string> parts;
+  parts.reserve(span.intervals.size() + 1);
   for (const auto& [axis, interval] : span.intervals) {
     parts.push_back(axis + "=" + end(interval.low) +
                     (interval.low == interval.high ? "" : ".." + end(interval.high)));

@@ -58,8 +58,8 @@ extern "C" __global__ void tunewright_spin(long long cycles) { wait_cycles(cycle
 extern "C" __global__ void tunewright_read_through(uint4* words, std::uint64_t count) {
   unsigned seen = 0;
   for (std::uint64_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count;
-       i += gridDim.x * blockDim.x) {
-    const uint4 word = __ldcg(words + i);
+       i += std::uint64_t{gridDim.x} * blockDim.x) {
+    const uint4 word = words[i];
     seen |= word.x | word.y | word.z | word.w;
   }
   if (seen != 0) words->x = seen;

@@ -98,6 +98,18 @@ TEST_F(Evidence, AFailureIsLookedForAgainAfterAnEdit) {
   EXPECT_EQ(served(999), "2");
 }
 
+TEST_F(Evidence, AFailureNarrowsAnOlderEntryOfTheSameMachineCode) {
+  write_variants("twice(y, x, n - (n == 1203));");
+  tune_and_export();
+  write("f.cpp", read("f.cpp") + "// nothing is mended\n");
+  write_spec(kReference, "300");
+  replace_in("spec.yaml", "reference:", "verify: {workloads: {n: [1203]}}\nreference:");
+  tune();
+  export_cache();
+  EXPECT_EQ(served(1000), "1");
+  EXPECT_EQ(served(1203), "2");
+}
+
 TEST_F(Evidence, ARerunOnOneScoredValueStillChecksTheOthers) {
   write_variants("for (long i = 0; i < n; ++i) y[i] = 2 * std::fmin(x[i], 10.f);");
   write_spec();

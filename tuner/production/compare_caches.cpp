@@ -68,7 +68,7 @@ void merge_kernel(CachedKernel& merged, CachedKernel later, OnConflict rule,
                                     : *pair.after);
   }
   merged.entries = std::move(entries);
-  narrow_by_failures(merged);
+  narrow_by_failures(merged, merged.failures);
 }
 
 }  // namespace

@@ -73,12 +73,11 @@ bool is_about(const CacheEntry& entry, const DeviceModel& device,
          (!parameters || std::ranges::is_permutation(*entry.parameters, *parameters));
 }
 
-void narrow_by_failures(CachedKernel& kernel) {
-  for (const Failure& failure : kernel.failures) {
+void narrow_by_failures(CachedKernel& kernel, std::span<const Failure> failures) {
+  for (const Failure& failure : failures) {
     const CacheEntry& record = failure.record;
     for (CacheEntry& entry : kernel.entries) {
-      if (is_about(entry, record.device, record.parameters) && !has_other_code(entry, record) &&
-          record.workload != entry.workload &&
+      if (is_about(entry, record.device, record.parameters) && record.workload != entry.workload &&
           covers(kernel.definition, entry.workload, entry.span, record.workload)) {
         entry.span = point_span(kernel.definition, entry.workload);
       }

@@ -1,6 +1,8 @@
 // What is known today of the places where a cache's entries were once checked.
 #pragma once
 
+#include <span>
+
 #include "tuner/production/cache_records.h"
 
 namespace tunewright {
@@ -15,7 +17,7 @@ bool is_about(const CacheEntry& entry, const DeviceModel& device,
               const std::optional<NamedValues>& parameters);
 
 // An entry whose span holds a failure of its configuration keeps only its own workload.
-void narrow_by_failures(CachedKernel& kernel);
+void narrow_by_failures(CachedKernel& kernel, std::span<const Failure> failures);
 
 // Takes from `earlier` the failures that `later` has since looked at again, with other code.
 void drop_superseded(std::vector<Failure>& earlier, const CachedKernel& later);

@@ -27,18 +27,49 @@ void bound_default_failures(const std::vector<const Dated*>& decisions, CachedKe
   }
 }
 
-// `decisions` are the oldest first.
-CachedKernel gather_kernel(const std::vector<const Dated*>& decisions) {
+// A survey looks again where the default has failed before, as far as it reaches.
+void drop_surveyed_again(std::vector<Failure>& failures, const Dated& later) {
+  const Decision& decision = later.decision;
+  std::erase_if(failures, [&](const Failure& failure) {
+    const auto is_in = [&](const NamedValues& around, const Span& span) {
+      return covers(later.definition, around, span, failure.record.workload);
+    };
+    const auto is_in_failure = [&](const Failure& other) {
+      return other.of_default && is_in(other.record.workload, other.record.span);
+    };
+    return failure.record.device == later.device.model &&
+           (failure.record.workload == decision.workload ||
+            std::ranges::any_of(decision.failures, is_in_failure) ||
+            (decision.default_span && is_in(decision.workload, *decision.default_span)));
+  });
+}
+
+// `decisions` are the oldest first. Of those that are not among the `latest`, only the failures
+// count.
+CachedKernel gather_kernel(const std::vector<const Dated*>& decisions,
+                           const std::set<const Dated*>& latest) {
   CachedKernel kernel{decisions.back()->definition};
+  std::vector<Failure> of_replaced;
   for (const Dated* dated : decisions) {
-    CachedKernel own{kernel.definition, {}, dated->decision.failures};
+    const std::vector<Failure>& failures = dated->decision.failures;
+    drop_surveyed_again(of_replaced, *dated);
+    if (!latest.contains(dated)) {
+      narrow_by_failures(kernel, failures);
+      std::ranges::copy_if(failures, std::back_inserter(of_replaced), &Failure::of_default);
+      continue;
+    }
+    CachedKernel own{kernel.definition, {}, failures};
     if (dated->decision.winner) own.entries.push_back(*dated->decision.winner);
     drop_superseded(kernel.failures, own);
     narrow_if_loosened(dated->definition, kernel.definition, own.entries);
     std::ranges::move(own.entries, std::back_inserter(kernel.entries));
     std::ranges::move(own.failures, std::back_inserter(kernel.failures));
   }
-  bound_default_failures(decisions, kernel);
+  std::ranges::move(of_replaced, std::back_inserter(kernel.failures));
+  std::vector<const Dated*> standing;
+  std::ranges::copy_if(decisions, std::back_inserter(standing),
+                       [&](const Dated* dated) { return latest.contains(dated); });
+  bound_default_failures(standing, kernel);
   return kernel;
 }
 
@@ -55,7 +86,9 @@ void add_decisions(std::vector<Dated> all, StoredWinners& stored) {
     const EntryKey key{name, dated.device.model, dated.decision.workload};
     if (redefined.contains(name)) {
       stored.outdated.insert(key);
-    } else if (!stored.decisions.contains(key)) {
+    } else if (stored.decisions.contains(key)) {
+      kept.push_back(&dated);
+    } else {
       kept.push_back(&stored.decisions.emplace(key, std::move(dated)).first->second);
       if (const std::optional<CacheEntry>& winner = kept.back()->decision.winner) {
         for (const auto& [file, digest] : winner->sources)
@@ -63,9 +96,11 @@ void add_decisions(std::vector<Dated> all, StoredWinners& stored) {
       }
     }
   }
+  std::set<const Dated*> latest;
+  for (const auto& [key, dated] : stored.decisions) latest.insert(&dated);
   for (auto& [name, decisions] : by_kernel) {
     std::ranges::reverse(decisions);
-    stored.cache.kernels.push_back(gather_kernel(decisions));
+    stored.cache.kernels.push_back(gather_kernel(decisions, latest));
   }
 }
 
@@ -146,7 +181,7 @@ std::vector<CacheEntry> apply_later_evidence(CachedKernel& kernel, const StoredW
     (reason ? disproved : kept).push_back(std::move(entry));
   }
   kernel.entries = std::move(kept);
-  narrow_by_failures(kernel);
+  narrow_by_failures(kernel, kernel.failures);
   drop_needless_failures(kernel);
   return disproved;
 }

@@ -64,6 +64,7 @@ std::vector<Spec> judges_of(GatheredWinners& gathered, const WinnerSources& sour
 GatheredWinners gather_winners(const WinnerSources& sources, const std::vector<Spec>& specs,
                                const Listener& listener) {
   std::vector<TuningCache> caches;
+  caches.reserve(sources.caches.size() + 1);
   for (const fs::path& file : sources.caches) caches.push_back(read_cache(file));
   const Listener silence{.warn = [](const std::string&) {}};
   const std::vector<std::string> known =

@@ -31,7 +31,7 @@ jobs:
     runs-on: [self-hosted, linux, gpu]
     timeout-minutes: 300
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           clean: false  # keeps the build
       - run: rm -rf build/nightly && scripts/setup --minimal
@@ -39,7 +39,7 @@ jobs:
       # If this cannot be found out, the job ends here rather than start a new history.
       - name: Find the last history
         id: last
-        uses: actions/github-script@v7
+        uses: actions/github-script@v8
         with:
           result-encoding: string
           script: |
@@ -52,7 +52,7 @@ jobs:
             if (!last) core.warning("There is no history yet, so this run starts one.");
             return last ? String(last.workflow_run.id) : "";
 
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         if: steps.last.outputs.result != ''
         with:
           name: history
@@ -81,7 +81,7 @@ jobs:
         run: cat build/nightly/summary.md >>"$GITHUB_STEP_SUMMARY"
 
       - name: Keep the history
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         if: ${{ !cancelled() && hashFiles('build/nightly/summary.md') != '' }}
         with:
           name: history
@@ -90,7 +90,7 @@ jobs:
           overwrite: true
 
       - name: Keep the report
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: report

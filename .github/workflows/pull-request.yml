@@ -22,7 +22,7 @@ jobs:
     timeout-minutes: 90
     steps:
       - run: apt-get update -qq && apt-get install -y -qq git
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: scripts/test
       - run: scripts/lint
@@ -33,20 +33,22 @@ jobs:
     container: debian:12
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
-        with:
-          ref: ${{ github.event.pull_request.base.sha }}
-          path: old
-      - uses: actions/checkout@v4
+      - run: apt-get update -qq && apt-get install -y -qq git
+      - uses: actions/checkout@v6
         with:
           path: new
+          fetch-depth: 2
+      # The checkout is a merge into the target branch as it is now. The event's base may be older,
+      # and would add other people's changes to the comparison.
+      - name: Check out the merge's first parent
+        run: git -c safe.directory='*' -C new worktree add --detach ../old HEAD^1
 
       - name: Build both sides
         run: |
+          new/scripts/setup --minimal --no-cuda
           for side in old new; do
             (
               cd "$side"
-              scripts/setup --minimal
               cmake --preset release -DTUNEWRIGHT_CUDA=OFF -DTUNEWRIGHT_TESTS=OFF
               cmake --build --preset release --target tunewright bench
             )
@@ -72,7 +74,7 @@ jobs:
         if: ${{ !cancelled() && hashFiles('summary.md') != '' }}
         run: cat summary.md >>"$GITHUB_STEP_SUMMARY"
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: comparison

@@ -1,10 +1,12 @@
 #!/bin/bash
 # One search on all GPUs of a Slurm job. Its arguments are those of `tunewright tune`:
 #   sbatch --nodes=4 tune.sh radix_sort_keys --db results.db --budget 2000
+# It takes whole nodes. --mem=0 asks for all their memory, which --exclusive alone does not.
 # Submitted again or requeued, with any number of nodes, it resumes.
 #SBATCH --job-name=tunewright
 #SBATCH --ntasks-per-node=1
 #SBATCH --exclusive
+#SBATCH --mem=0
 #SBATCH --time=04:00:00
 #SBATCH --requeue
 #SBATCH --open-mode=append

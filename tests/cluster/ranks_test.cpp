@@ -84,6 +84,15 @@ TEST_F(Ranks, OneRankWritesAndPrintsSoThereIsOneAnswer) {
   EXPECT_THAT(outcome.err, HasSubstr("2 of the 3 ranks have no device of their own"));
 }
 
+TEST_F(Ranks, ALauncherThatGivesNoSizeStillMakesOneSearch) {
+  const Outcome outcome =
+      run_program(mpirun(path()) + tuning_ranks(2, {"-u", "OMPI_COMM_WORLD_SIZE"}));
+  EXPECT_EQ(outcome.counts(), (Counts{{"ok", 12}})) << outcome.err;
+  EXPECT_EQ(query("SELECT count(*) FROM runs"), "1");
+  EXPECT_THAT(run("PALS_RANKID=3 tune spec.yaml --db other.db").err,
+              HasSubstr("more than 3 tasks, but MPI counts 1"));
+}
+
 TEST_F(Ranks, CompilesAreSharedOutAndNeverRepeatedByALaterRun) {
   write_program("logged", "case $* in *-MD*) echo \"$OMPI_COMM_WORLD_RANK\" >>" +
                               path("compiles").string() + "; sleep 1;; esac\nexec c++ \"$@\"");

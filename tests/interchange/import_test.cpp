@@ -57,6 +57,25 @@ class Import : public HostProject {
   }
 };
 
+TEST_F(Import, TakesTheUnitOfKttsConvertedResults) {
+  const RecordedFile file =
+      read_recorded_file(write("t4.json", R"({"results": [{"configuration": {"x": 1},
+      "invalidity": "correct", "objectives": ["TotalDuration"], "times": {"runtimes": [250]},
+      "measurements": [{"name": "TotalDuration", "value": 250, "unit": "Microseconds"}]}]})"));
+  EXPECT_EQ(file.sweeps.at(0).rows.at(0).time_ms, 0.25);
+  EXPECT_EQ(file.sweeps[0].rows[0].samples_ms, std::vector{0.25});
+}
+
+TEST_F(Import, ReadsATableAsPeopleTypeIt) {
+  const RecordedFile file =
+      read_recorded_file(write("t.csv",
+                               "Kernel,Workload.n,PARAMETER.block,TIME_MS\u00a0\nmy\u00a0blur,2^20,"
+                               "64,1\nmy blur,1048576,128,2\n"));
+  ASSERT_EQ(file.sweeps.size(), 1);
+  EXPECT_EQ(file.sweeps[0].workload, (NamedValues{{"n", std::int64_t{1} << 20}}));
+  EXPECT_EQ(file.sweeps[0].parameters, std::vector<std::string>{"block"});
+}
+
 TEST_F(Import, EveryFormatGivesTheSameRows) {
   const auto expected =
       ElementsAre("y=2 x='a' 1.5", "y=1 x='a' compile_failed", "y=1 x='b' launch_failed");
@@ -86,6 +105,8 @@ TEST_F(Import, AMistakeGetsItsLineAndCause) {
            {changed(kOpenCache, "\"y\": 1,", "\"y\" 1,"), ":6: malformed JSON"},
            {changed(kOpenCache, "\"y\": 1,", ""), ":6: this entry lacks the parameter 'y'"},
            {changed(kOpenCache, "Compilation", "Other"), ":6: unknown outcome"},
+           {changed(kT4Results, "timeunit", "note"), "this time has no unit"},
+           {"{\"Metadata\": {}, \"Results\": []}", "KTT's own JSON"},
            {changed(kT4Results, "microseconds", "ticks"), "unknown time unit 'ticks'"},
            {changed(kT4Results, "\"metadata\":", "\"metadata\""), ":8: malformed JSON"},
            {changed(kTable, "OK", "okay"), ":2: unknown status 'okay'"},

@@ -130,6 +130,24 @@ TEST_F(T1, BecomesASpecWithTheSameSpaceLaunchAndArguments) {
   EXPECT_EQ(spec.arguments[2].value.number(bindings), 0.5);
 }
 
+TEST_F(T1, ARandomFillIsThatOfTheTunerWhichReadsTheFile) {
+  write("k.cu", "");
+  for (const auto& [size, fill] :
+       std::map<std::string, std::string>{{R"("GlobalSize": {"X": "8"})", "[0, 2.5]"},
+                                          {R"("ProblemSize": [8])", "[-1.732, 1.732]"}}) {
+    write(
+        "k.json",
+        t1_file(
+            kTwoParameters, "x > 0",
+            "{" + size +
+                R"(, "Language": "CUDA", "KernelName": "k", "KernelFile": "k.cu", "LocalSize": {"X": "x"},
+"Arguments": [{"Name": "v", "Type": "float", "MemoryType": "Vector", "Size": 8, "FillType": "Random", "FillValue": 2.5}]})"));
+    fs::remove(path("spec.yaml"));
+    run("import k.json -o spec.yaml");
+    EXPECT_THAT(read("spec.yaml"), HasSubstr("fill: {uniform: " + fill));
+  }
+}
+
 TEST_F(T1, WhatIsLeftToFillInIsListedAndAnEditedSpecIsKept) {
   write("k.json", t1_file(kTwoParameters, "x > y", R"({
 "Language": "Vulkan", "KernelName": "k", "KernelFile": "gone\nbackend: host",

@@ -113,6 +113,27 @@ TEST_F(CacheCommands, ACardIsItsOwnModelWithALittleLessMemoryButNotWithHalf) {
   EXPECT_EQ(answers, "id=1 exact\nid=1 exact\nid=2 exact\nid=1 architecture\nid=2 architecture\n");
 }
 
+TEST(DeviceModel, StaysTheSameWhenItsOpenclDriverIsUpgraded) {
+  const auto model = [](const char* name, const char* architecture = "gpu_1",
+                        std::int64_t memory = 8) {
+    return DeviceModel{"opencl", name, architecture, 4, memory};
+  };
+  const auto is_own = [](const DeviceModel& device, const DeviceModel& tuned_on) {
+    const auto rank = tunings::detail::rank_model(device, tuned_on);
+    EXPECT_EQ(rank && !std::get<0>(*rank), device == tuned_on) << device.name;
+    return device == tuned_on;
+  };
+  EXPECT_TRUE(is_own(model("pthread-skylake-avx512-Xeon E5-2690", "cpu_8086", 22),
+                     model("cpu-haswell-Xeon E5-2690", "cpu_10006", 16)));
+  EXPECT_TRUE(is_own(model("RX 560 (POLARIS11, DRM 3.26.0, LLVM 6.0.1)"),
+                     model("RX 560 (radeonsi, LLVM 15.0.7)")));
+  EXPECT_TRUE(is_own(model("gfx90a:sramecc+:xnack-"), model("gfx90a")));
+  EXPECT_TRUE(is_own(model("UHD Graphics 630 [0x3e9b]"), model("UHD Graphics 630")));
+  EXPECT_FALSE(is_own(model("Graphics [0xa780]"), model("Graphics [0x56a0]")));
+  EXPECT_FALSE(is_own(model("cpu-haswell-Xeon E5-2690", "cpu_1"),
+                      model("cpu-haswell-Xeon E5-2620", "cpu_1")));
+}
+
 TEST_F(CacheCommands, AModelWhoseMemoryIsNotGivenHasThatOfTheNearest) {
   TuningCache cache = id_cache({id_entry(8, 1)});
   cache.devices[0].attributes = {{"memory_bytes", integer(100)}};

@@ -98,6 +98,20 @@ TEST_F(SavedFile, ASpecWithACommaAfterItsLastBrace) {
               HasSubstr("spec.yaml:2: this is not valid YAML"));
 }
 
+TEST_F(SavedFile, ASpecWithACaretForAPowerIsRefused) {
+  const auto space_with = [&](const std::string& keys) {
+    write("k.cpp", "");
+    write("k.yaml",
+          "{name:\u00a0k, backend: host, source: k.cpp, function: k, arguments: [{name: y, type: "
+          "f32, size: 1, role: out}], parameters: {a: [1, 2]}, " +
+              keys + "}");
+    return run("space k.yaml");
+  };
+  EXPECT_THAT(space_with("workloads: {n: [2^20]}").err, HasSubstr("2**20"));
+  EXPECT_THAT(space_with("constraints: [2 ^ a < 9]").err, HasSubstr("2**a"));
+  EXPECT_EQ(space_with("constraints: [a ^ 1 < 9]").err, "");
+}
+
 TEST_F(SavedFile, ATableOfTrials) {
   expect_the_same(kImport, "chunk,ratio,mode,time_ms\n30000,0.5,plain,1.25\n16,1.125,tiled,30000\n",
                   {{{",", ";"}},

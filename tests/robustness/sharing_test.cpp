@@ -36,6 +36,19 @@ TEST_F(SharedDatabase, ServesTwoRunsAndAReaderFromNothing) {
   }
 }
 
+TEST_F(SharedDatabase, NamesAFileSystemThatHasNoLocks) {
+  write("no_locks.c", R"(#include <errno.h>
+      int fcntl(int file, int command, ...) { errno = ENOSYS; return -1; }
+      int fcntl64(int file, int command, ...) { errno = ENOSYS; return -1; })");
+  ASSERT_EQ(run_program({"cc", "-shared", "-fPIC", "no_locks.c", "-o", "no_locks.so"}).status, 0);
+  write("run.json", R"({"benchmarks": [{"name": "a", "real_time": 1}]})");
+  const Outcome outcome =
+      run("ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD=./no_locks.so track add run.json --db "
+          "history.db");
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.err, testing::HasSubstr("has no file locks"));
+}
+
 TEST_F(SharedDatabase, KeepsEveryCommitOfTwoWritersAcrossCheckpoints) {
   const auto write_for_a_while = [&](const std::string& name, int& written) {
     Database database(path("results.db"), Database::Mode::create);

@@ -1,5 +1,3 @@
-#include "tuner/track/compare.h"
-
 #include "tests/tracking/nights.h"
 
 namespace tunewright {
@@ -93,28 +91,6 @@ TEST_F(Compare, CanAllowMissingBenchmarksButNoSlowerOnes) {
   EXPECT_EQ(compare(both, repeated({{"a", 200}}), "--allow-missing").status, 1);
 }
 
-TEST(Comparison, SeldomFlagsIdenticalCode) {
-  std::mt19937 random;
-  std::student_t_distribution<double> noise(4);
-  for (const std::size_t count : {2, 3, 5, 9, 20}) {
-    const auto measure = [&] {
-      BenchmarkResult result;
-      while (result.times_ns.size() < count)
-        result.times_ns.push_back(std::exp(0.1 * noise(random)));
-      std::ranges::sort(result.times_ns);
-      result.metrics[kRealTime] =
-          (result.times_ns[(count - 1) / 2] + result.times_ns[count / 2]) / 2;
-      return result;
-    };
-    int flagged = 0;
-    for (int i = 0; i < 2000; ++i) {
-      const track::Verdict verdict = track::compare_results(measure(), measure(), 5).verdict;
-      flagged += verdict == track::Verdict::slower || verdict == track::Verdict::faster ? 1 : 0;
-    }
-    EXPECT_LE(flagged, 30) << count << " repetitions";
-  }
-}
-
 TEST_F(Compare, NormalisesTimeUnits) {
   const Json::Value json =
       compare(repeated({{"a", 2500}}), repeated({{"a", 0.0025}}, 0.002, "ms")).json();
@@ -137,28 +113,6 @@ TEST_F(Compare, ReadsPastAggregatesComplexityRowsAndNan) {
   EXPECT_THAT(fields_of(outcome.json()["benchmarks"]), ElementsAre("old", "row_mean", "few"));
   EXPECT_THAT(fields_of(outcome.json()["benchmarks"], "old_ns"),
               ElementsAre("4.0", "7.0", "2000.0"));
-}
-
-TEST_F(Compare, ReadsNvbench) {
-  const auto file = [](const std::string& seconds, const std::string& reason) {
-    return R"({"devices": [{"id": 0, "name": "Card"}], "benchmarks": [{"name": "scan", "states": [
-      {"name": "T=I8", "device": 0, "summaries": null, "is_skipped": true, "skip_reason": ")" +
-           reason + R"("},
-      {"name": "T=F32", "device": 0, "summaries": [
-        {"tag": "nv/cold/sample_size", "data": [{"name": "value", "value": "500"}]},
-        {"tag": "nv/cold/time/gpu/stdev/relative", "data": [{"name": "value", "value": "0.01"}]},
-        {"tag": "nv/cold/time/gpu/mean", "data": [{"name": "value", "value": ")" +
-           seconds + R"("}]}]}]}]})";
-  };
-  const Json::Value json =
-      compare(file("0.002", "too narrow"), file("0.0022", "too narrow")).json();
-  EXPECT_EQ(json["benchmarks"][0]["name"], "scan/T=F32");
-  EXPECT_DOUBLE_EQ(json["benchmarks"][0]["old_ns"].asDouble(), 2e6);
-  EXPECT_EQ(json["benchmarks"][0]["verdict"], "slower");
-  EXPECT_THAT(fields_of(json["skipped"], "message"), ElementsAre("too narrow"));
-  const Outcome threw =
-      compare(file("0.002", "too narrow"), file("0.002", "Unexpected error: no memory"));
-  EXPECT_THAT(fields_of(threw.json()["failed"]), ElementsAre("scan/T=I8"));
 }
 
 TEST_F(Compare, ListsMissingAndFailedBenchmarksAndFails) {

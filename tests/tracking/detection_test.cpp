@@ -114,9 +114,63 @@ TEST(Detection, FailsEveryNightForALossThatFitsNoSteps) {
   }
 }
 
+TEST(Detection, FailsUntilTheFixWhateverGainsCameBefore) {
+  for (unsigned seed = 0; seed < 5; ++seed) {
+    std::vector<double> gradual = series_of({{110, 100}}, seed);
+    for (int i = 10; i < 110; ++i)
+      gradual[i] *= std::pow(0.99, std::min(i, 70) - 10) * (i < 70 ? 1 : 1.5);
+    expect_failing(gradual, 70, 75);
+    expect_failing(
+        series_of({{12, 100}, {7, 96}, {7, 92}, {7, 88}, {7, 84}, {7, 80}, {40, 99}}, seed), 47,
+        52);
+    for (const Finding& finding : news_of(series_of({{30, 100}, {20, 150}, {3, 100}}, seed))) {
+      EXPECT_NE(finding.status, Finding::Status::regression);
+    }
+  }
+}
+
+TEST(Detection, FailsForALossAfterOnlyOneOrTwoRuns) {
+  for (unsigned seed = 0; seed < 10; ++seed) {
+    expect_failing(series_of({{1, 100}, {40, 1000}}, seed), 1, 12);
+    expect_failing(series_of({{2, 100}, {40, 130}}, seed), 2, 20);
+  }
+}
+
+TEST(Detection, ListsALossThatComesAndGoesUntilItIsAccepted) {
+  for (const int period : {3, 7}) {
+    std::vector<double> values = series_of({{100, 100}});
+    for (int i = 30; i < 100; i += period) values[i] *= 3;
+    const std::vector<Finding> news = news_of(values);
+    ASSERT_EQ(news.size(), 1) << period;
+    EXPECT_EQ(news[0].status, Finding::Status::suspected);
+    EXPECT_EQ(news[0].change.kind, Change::Kind::intermittent);
+    EXPECT_EQ(news[0].change.index, 30);
+    EXPECT_NEAR(news[0].change.after, 300, 10);
+    EXPECT_THAT(news_of(values, AcceptedLevel{70, 100}), IsEmpty());
+  }
+}
+
+TEST(Detection, TakesTwoLevelsForNoiseFromTheFirstNight) {
+  const auto two_levels = [](std::mt19937& random) {
+    return normal_noise(random) + (random() % 2 == 0 ? 0.7 : 0);
+  };
+  int failures = 0;
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    const std::vector<double> values = series_of({{30, 100}}, seed, two_levels);
+    for (std::size_t count = 1; count <= values.size(); ++count) {
+      const std::span nights(values.data(), count);
+      for (const Finding& finding :
+           find_news(nights, detect_changes(nights), {"time"}, {}, 1 + std::log(100))) {
+        failures += finding.status == Finding::Status::regression ? 1 : 0;
+      }
+    }
+  }
+  EXPECT_LE(failures, 1);
+}
+
 TEST(Detection, HoldsASeriesToALevelThatWasAcceptedEarly) {
   for (unsigned seed = 0; seed < 20; ++seed) {
-    const AcceptedLevel accepted{10, 150};
+    const AcceptedLevel accepted{12, 150};
     expect_failing(series_of({{10, 100}, {3, 150}, {17, 170}}, seed), 13, 19, accepted);
     EXPECT_THAT(news_of(series_of({{10, 100}, {20, 150}}, seed), accepted), IsEmpty());
   }

@@ -36,7 +36,7 @@ TEST_F(GoldenDatabase, GivesAllOfTheHistoryOfVersionTwo) {
   EXPECT_THAT((std::array{toolkit, driver, cache}), ElementsAre("13.0", "580", "a.twc"));
   ASSERT_EQ(history.benchmarks.size(), 2);
   const History::Benchmark &broken = history.benchmarks[0], &renamed = history.benchmarks[1];
-  EXPECT_EQ(broken.last_gap.value().message, "wrong output");
+  EXPECT_EQ(broken.gaps.at(0).message, "wrong output");
   EXPECT_EQ(broken.acceptances.at(0).note, "known");
   EXPECT_THAT(renamed.series.at(kRealTime).values, ElementsAre(1500, 2500));
   EXPECT_THAT(renamed.series.at("bytes_per_second").values, ElementsAre(8, 4));

@@ -113,7 +113,7 @@ TEST_F(Report, OfAHistoryAloneFitsAPhoneInTheDarkAndFilters) {
   EXPECT_THAT(texts(seen["sections"]), ElementsAre("What changed", "History"));
   EXPECT_THAT(texts(seen["plotted"]), ElementsAre(long_name));
   EXPECT_EQ(seen["dark"], true);
-  EXPECT_THAT(seen["text"].asString(), HasSubstr("Accepted from 2026-01-13: intended"));
+  EXPECT_THAT(seen["text"].asString(), HasSubstr("Accepted from 2026-01-18: intended"));
 }
 
 TEST_F(Report, OfTuningAloneShowsEachKernelsWinners) {

@@ -96,15 +96,18 @@ using ModelRank = std::tuple<bool, double, bool, double>;
 
 template <class Model>
 std::optional<ModelRank> rank_model(const DeviceModel& device, const Model& tuned_on) {
-  if (device.architecture != tuned_on.architecture || device.backend != tuned_on.backend) {
-    return std::nullopt;
-  }
-  const bool renamed = device.name != tuned_on.name;
+  if (device.backend != tuned_on.backend) return std::nullopt;
+  const bool renamed =
+      hardware_name(device.backend, device.name) != hardware_name(device.backend, tuned_on.name);
+  const bool same_cpu =
+      !renamed && is_opencl_cpu(device.architecture) && is_opencl_cpu(tuned_on.architecture);
+  if (device.architecture != tuned_on.architecture && !same_cpu) return std::nullopt;
   const double size = ratio(static_cast<double>(device.multiprocessors),
                             static_cast<double>(tuned_on.multiprocessors));
   const double memory =
       ratio(static_cast<double>(device.memory_bytes), static_cast<double>(tuned_on.memory_bytes));
-  return ModelRank{renamed || size != 1 || memory > kSameMemoryRatio, size, renamed, memory};
+  return ModelRank{renamed || size != 1 || (memory > kSameMemoryRatio && !same_cpu), size, renamed,
+                   memory};
 }
 
 constexpr Match match_of(const ModelRank& rank, double distance) {

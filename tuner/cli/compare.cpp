@@ -13,6 +13,13 @@ std::vector<std::string> differences_in_setup(const BenchmarkRun& before,
   if (before.machine != after.machine) {
     notes.push_back(fmt::format("The machines differ: {} -> {}.", before.machine, after.machine));
   }
+  if (const std::string change = describe_library_change(before.source, after.source);
+      !change.empty()) {
+    const bool converted = before.source.library_version() && after.source.library_version();
+    notes.push_back(fmt::format(
+        "Also changed: {}. Times of benchmarks with several threads {}.", change,
+        converted ? "are given as the new one reports them" : "may mean something else in each"));
+  }
   for (const auto& [device, setup] : after.devices) {
     if (!before.devices.contains(device)) {
       if (!device.empty()) notes.push_back("The old run did not use " + device + ".");

@@ -5,12 +5,16 @@
 
 #include "tuner/cli/track_options.h"
 #include "tuner/expression/suggest.h"
+#include "tuner/support/plain_spaces.h"
 
 namespace tunewright {
 namespace {
 
 bool name_matches(const std::string& pattern, const std::string& name) {
-  return pattern == name || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+  const std::string wanted = with_plain_spaces(pattern), plain = with_plain_spaces(name);
+  // A pattern may hold an NVBench device's index, as the program prints it.
+  return wanted == plain || fnmatch(wanted.c_str(), plain.c_str(), 0) == 0 ||
+         fnmatch(without_device_index(wanted).c_str(), plain.c_str(), 0) == 0;
 }
 
 struct TrackAcceptCommand {
@@ -75,7 +79,7 @@ struct TrackAcceptCommand {
       }
       for (const History::Benchmark& to : history.benchmarks) {
         if (to.device != from.device || to.name != new_name) continue;
-        writer.rename(from, to);
+        writer.rename(history, from, to);
         // Noted at a run after its last good one, this would also accept that it fails.
         const std::size_t run = to.series.empty() ? 0 : to.series.at(kRealTime).runs.front();
         writer.accept(history, to, {std::nullopt, run, 0, "was " + from.name + ": " + note});

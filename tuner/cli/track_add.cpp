@@ -65,7 +65,9 @@ struct TrackAddCommand {
   static std::string key_of(const BenchmarkRun& run, const std::string& stated_date) {
     std::vector<std::string> parts;
     for (const BenchmarkResult& result : run.results) {
-      const double time = result.metrics.empty() ? 0 : result.metrics.at(kRealTime);
+      // Every version of NVBench gives a mean, so that identifies its runs.
+      const std::string& metric = result.metrics.contains(kMeanTime) ? kMeanTime : kRealTime;
+      const double time = result.metrics.empty() ? 0 : result.metrics.at(metric);
       parts.push_back(fmt::format("{}\n{}\n{}", result.device, result.name, time));
     }
     std::ranges::sort(parts);

@@ -9,6 +9,9 @@ namespace tunewright {
 
 // The relay starts `tunewright internal-rank DESCRIPTOR tune ...`.
 inline constexpr const char* kRankCommand = "internal-rank";
+// The relay is told the number of ranks or, if the launcher does not give it, this and its own
+// rank.
+inline constexpr const char* kAboveRank = "more than ";
 
 struct Frame {
   enum class Kind : std::int32_t {

@@ -26,6 +26,11 @@ std::string launched_ranks() {
   for (const char* variable : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
     if (const char* count = std::getenv(variable)) return count;
   }
+  // Some launchers, such as HPE's PALS, give only a rank. MPI itself then knows the number.
+  for (const char* variable :
+       {"PMIX_RANK", "PMI_RANK", "PMI_ID", "PALS_RANKID", "OMPI_COMM_WORLD_RANK"}) {
+    if (const char* rank = std::getenv(variable)) return std::string(kAboveRank) + rank;
+  }
   return "1";
 }
 
@@ -34,7 +39,7 @@ std::string launched_ranks() {
 void become_relay_if_launched(const std::vector<std::string>& words) {
   const std::string ranks = launched_ranks();
   // mpirun cannot end its ranks when it is killed itself, and only those that use MPI notice.
-  if (std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr) ::prctl(PR_SET_PDEATHSIG, SIGTERM);
+  if (std::getenv("OMPI_COMM_WORLD_RANK") != nullptr) ::prctl(PR_SET_PDEATHSIG, SIGTERM);
   if (ranks == "1" || std::ranges::count(words, kNoMpiOption) != 0) return;
   const fs::path tool = fs::canonical(own_executable()),
                  relay = tool.parent_path() / "tunewright-mpi";

@@ -51,7 +51,9 @@ std::string identify(const OpenclDeviceEntry& device, const std::string& platfor
   const auto is_taken = [&](const OpenclDeviceEntry& other) { return other.info.uuid == uuid; };
   for (int twin = 0; uuid.empty() || std::ranges::any_of(earlier, is_taken); ++twin) {
     Hasher hasher;
-    hasher.add(platform).add(device.info.model.name).add(pci_address(device.id));
+    hasher.add(platform)
+        .add(hardware_name("opencl", device.info.model.name))
+        .add(pci_address(device.id));
     uuid = "OCL-" + hasher.add(std::to_string(twin)).finish().substr(0, 16);
   }
   return uuid;

@@ -13,6 +13,16 @@
 namespace tunewright {
 namespace {
 
+// A size as people type it in a table: 2^20 or 2**20.
+std::optional<Value> power_in(std::string cell, const std::string& origin) {
+  const std::size_t mark = cell.find_first_of("^*");
+  if (mark == std::string::npos || cell.find_first_not_of("0123456789^* ") != std::string::npos)
+    return std::nullopt;
+  if (cell[mark] == '^') cell.replace(mark, 1, "**");
+  if (cell.compare(mark, 2, "**") != 0) return std::nullopt;
+  return read_constant(cell, origin);
+}
+
 // Reads a plain table, whose other columns are parameters, or one that `export` wrote, which marks
 // them with a prefix.
 class CsvSweepReader {
@@ -22,9 +32,9 @@ class CsvSweepReader {
     std::vector<Column> unmarked;
     for (std::size_t i = 0; i < csv.header().size(); ++i) {
       const std::string &name = csv.header()[i], lower = lower_case(name);
-      if (name.starts_with("parameter.")) {
+      if (lower.starts_with("parameter.")) {
         parameters_.push_back({name.substr(name.find('.') + 1), i});
-      } else if (name.starts_with("workload.")) {
+      } else if (lower.starts_with("workload.")) {
         axes_.push_back({name.substr(name.find('.') + 1), i});
         subjects_.push_back(axes_.back());
       } else if (lower == "kernel" || lower == "device") {
@@ -47,7 +57,7 @@ class CsvSweepReader {
     }
     if (marked_) {
       row.message = text_of(line, "message");
-      row.cold_cache = text_of(line, "cache") == "cold";
+      row.cold_cache = lower_case(text_of(line, "cache")) == "cold";
       row.throttled = lower_case(text_of(line, "throttled")) == "true";
       if (!text_of(line, "clock_ratio").empty())
         row.conditions.clock_ratio = csv_.number(line, csv_.column("clock_ratio"));
@@ -169,9 +179,9 @@ class CsvSweepReader {
       const std::string& cell = line.cells[index];
       if (cell.empty() && marked_) continue;  // another kernel's column
       if (cell.empty()) csv_.fail(line, "'" + name + "' has no value");
-      Value value = recorded_value(text_of_csv_cell(cell));
-      if (is_name(value) &&
-          cell.find_first_not_of("0123456789 ,.'\u00a0\u202f") == std::string::npos) {
+      Value value = power_in(cell, fmt::format("{}:{}", csv_.file().string(), line.line))
+                        .value_or(recorded_value(text_of_csv_cell(cell)));
+      if (is_name(value) && cell.find_first_not_of("0123456789 ,.'") == std::string::npos) {
         csv_.fail(line, fmt::format("write '{}' of '{}' as a plain number, such as 1024 or 0.5",
                                     cell, name));
       }

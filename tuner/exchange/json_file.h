@@ -22,6 +22,8 @@ class JsonFile {
 
   // With the list empty.
   const Json::Value& root() const { return root_; }
+  // What the offsets of root()'s values refer to, in a file with no list.
+  std::string_view text() const { return text_; }
   const std::string& list_name() const { return list_name_; }
 
   // An InputError from `read` gets the entry's line. Returns a warning if the file ends early.

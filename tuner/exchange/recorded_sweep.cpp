@@ -35,6 +35,11 @@ RecordedFile read_recorded_file(const std::filesystem::path& file) {
     read_kernel_tuner_cache(json, builder);
     return std::move(builder).finish(file, "kernel_tuner");
   }
+  if (!member(json.root(), "Results").isNull()) {
+    throw InputError(file.string() +
+                     " is in KTT's own JSON; save it as T4, or convert it with KTT's "
+                     "Scripts/ConvertJsonOutput.py");
+  }
   throw InputError(file.string() +
                    (member(json.root(), "ConfigurationSpace").isNull()
                         ? " has neither the 'results' of T4 nor the 'cache' of Kernel Tuner"

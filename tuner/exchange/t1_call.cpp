@@ -103,8 +103,18 @@ std::string fill_of(const Json::Value& argument, const std::string& name, bool i
                     source = text_member(argument, "DataSource");
   const Json::Value& value = member(argument, "FillValue");
   if (kind == "Random") {
-    const bool has_limit = !is_float && number_in(value) >= 2.0;
-    return has_limit ? fmt::format("{{uniform: [0, {:.0f}]}}", *number_in(value)) : "uniform";
+    // Kernel Tuner, whose files have a ProblemSize, draws from the standard normal distribution
+    // and ignores FillValue. KTT draws from 0 up to FillValue.
+    if (is_float && draft.names.subscripts.contains("ProblemSize")) {
+      draft.notes.push_back(
+          "'" + name + "' is uniform, with the mean and variance of Kernel Tuner's normal data");
+      return "{uniform: [-1.732, 1.732]}";
+    }
+    const double limit = number_in(value).value_or(0);
+    if (!is_float) return limit >= 2 ? fmt::format("{{uniform: [0, {:.0f}]}}", limit) : "uniform";
+    return limit == 0
+               ? "uniform"
+               : fmt::format("{{uniform: [{}, {}]}}", std::min(limit, 0.0), std::max(limit, 0.0));
   }
   if (kind == "Generator" && source == "i") return "iota";
   if (kind != "Constant" && !kind.empty()) {

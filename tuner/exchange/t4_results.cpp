@@ -10,10 +10,9 @@
 namespace tunewright {
 namespace {
 
-double milliseconds_in(const std::string& unit) {
+const std::map<std::string, double>& time_units() {
   // Published files have the spelling with one 'l'.
-  static const std::map<std::string, double> units{{"", 1},
-                                                   {"ms", 1},
+  static const std::map<std::string, double> units{{"ms", 1},
                                                    {"milliseconds", 1},
                                                    {"miliseconds", 1},
                                                    {"us", 1e-3},
@@ -23,6 +22,15 @@ double milliseconds_in(const std::string& unit) {
                                                    {"ns", 1e-6},
                                                    {"nanoseconds", 1e-6},
                                                    {"microseconds", 1e-3}};
+  return units;
+}
+
+double milliseconds_in(const std::string& unit) {
+  const std::map<std::string, double>& units = time_units();
+  if (unit.empty())
+    throw InputError(
+        "this time has no unit; give the file a 'metadata' with \"timeunit\": \"milliseconds\", or "
+        "whichever is true");
   const auto found = units.find(lower_case(unit));
   if (found != units.end()) return found->second;
   throw InputError("unknown time unit '" + unit + "'; the choices are s, ms, us and ns");
@@ -40,7 +48,16 @@ NamedValues members_in_written_order(const Json::Value& object) {
 
 const Json::Value& time_measurement(const Json::Value& result) {
   for (const Json::Value& measurement : member(result, "measurements")) {
-    if (lower_case(text_member(measurement, "name")) == "time") return measurement;
+    // Kernel Tuner and KTT call it `time`, and KTT's conversion script `TotalDuration`.
+    const std::string name = lower_case(text_member(measurement, "name"));
+    if (name == "time" || name == "totalduration") return measurement;
+  }
+  // Else an objective that has a unit of time.
+  for (const Json::Value& measurement : member(result, "measurements")) {
+    if (member(result, "objectives").isArray() &&
+        result["objectives"][0] == member(measurement, "name") &&
+        time_units().contains(lower_case(text_member(measurement, "unit"))))
+      return measurement;
   }
   return Json::Value::nullSingleton();
 }
@@ -60,12 +77,15 @@ RecordedSweep::Row row_of_result(const Json::Value& result, const std::string& f
   const Json::Value &ours = member(result, "tunewright"), &time = time_measurement(result);
   const std::string own_unit = text_member(time, "unit");
   RecordedSweep::Row row{
-      .samples_ms = recorded_samples(member(member(result, "times"), "runtimes"),
-                                     milliseconds_in(file_unit.empty() ? own_unit : file_unit)),
       .message = text_member(ours, "message"),
       .cold_cache = member(ours, "cache") == "cold",
       .throttled = member(ours, "throttled") == true,
       .conditions = {number_in(member(ours, "clock_ratio")), member(ours, "gate_dropped") == true}};
+  if (own_unit.empty() && file_unit.empty() && outcome_of_result(result) != "ok") return row;
+  if (const Json::Value& samples = member(member(result, "times"), "runtimes"); !samples.empty()) {
+    row.samples_ms =
+        recorded_samples(samples, milliseconds_in(file_unit.empty() ? own_unit : file_unit));
+  }
   if (const double value = number_in(member(time, "value")).value_or(NAN); std::isfinite(value)) {
     row.time_ms = value * milliseconds_in(own_unit.empty() ? file_unit : own_unit);
   } else if (!row.samples_ms.empty()) {

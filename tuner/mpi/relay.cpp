@@ -45,6 +45,7 @@ class Relay {
     MPI_Comm_size(MPI_COMM_WORLD, &ranks_);
   }
 
+  int rank() const { return rank_; }
   int ranks() const { return ranks_; }
 
   // Returns the exit status, which only rank 0 has.
@@ -196,7 +197,10 @@ int run_relay(int argc, char** argv) {
   }
   Relay relay(ends[0]);
   int status = kEnvironmentFailure;
-  if (std::to_string(relay.ranks()) == argv[1]) {
+  const std::string_view launched = argv[1];
+  // Where the launcher gave only a rank, an MPI that does not know the launcher makes all ranks 0.
+  if (launched == std::to_string(relay.ranks()) ||
+      launched == kAboveRank + std::to_string(relay.rank())) {
     status = relay.run();
   } else {
     std::fprintf(stderr,

@@ -38,10 +38,16 @@ std::string describe_setup_changes(const DeviceSetup& before, const DeviceSetup&
   return fmt::format("{}", fmt::join(changes, "; "));
 }
 
+std::string describe_library_change(const RunSource& before, const RunSource& after) {
+  if (before.library == after.library) return "";
+  const auto shown = [](const std::string& text) { return text.empty() ? "before 1.8.4" : text; };
+  return fmt::format("Google Benchmark {} -> {}", shown(before.library), shown(after.library));
+}
+
 Json::Value change_to_json(const track::Change& change) {
   const double percent = track::percent_change(change.before, change.after);
   Json::Value json;
-  json["kind"] = change.kind == track::Change::Kind::step ? "step" : "drift";
+  json["kind"] = change.kind_name();
   json["before"] = change.before;
   json["after"] = change.after;
   json["percent"] = std::isfinite(percent) ? Json::Value(percent) : Json::Value();
@@ -65,7 +71,7 @@ Json::Value change_to_json(const track::Change& change, const History& history,
   json["runs_since"] = runs.size() - change.index;
   std::vector<std::string> also{
       describe_setup_changes(from.devices.at(device), to.devices.at(device)),
-      describe_load(history, runs, change.index)};
+      describe_library_change(from.source, to.source), describe_load(history, runs, change.index)};
   if (from.commit == to.commit && !to.commit.empty()) also.emplace_back("the code did not change");
   std::erase(also, "");
   json["circumstances"] = fmt::format("{}", fmt::join(also, "; "));

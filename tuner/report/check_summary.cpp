@@ -15,7 +15,7 @@ using track::Finding;
 std::string format_level(const Json::Value& finding, const char* field) {
   const std::string metric = finding["metric"].asString();
   const double value = finding[field].asDouble();
-  return track::is_time(metric) ? format_milliseconds(value / 1e6) : fmt::format("{:.4g}", value);
+  return is_time(metric) ? format_milliseconds(value / 1e6) : fmt::format("{:.4g}", value);
 }
 
 std::string short_commit(const Json::Value& commit) {

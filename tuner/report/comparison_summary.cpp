@@ -94,6 +94,12 @@ Summary summarise_comparison(const track::RunComparison& comparison, double thre
         "For {} with too few repetitions, 5% of noise is assumed. Use --benchmark_repetitions=9.",
         counted(assumed, "benchmark")));
   }
+  if (const std::size_t empty =
+          std::ranges::count(comparison.benchmarks, true, &Comparison::below_clock)) {
+    summary.document.notes.push_back(
+        fmt::format("No clock can measure {}: the compiler has probably removed the loop's body.",
+                    counted(empty, "benchmark")));
+  }
   summary.csv = objects_as_csv(rows, {"name", "verdict", "old_ns", "new_ns", "percent",
                                       "low_percent", "high_percent", "message"});
   return summary;

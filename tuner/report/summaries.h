@@ -27,5 +27,6 @@ Json::Value change_to_json(const track::Change& change, const History& history,
 
 // Such as "driver 550.54 -> 560.28", joined by "; ".
 std::string describe_setup_changes(const DeviceSetup& before, const DeviceSetup& after);
+std::string describe_library_change(const RunSource& before, const RunSource& after);
 
 }  // namespace tunewright

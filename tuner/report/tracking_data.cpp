@@ -71,7 +71,7 @@ Json::Value series_to_json(const track::JudgedSeries& judged, const Timeline& ti
   json["name"] = judged.benchmark->name;
   json["device"] = timeline.number;
   json["metric"] = judged.metric.name;
-  json["is_time"] = track::is_time(judged.metric.name);
+  json["is_time"] = is_time(judged.metric.name);
   json["current"] = judged.current;
   add_packed_values(json, *judged.series, timeline);
   json["changes"] = json["findings"] = json["accepted"] = Json::arrayValue;

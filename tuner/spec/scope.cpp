@@ -5,7 +5,9 @@
 #include <set>
 
 #include "tuner/cache/include/tunewright/attribute_numbers.h"
+#include "tuner/expression/lexer.h"
 #include "tuner/expression/suggest.h"
+#include "tuner/support/errors.h"
 
 namespace tunewright {
 namespace {
@@ -36,6 +38,27 @@ bool is_identifier(std::string_view text, bool qualified) {
          std::ranges::all_of(text, [](unsigned char c) { return std::isalnum(c) || c == '_'; });
 }
 
+namespace {
+
+// As in Python, 2^20 is 22. Nobody who writes it means that.
+void refuse_caret_for_power(const std::string& text, const std::string& origin) {
+  const std::vector<Token> tokens = tokenize(text, text.size() + 1);
+  const auto is_decimal = [](const Token& token) {
+    return token.text.find_first_not_of("0123456789_") == std::string_view::npos;
+  };
+  for (std::size_t i = 1; i + 2 < tokens.size(); ++i) {
+    const Token &base = tokens[i - 1], &exponent = tokens[i + 1];
+    if (tokens[i].text != "^" || !is_decimal(base)) continue;
+    if (base.text != "2" && base.text != "10" && !is_decimal(exponent)) continue;
+    throw InputError(
+        fmt::format("{}: in `{}`, ^ is exclusive or. Write a power as {}**{}; for exclusive or, "
+                    "write the first number in hexadecimal",
+                    origin, text, base.text, exponent.text == "(" ? "(...)" : exponent.text));
+  }
+}
+
+}  // namespace
+
 Value read_constant(const std::string& text, const std::string& origin) {
   if (text == "true" || text == "True" || text == "TRUE") return true;
   if (text == "false" || text == "False" || text == "FALSE") return false;
@@ -45,6 +68,7 @@ Value read_constant(const std::string& text, const std::string& origin) {
     throw ExpressionError("this value must be a constant, so it cannot read '" + name + "'");
   };
   const Expression expression(text, refuse, origin);
+  refuse_caret_for_power(text, origin);
   Value value = expression.evaluate({});
   if (is_name(value) && !is_identifier(to_text(value), true)) {
     expression.fail("this is neither a number nor a name", {});
@@ -69,6 +93,7 @@ Expression Scope::expression(const YamlNode& node, Reads reads) {
 Expression Scope::expression(const std::string& text, const YamlNode& where, Reads reads) {
   Expression parsed(
       text, [&](const std::string& name) { return resolve(name, where, reads); }, where.origin());
+  refuse_caret_for_power(text, where.origin());
   if (reads == Reads::no_parameters && parsed.reads(0, spec_.parameters.size())) {
     where.fail("`" + text + "` may read axes and device attributes, but no parameter");
   }

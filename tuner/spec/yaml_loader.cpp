@@ -11,6 +11,7 @@
 #include "tuner/spec/yaml_node.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
+#include "tuner/support/plain_spaces.h"
 
 namespace tunewright {
 
@@ -18,7 +19,7 @@ namespace tunewright {
 class YamlLoader : private YAML::EventHandler {
  public:
   explicit YamlLoader(const fs::path& file)
-      : file_(file.string()), text_(read_file(file, kMostFileMebibytes)) {}
+      : file_(file.string()), text_(with_plain_spaces(read_file(file, kMostFileMebibytes))) {}
 
   YamlNode load() {
     std::istringstream stream(text_);
@@ -28,7 +29,7 @@ class YamlLoader : private YAML::EventHandler {
     } catch (const YAML::Exception& error) {
       throw InputError(
           fmt::format("{}: this is not valid YAML: {}, in {:?}. End lines with LF or CRLF. Indent "
-                      "with plain spaces, no tabs; if an "
+                      "with spaces, not tabs; if an "
                       "expression starts with a symbol such as '!', quote the expression",
                       origin_of(error.mark), error.msg, line_at(error.mark)));
     }

@@ -5,10 +5,14 @@
 #include <string>
 #include <vector>
 
+#include "tuner/store/run_source.h"
+
 namespace tunewright {
 
 // The metric that every measured benchmark has.
 inline const std::string kRealTime = "real_time";
+// NVBench's mean, where the real time is its median. Older versions give only a mean.
+inline const std::string kMeanTime = "mean_time";
 
 struct BenchmarkResult {
   enum class Status { measured, failed, skipped };
@@ -22,6 +26,7 @@ struct BenchmarkResult {
   // What a file without repetitions says of them.
   std::size_t summarised_count = 0;
   double relative_deviation = 0;
+  double relative_deviation_of_mean = 0;  // goes with kMeanTime
 };
 
 struct DeviceSetup {
@@ -34,6 +39,7 @@ struct BenchmarkRun {
   std::string date;  // as the file has it
   std::string commit;
   std::string context;  // JSON
+  RunSource source;
   // A device's name is empty where the file does not give it.
   std::map<std::string, DeviceSetup> devices;
   std::string machine;  // what can be said of such a device

@@ -10,6 +10,9 @@
 
 namespace tunewright {
 
+// Runs so close together may be one night's programs.
+inline constexpr std::int64_t kNightSeconds = std::int64_t{12} * 3600;
+
 // Below, a `run` is a position in History::runs.
 struct History {
   struct Run {
@@ -17,6 +20,7 @@ struct History {
     std::string date;  // ISO 8601, in UTC
     std::int64_t seconds = 0;
     std::string commit;
+    RunSource source;
     std::optional<double> load;  // the machine's load average as it began
     std::map<std::string, DeviceSetup> devices;
   };
@@ -41,13 +45,17 @@ struct History {
     std::string note;
   };
 
+  // One benchmark of one program on one device model. Its values mean what they mean in its last
+  // run.
   struct Benchmark {
-    std::int64_t id = 0;
     std::string device;
-    std::string name;
+    std::string name;  // starts with the program's where another program has the same benchmark
+    bool shares_name = false;
+    std::vector<std::int64_t> ids;    // of the stored names that it has had, its present one first
+    std::vector<std::uint32_t> runs;  // that hold it, measured or not; ascending
     std::map<std::string, Series> series;  // by metric
-    std::optional<Gap> last_gap;
-    std::vector<Acceptance> acceptances;  // the oldest first
+    std::vector<Gap> gaps;                 // ascending
+    std::vector<Acceptance> acceptances;   // the oldest first
   };
 
   std::vector<Run> runs;              // by date
@@ -76,11 +84,13 @@ class HistoryWriter {
   void accept(const History& history, const History::Benchmark& benchmark,
               const History::Acceptance& acceptance);
   // Makes the past of one benchmark that of another, and frees its name.
-  void rename(const History::Benchmark& from, const History::Benchmark& to);
+  void rename(const History& history, const History::Benchmark& from, const History::Benchmark& to);
 
   void commit() { sqlite_.execute("COMMIT"); }
 
  private:
+  std::int64_t benchmark_id(const std::string& device, const std::string& name);
+
   Sqlite sqlite_;
 };
 

@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <cmath>
+#include <set>
 #include <unordered_map>
 
 #include "tuner/expression/suggest.h"
 #include "tuner/store/history.h"
+#include "tuner/store/history_series.h"
 #include "tuner/store/schema.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/json.h"
@@ -21,13 +24,22 @@ class HistoryReader {
     if (version_ >= kHistoryVersion) read_runs();
     if (history_.runs.empty()) return {};
     read_benchmarks();
-    for (const std::string& metric : metrics) read_values(metric);
     read_gaps();
+    for (const std::string& metric : metrics) read_values(metric);
     read_acceptances();
+    for (History::Benchmark& benchmark : history_.benchmarks) list_runs(benchmark);
+    separate_programs(history_);
+    for (History::Benchmark& benchmark : history_.benchmarks)
+      convert_to_last_run(benchmark, history_);
     return std::move(history_);
   }
 
  private:
+  struct StoredName {
+    std::size_t benchmark = 0;  // a position in History::benchmarks
+    bool is_former = false;     // the benchmark has been renamed since
+  };
+
   void read_runs() {
     Statement row(sqlite_,
                   "SELECT id, date, strftime('%s', date), git_commit, context FROM history_runs "
@@ -35,8 +47,10 @@ class HistoryReader {
     while (row.step()) {
       run_at_[row.integer(0)] = history_.runs.size();
       // SQLite's own JSON functions are optional before version 3.38.
-      const Json::Value load = Json::Path("load_avg[0]").resolve(parse_json(row.text(4)), {});
+      const Json::Value context = parse_json(row.text(4));
+      const Json::Value load = Json::Path("load_avg[0]").resolve(context, {});
       history_.runs.push_back({row.integer(0), row.text(1), row.integer(2), row.text(3),
+                               RunSource::of_context(context),
                                load.isNumeric() ? std::optional(load.asDouble()) : std::nullopt});
     }
     Statement setup(sqlite_, "SELECT run, device, toolkit, driver, cache FROM history_setups");
@@ -47,16 +61,24 @@ class HistoryReader {
   }
 
   void read_benchmarks() {
+    const bool has_nvbench = std::ranges::any_of(
+        history_.runs, [](const History::Run& run) { return run.source.is_nvbench; });
+    std::map<std::pair<std::string, std::string>, std::size_t> places;
     Statement row(sqlite_,
-                  "SELECT id, device, name, renamed_to FROM history_benchmarks "
-                  "ORDER BY renamed_to NOT NULL, device, name");
+                  "SELECT id, device, name, renamed_to FROM history_benchmarks ORDER BY renamed_to "
+                  "NOT NULL, id");
     while (row.step()) {
-      if (row.is_null(3)) {
-        benchmark_at_[row.integer(0)] = history_.benchmarks.size();
-        history_.benchmarks.push_back({row.integer(0), row.text(1), row.text(2)});
+      StoredName stored{.is_former = !row.is_null(3)};
+      if (stored.is_former) {
+        stored.benchmark = names_.at(row.integer(3)).benchmark;
       } else {
-        benchmark_at_[row.integer(0)] = benchmark_at_.at(row.integer(3));
+        const std::string name = has_nvbench ? without_device_index(row.text(2)) : row.text(2);
+        const auto [place, is_new] = places.emplace(std::pair(row.text(1), name), places.size());
+        if (is_new) history_.benchmarks.push_back({row.text(1), name});
+        stored.benchmark = place->second;
       }
+      names_[row.integer(0)] = stored;
+      history_.benchmarks[stored.benchmark].ids.push_back(row.integer(0));
     }
   }
 
@@ -66,26 +88,33 @@ class HistoryReader {
       if (row.text(0) == metric) return row.integer(1);
       known.push_back(row.text(0));
     }
-    if (metric == kRealTime) return std::nullopt;  // every benchmark has failed so far
+    // Every benchmark may have failed so far, and only NVBench gives a mean.
+    if (metric == kRealTime || metric == kMeanTime) return std::nullopt;
     throw InputError(unknown_name("metric", metric, known));
   }
 
   void read_values(const std::string& metric) {
     const std::optional<std::int64_t> id = metric_id(metric);
+    if (!id) return;
     std::vector<History::Series> series(history_.benchmarks.size());
+    // How many values under the present name each series has from the run that is being read.
+    std::vector<int> counts(series.size());
     for (std::uint32_t run = 0; run < history_.runs.size(); ++run) {
       Statement row(sqlite_,
                     "SELECT benchmark, value FROM history_values WHERE metric = ? AND run = ?", id,
                     history_.runs[run].id);
       while (row.step()) {
-        const std::size_t benchmark = benchmark_at_.at(row.integer(0));
+        const auto [benchmark, is_former] = names_.at(row.integer(0));
+        if (failures_.contains({benchmark, run})) continue;
         auto& [runs, values] = series[benchmark];
         if (runs.empty() || runs.back() != run) {
           runs.push_back(run);
           values.push_back(row.real(1));
-        } else if (row.integer(0) == history_.benchmarks[benchmark].id) {
-          values.back() = row.real(1);  // where a run has both its names, the new one counts
+          counts[benchmark] = 0;
         }
+        // Several cards of one model give their mean. A former name counts only alone.
+        if (!is_former)
+          values.back() = std::lerp(values.back(), row.real(1), 1.0 / ++counts[benchmark]);
       }
     }
     for (std::size_t i = 0; i < series.size(); ++i) {
@@ -94,12 +123,23 @@ class HistoryReader {
   }
 
   void read_gaps() {
-    Statement row(sqlite_, "SELECT benchmark, run, status = 'failed', message FROM history_gaps");
+    Statement row(sqlite_,
+                  "SELECT benchmark, run, status = 'failed' AS failed, message FROM history_gaps "
+                  "JOIN history_runs ON id = run ORDER BY date, id, failed");
     while (row.step()) {
-      std::optional<History::Gap>& gap = benchmark_of(row).last_gap;
-      const std::size_t run = run_at_.at(row.integer(1));
-      if (!gap || gap->run < run) gap = {run, row.integer(2) != 0, row.text(3)};
+      const History::Gap gap{run_at_.at(row.integer(1)), row.integer(2) != 0, row.text(3)};
+      benchmark_of(row).gaps.push_back(gap);
+      const StoredName& name = names_.at(row.integer(0));
+      if (gap.failed && !name.is_former) failures_.insert({name.benchmark, gap.run});
     }
+  }
+
+  static void list_runs(History::Benchmark& benchmark) {
+    std::vector<std::uint32_t>& runs = benchmark.runs;
+    if (benchmark.series.contains(kRealTime)) runs = benchmark.series.at(kRealTime).runs;
+    for (const History::Gap& gap : benchmark.gaps) runs.push_back(gap.run);
+    std::ranges::sort(runs);
+    runs.erase(std::unique(runs.begin(), runs.end()), runs.end());
   }
 
   void read_acceptances() {
@@ -113,19 +153,24 @@ class HistoryReader {
   }
 
   History::Benchmark& benchmark_of(const Statement& row) {
-    return history_.benchmarks[benchmark_at_.at(row.integer(0))];
+    return history_.benchmarks[names_.at(row.integer(0)).benchmark];
   }
 
   Sqlite sqlite_;
   std::size_t version_;
   History history_;
-  std::unordered_map<std::int64_t, std::size_t> run_at_, benchmark_at_;
+  std::unordered_map<std::int64_t, std::size_t> run_at_;
+  std::unordered_map<std::int64_t, StoredName> names_;
+  // By benchmark and run. A failure on one card is not made good by another card of its model.
+  std::set<std::pair<std::size_t, std::size_t>> failures_;
 };
 
 }  // namespace
 
 History read_history(const std::filesystem::path& file, std::vector<std::string> metrics) {
-  if (std::ranges::find(metrics, kRealTime) == metrics.end()) metrics.push_back(kRealTime);
+  for (const std::string& needed : {kRealTime, kMeanTime}) {
+    if (std::ranges::count(metrics, needed) == 0) metrics.push_back(needed);
+  }
   return HistoryReader(file).read(metrics);
 }
 

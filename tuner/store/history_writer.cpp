@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "tuner/store/history.h"
 #include "tuner/store/inserts.h"
 #include "tuner/store/schema.h"
@@ -31,6 +33,15 @@ std::optional<HistoryWriter::KnownRun> HistoryWriter::find_run(const std::string
   return row.step() ? std::optional(KnownRun{row.text(0), row.text(1)}) : std::nullopt;
 }
 
+std::int64_t HistoryWriter::benchmark_id(const std::string& device, const std::string& name) {
+  Statement known(sqlite_, "SELECT id FROM history_benchmarks WHERE device = ? AND name = ?",
+                  device, name);
+  if (known.step()) return known.integer(0);
+  return returned_id({sqlite_,
+                      "INSERT INTO history_benchmarks (device, name) VALUES (?, ?) RETURNING id",
+                      device, name});
+}
+
 void HistoryWriter::add_run(const std::string& key, const BenchmarkRun& run) {
   const std::int64_t id = returned_id(
       {sqlite_,
@@ -42,22 +53,13 @@ void HistoryWriter::add_run(const std::string& key, const BenchmarkRun& run) {
         .step();
   }
 
-  std::map<std::pair<std::string, std::string>, std::int64_t> benchmarks;
-  for (Statement row(sqlite_, "SELECT device, name, id FROM history_benchmarks"); row.step();) {
-    benchmarks[{row.text(0), row.text(1)}] = row.integer(2);
-  }
   std::map<std::string, std::int64_t> metrics;
   for (Statement row(sqlite_, "SELECT name, id FROM history_metrics"); row.step();) {
     metrics[row.text(0)] = row.integer(1);
   }
 
   for (const BenchmarkResult& result : run.results) {
-    std::int64_t& benchmark = benchmarks[{result.device, result.name}];
-    if (benchmark == 0) {
-      benchmark = returned_id(
-          {sqlite_, "INSERT INTO history_benchmarks (device, name) VALUES (?, ?) RETURNING id",
-           result.device, result.name});
-    }
+    const std::int64_t benchmark = benchmark_id(result.device, result.name);
     if (result.status != BenchmarkResult::Status::measured) {
       const std::string status =
           result.status == BenchmarkResult::Status::failed ? "failed" : "skipped";
@@ -80,23 +82,42 @@ void HistoryWriter::add_run(const std::string& key, const BenchmarkRun& run) {
 
 void HistoryWriter::accept(const History& history, const History::Benchmark& benchmark,
                            const History::Acceptance& acceptance) {
+  // The run tells the programs of a shared name apart, unless it is one from which they are absent.
+  const bool by_name = benchmark.shares_name && !acceptance.metric;
+  const std::int64_t id =
+      by_name ? benchmark_id(benchmark.device, benchmark.name) : benchmark.ids[0];
   Statement(sqlite_,
             "INSERT INTO history_acceptances (benchmark, metric, run, level, note) "
             "VALUES (?, ?, ?, ?, ?)",
-            benchmark.id, acceptance.metric, history.runs[acceptance.run].id,
+            id, acceptance.metric, history.runs[acceptance.run].id,
             acceptance.metric ? std::optional(acceptance.level) : std::nullopt, acceptance.note)
       .step();
 }
 
-void HistoryWriter::rename(const History::Benchmark& from, const History::Benchmark& to) {
-  Statement(sqlite_, "UPDATE history_benchmarks SET renamed_to = ?2 WHERE ?1 IN (id, renamed_to)",
-            from.id, to.id)
-      .step();
-  // Else a later benchmark of the old name would be taken for this one.
-  Statement(sqlite_,
-            "UPDATE history_benchmarks SET name = name || ' (renamed, ' || id || ')' WHERE id = ?",
-            from.id)
-      .step();
+void HistoryWriter::rename(const History& history, const History::Benchmark& from,
+                           const History::Benchmark& to) {
+  std::vector<std::int64_t> runs;
+  runs.reserve(from.runs.size());
+  for (const std::uint32_t run : from.runs) runs.push_back(history.runs[run].id);
+  // Its past moves to names of its own, which point to the new one. The old name stays with any
+  // other program that has it, and is else free.
+  for (const std::int64_t id : from.ids) {
+    const std::int64_t past =
+        returned_id({sqlite_,
+                     "INSERT INTO history_benchmarks (device, name, renamed_to) "
+                     "SELECT device, name || ' (renamed, ' || (SELECT max(id) + 1 FROM "
+                     "history_benchmarks) || ')', ?2 "
+                     "FROM history_benchmarks WHERE id = ?1 RETURNING id",
+                     id, to.ids[0]});
+    for (const char* table : {"history_values", "history_gaps", "history_acceptances"}) {
+      Statement(
+          sqlite_,
+          fmt::format("UPDATE {} SET benchmark = ?2 WHERE benchmark = ?1 AND (?3 OR run IN ({}))",
+                      table, fmt::join(runs, ",")),
+          id, past, !from.shares_name)
+          .step();
+    }
+  }
 }
 
 }  // namespace tunewright

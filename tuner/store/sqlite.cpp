@@ -22,8 +22,18 @@ void check_path_length(const std::filesystem::path& file) {
       fmt::format("{}: the path is over SQLite's limit of {} bytes", file.string(), longest));
 }
 
+bool lacks_locks(sqlite3* connection) {
+  int number = 0;
+  sqlite3_file_control(connection, "main", SQLITE_FCNTL_LAST_ERRNO, &number);
+  return number == ENOSYS || number == ENOLCK || number == EOPNOTSUPP;
+}
+
 // What SQLite's own message leaves out.
 std::string cause_of(int code, sqlite3* connection) {
+  if (lacks_locks(connection)) {
+    return "; its file system has no file locks, as Lustre without the mount option `flock` or NFS "
+           "without its lock daemon. Keep the database on a local disk, and copy it afterwards";
+  }
   if (code == SQLITE_BUSY) return "; another command is using it, so try again when that has ended";
   if (code == SQLITE_READONLY) return "; both the file and its folder must be writable";
   if (code != SQLITE_IOERR && code != SQLITE_CANTOPEN) return "";

@@ -9,6 +9,7 @@
 #include "tuner/support/files.h"
 #include "tuner/support/lower_case.h"
 #include "tuner/support/number_text.h"
+#include "tuner/support/plain_spaces.h"
 
 namespace tunewright {
 namespace {
@@ -104,7 +105,8 @@ std::optional<std::string> with_decimal_point(std::string cell) {
 CsvFile::CsvFile(std::filesystem::path file, std::string_view content, std::string_view measured)
     : file_(std::move(file)) {
   if (content.starts_with(kByteOrderMark)) content.remove_prefix(kByteOrderMark.size());
-  auto [rows, ends_inside_quotes] = split_rows(content, find_layout(content, measured));
+  const std::string text = with_plain_spaces(content);
+  auto [rows, ends_inside_quotes] = split_rows(text, find_layout(text, measured));
   if (ends_inside_quotes) {
     fail({rows.empty() ? 1 : rows.back().line + 1}, "a quote is opened and never closed");
   }

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "tuner/track/drift.h"
+#include "tuner/track/log_scale.h"
 #include "tuner/track/noise.h"
 #include "tuner/track/ranks.h"
 #include "tuner/track/step.h"
@@ -15,22 +16,7 @@ namespace {
 // Runs further from a step than this seldom matter to it.
 constexpr std::size_t kReach = 100;
 constexpr double kPlainRankScore = 4;
-
-// A logarithm that also takes the zeros and negative values of counters.
-class LogScale {
- public:
-  explicit LogScale(std::span<const double> values) {
-    for (const double value : values) {
-      if (value != 0) unit_ = std::min(unit_, std::abs(value) / 1000);
-    }
-  }
-
-  double to_log(double value) const { return std::asinh(std::clamp(value / unit_, -1e300, 1e300)); }
-  double from_log(double value) const { return std::sinh(value) * unit_; }
-
- private:
-  double unit_ = 1;
-};
+constexpr double kLingeringReach = 2;
 
 // A coarse clock gives a few values again and again, and chance then lines them up like levels.
 // Each is spread over the tick that it stands for, the same way every time.
@@ -77,13 +63,20 @@ class Staircase {
   }
 
   // Noise that lingers from run to run looks like steps, and shows only once steps are taken out.
+  // Lingering noise keeps within a few of its moves from run to run. What goes further is a drift,
+  // whose steps must stay.
   void discount_lingering_noise() {
+    const double reach = kLingeringReach * deviation_of_moves(values_);
     while (!steps_.empty()) {
       const double found = redundancy(residuals(), steps_.size());
       if (found < 1.05 * tempering_) return;
+      const std::vector<Step> undiscounted = steps_;
       tempering_ = found;
       for (std::size_t i = 0; i < steps_.size(); ++i) weigh(i);
       drop_weak_steps();
+      if (robust_deviation(residuals()) <= reach) continue;
+      steps_ = undiscounted;
+      return;
     }
   }
 

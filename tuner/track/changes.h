@@ -1,6 +1,7 @@
 // Where a series of measurements changed for good.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -13,7 +14,8 @@ inline constexpr std::size_t kLastingRuns = 5;
 inline constexpr double kLeastEvidence = 3;
 
 struct Change {
-  enum class Kind { step, drift };
+  // An intermittent change is bad runs that come and go. Only a Finding has one.
+  enum class Kind { step, drift, intermittent };
 
   Kind kind = Kind::step;
   std::size_t index = 0;  // the first value that is not at the old level
@@ -24,6 +26,9 @@ struct Change {
   double after = 0;
   double evidence = 0;  // the log of the odds that it is no noise
 
+  const char* kind_name() const {
+    return std::array{"step", "drift", "intermittent"}[static_cast<std::size_t>(kind)];
+  }
   // The first value at the new level.
   std::size_t settled() const { return kind == Kind::step ? index : latest; }
   // Only the last change of a series can be too young.

@@ -13,8 +13,6 @@ namespace tunewright::track {
 namespace {
 
 constexpr std::int64_t kIdleSeconds = std::int64_t{7} * 24 * 3600;
-// Runs so close together, with no benchmark in common, are one night's programs.
-constexpr std::int64_t kNightSeconds = std::int64_t{12} * 3600;
 
 // For each device, the run that should hold its benchmarks.
 std::map<std::string, std::size_t> runs_to_judge(const History& history) {
@@ -36,19 +34,11 @@ std::map<std::string, std::size_t> runs_to_judge(const History& history) {
   return judged;
 }
 
-// The last run that holds it, measured or not.
-std::size_t last_run_of(const History::Benchmark& benchmark) {
-  std::size_t last = benchmark.last_gap ? benchmark.last_gap->run : 0;
-  for (const auto& [metric, series] : benchmark.series)
-    last = std::max<std::size_t>(last, series.runs.back());
-  return last;
-}
-
 // For each run, whether its program has run again: a later run holds one of its benchmarks.
 std::vector<bool> repeated_runs(const History& history) {
   std::vector<bool> repeated(history.runs.size());
   for (const History::Benchmark& benchmark : history.benchmarks) {
-    const std::size_t last = last_run_of(benchmark);
+    const std::size_t last = benchmark.runs.back();
     for (const auto& [metric, series] : benchmark.series) {
       for (const std::size_t run : series.runs) {
         if (run < last) repeated[run] = true;
@@ -63,15 +53,17 @@ std::optional<Absence> absence_of(const History::Benchmark& benchmark, const His
   Absence absence{&benchmark, run};
   std::optional<std::size_t> last_whole;
   for (const auto& [metric, series] : benchmark.series) {
+    if (metric == kMeanTime) continue;  // it comes and goes with the version of NVBench
     last_whole = std::min<std::size_t>(last_whole.value_or(run), series.runs.back());
     if (series.runs.back() < run && benchmark.series.at(kRealTime).runs.back() == run) {
       absence.message = "it has no " + metric;
     }
   }
   if (last_whole == run) return std::nullopt;
-  if (const auto& gap = benchmark.last_gap; gap && gap->run == run) {
-    absence.failed = gap->failed;
-    absence.message = gap->failed ? gap->message : "skipped: " + gap->message;
+  if (!benchmark.gaps.empty() && benchmark.gaps.back().run == run) {
+    const History::Gap& gap = benchmark.gaps.back();
+    absence.failed = gap.failed;
+    absence.message = gap.failed ? gap.message : "skipped: " + gap.message;
   } else if (!history.runs[run].devices.contains(benchmark.device)) {
     absence.message = "the run did not have this device";
   }
@@ -143,7 +135,7 @@ Check check_history(const History& history, const std::vector<Metric>& metrics) 
     if (is_idle(device)) check.idle_devices.push_back(device);
   }
   for (const History::Benchmark& benchmark : history.benchmarks) {
-    const std::size_t newest = judged_runs.at(benchmark.device), own = last_run_of(benchmark);
+    const std::size_t newest = judged_runs.at(benchmark.device), own = benchmark.runs.back();
     const std::size_t run =
         !repeated[own] && seconds(newest) - seconds(own) < kNightSeconds ? own : newest;
     const bool idle = is_idle(benchmark.device);

@@ -23,6 +23,7 @@ struct Comparison {
   double low_percent = 0;  // the interval of `percent`, at 99%
   double high_percent = 0;
   bool noise_assumed = false;  // the runs have too few repetitions to show it
+  bool below_clock = false;    // neither time is one that a clock can measure
   Verdict verdict = Verdict::unclear;
 };
 
@@ -43,9 +44,17 @@ struct RunComparison {
   bool passed() const;
 };
 
-Comparison compare_results(const BenchmarkResult& before, const BenchmarkResult& after,
-                           double threshold_percent);
-RunComparison compare_runs(const BenchmarkRun& before, const BenchmarkRun& after,
-                           double threshold_percent);
+// One benchmark, measured in both runs.
+struct ResultPair {
+  BenchmarkResult before;
+  BenchmarkResult after;
+};
+
+// A verdict for each pair. They are weighed together, so that an unchanged suite of any size has a
+// slower benchmark at most one time in twenty.
+std::vector<Comparison> compare_suite(const std::vector<ResultPair>& pairs,
+                                      double threshold_percent);
+
+RunComparison compare_runs(BenchmarkRun before, BenchmarkRun after, double threshold_percent);
 
 }  // namespace tunewright::track

@@ -108,9 +108,7 @@ std::optional<Change> as_drift(std::span<const double> values, std::size_t begin
 
 std::vector<Change> join_drifts(std::span<const double> values, std::span<const Change> steps) {
   if (steps.empty()) return {};
-  std::vector<double> differences(values.size() - 1);
-  for (std::size_t i = 0; i + 1 < values.size(); ++i) differences[i] = values[i + 1] - values[i];
-  const double deviation = robust_deviation(differences) / std::sqrt(2);
+  const double deviation = deviation_of_moves(values);
   const auto rises = [&](std::size_t i) { return steps[i].after > steps[i].before; };
   const auto is_gentle = [&](std::size_t i) { return !is_abrupt(values, steps[i], deviation); };
 

@@ -6,15 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "tuner/track/changes.h"
-#include "tuner/track/metric.h"
+#include "tuner/track/losses.h"
 
 namespace tunewright::track {
-
-// A gain that has held for this many runs is the level to keep, and no longer news.
-inline constexpr std::size_t kEstablishedRuns = 10;
-// So many runs show a series' noise.
-inline constexpr std::size_t kRecentRuns = 30;
 
 struct Finding {
   enum class Status { regression, suspected, improvement };
@@ -25,12 +19,6 @@ struct Finding {
   const char* status_name() const {
     return std::array{"regression", "suspected", "improvement"}[static_cast<std::size_t>(status)];
   }
-};
-
-// The level that the values had from `index` on was found in order.
-struct AcceptedLevel {
-  std::size_t index = 0;
-  double level = 0;
 };
 
 // A loss is a regression if it has `needed_evidence` and has lasted, and suspected until then.

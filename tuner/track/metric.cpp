@@ -63,8 +63,4 @@ std::vector<Metric> parse_metrics(const std::vector<std::string>& texts, double 
   return metrics;
 }
 
-bool is_time(const std::string& metric) {
-  return metric == kRealTime || metric == "cpu_time" || metric == "batch_time";
-}
-
 }  // namespace tunewright::track

@@ -20,7 +20,4 @@ struct Metric {
 // Each text is NAME[:lower|:higher][:PERCENT]. With none, real time is judged. Throws InputError.
 std::vector<Metric> parse_metrics(const std::vector<std::string>& texts, double threshold_percent);
 
-// Whether its values are nanoseconds.
-bool is_time(const std::string& metric);
-
 }  // namespace tunewright::track

@@ -217,4 +217,10 @@ double robust_deviation(std::span<const double> values) {
   return 1.4826 * quantile(distances, 0.5);
 }
 
+double deviation_of_moves(std::span<const double> values) {
+  std::vector<double> moves(values.size() - 1);
+  for (std::size_t i = 0; i < moves.size(); ++i) moves[i] = values[i + 1] - values[i];
+  return robust_deviation(moves) / std::numbers::sqrt2;
+}
+
 }  // namespace tunewright::track

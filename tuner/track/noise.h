@@ -45,4 +45,7 @@ double level_of(std::span<const double> values);
 // The standard deviation that the median absolute deviation implies.
 double robust_deviation(std::span<const double> values);
 
+// The same by the moves from each value to the next, so that steps and drifts add nothing.
+double deviation_of_moves(std::span<const double> values);
+
 }  // namespace tunewright::track

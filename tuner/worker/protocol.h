@@ -105,7 +105,6 @@ struct Reply {
   bool machine_failed = false;        // memory ran out, or a process was killed
   bool oracle_left_poison = false;    // an element that is expected equals its poison
   bool may_be_rounding = false;       // of a wrong result
-  bool verifier_crashed = false;
 };
 
 // Memory that both processes map. The coordinator enforces the deadline, since nothing can be
@@ -148,7 +147,7 @@ inline auto fields(OutputTraits& x) {
 }
 inline auto fields(Reply& x) {
   return std::tie(x.status, x.message, x.oracle_failed, x.seconds, x.conditions, x.error, x.outputs,
-                  x.machine_failed, x.oracle_left_poison, x.may_be_rounding, x.verifier_crashed);
+                  x.machine_failed, x.oracle_left_poison, x.may_be_rounding);
 }
 
 }  // namespace tunewright

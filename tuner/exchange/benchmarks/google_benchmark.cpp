@@ -37,22 +37,56 @@ double nanoseconds_in(const Json::Value& row) {
       fmt::format("'{}' has the unknown time_unit '{}'", row["name"].asString(), unit));
 }
 
-RowMetrics metrics_in(const Json::Value& row) {
-  static const std::set<std::string> not_metrics{
-      "name",        "run_name",         "label",   "family_index", "per_family_instance_index",
-      "repetitions", "repetition_index", "threads", "iterations"};
-  for (const std::string& time : {kRealTime, std::string("cpu_time")}) {
-    if (number_in(row[time]) || (time != kRealTime && row[time].isNull())) continue;
-    throw InputError(fmt::format("'{}' has no number for {}", row["name"].asString(), time));
+// A row's own fields, and the user's counters beside them.
+struct Row {
+  Json::Value fields;
+  Json::Value counters;
+};
+
+// The library writes its fields up to the time unit, and then the counters. One that is called
+// `threads` or `real_time` repeats a key, and a JSON parser keeps only the last of those.
+Row split_row(const Json::Value& row, std::string_view file_text) {
+  static const std::set<std::string> own_numbers{"family_index", "per_family_instance_index",
+                                                 "repetitions",  "repetition_index",
+                                                 "threads",      "iterations",
+                                                 kRealTime,      "cpu_time"};
+  static const std::set<std::string> own_texts{"name",           "run_name",      "label",
+                                               "aggregate_name", "error_message", "skip_message"};
+  Row split{row, Json::objectValue};
+  for (const std::string& name : row.getMemberNames()) {
+    if (!own_numbers.contains(name) && !(own_texts.contains(name) && row[name].isString()))
+      split.counters[name] = row[name];
   }
+  const std::string_view text =
+      file_text.substr(row.getOffsetStart(), row.getOffsetLimit() - row.getOffsetStart());
+  const std::size_t unit = text.find("\"time_unit\": \""), end = text.find(',', unit);
+  if (unit == std::string_view::npos || end == std::string_view::npos) return split;
+  const Json::Value head = parse_json(std::string(text.substr(0, end)) + "}");
+  for (const std::string& name : head.getMemberNames()) {
+    if (row[name].getOffsetStart() < row.getOffsetStart() + static_cast<std::ptrdiff_t>(end))
+      continue;
+    split.fields[name] = head[name];
+    split.counters[name] = row[name];
+  }
+  return split;
+}
+
+RowMetrics metrics_in(const Row& row) {
   RowMetrics metrics;
-  for (auto field = row.begin(); field != row.end(); ++field) {
-    const std::string name = field.name();
-    const std::optional<double> number = number_in(*field);
-    if (!number || not_metrics.contains(name)) continue;
-    const bool is_time = name == kRealTime || name == "cpu_time";
-    const double value = *number * (is_time ? nanoseconds_in(row) : 1);
-    if (std::isfinite(value)) metrics[name] = value;
+  for (const std::string& name : row.counters.getMemberNames()) {
+    const double value = number_in(row.counters[name]).value_or(NAN);
+    if (std::isfinite(value)) metrics[is_time(name) ? "counter." + name : name] = value;
+  }
+  for (const std::string& time : {kRealTime, std::string("cpu_time")}) {
+    if (time != kRealTime && row.fields[time].isNull()) continue;
+    const std::optional<double> number = number_in(row.fields[time]);
+    if (!number)
+      throw InputError(
+          fmt::format("'{}' has no number for {}", row.fields["name"].asString(), time));
+    // The library stops at a billion iterations or more if the clock has not moved.
+    const bool below_clock = *number == 0 && number_in(row.fields["iterations"]) >= 1e9;
+    const double value = below_clock ? kLeastNanoseconds : *number * nanoseconds_in(row.fields);
+    if (std::isfinite(value)) metrics[time] = value;
   }
   return metrics;
 }
@@ -61,10 +95,14 @@ RowMetrics metrics_in(const Json::Value& row) {
 std::pair<std::string, std::string> identify(const Json::Value& row) {
   const std::string name = row["name"].asString();
   if (name.empty()) throw InputError("a benchmark has no name");
-  if (row.isMember("run_name"))
-    return {row["run_name"].asString(), row["aggregate_name"].asString()};
+  const std::string type = text_member(row, "run_type");
+  if (!type.empty() && type != "iteration" && type != "aggregate") {
+    throw InputError(fmt::format("'{}' has the unknown run_type '{}'", name, type));
+  }
+  if (row["run_name"].isString())
+    return {row["run_name"].asString(), text_member(row, "aggregate_name")};
   // Before version 1.5, only its name marks an aggregate.
-  if (row["run_type"] == "iteration") return {name, ""};
+  if (type == "iteration") return {name, ""};
   for (const std::string aggregate : {"mean", "median", "stddev", "BigO", "RMS"}) {
     if (name.ends_with("_" + aggregate)) {
       return {name.substr(0, name.size() - aggregate.size() - 1), aggregate};
@@ -76,9 +114,9 @@ std::pair<std::string, std::string> identify(const Json::Value& row) {
 // Benchmarks may share a name, and are then numbered in the order of their families.
 class FamilyNames {
  public:
-  explicit FamilyNames(const Json::Value& rows) {
-    for (const Json::Value& row : rows)
-      families_[identify(row).first].insert(whole_number(row, "family_index"));
+  explicit FamilyNames(const std::vector<Row>& rows) {
+    for (const Row& row : rows)
+      families_[identify(row.fields).first].insert(whole_number(row.fields, "family_index"));
   }
 
   std::string distinct(const std::string& name, const Json::Value& row) const {
@@ -92,22 +130,23 @@ class FamilyNames {
   std::map<std::string, std::set<std::int64_t>> families_;
 };
 
-void add_row(BenchmarkRows& rows, const Json::Value& row, const std::string& aggregate) {
+void add_row(BenchmarkRows& rows, const Row& split, const std::string& aggregate) {
+  const Json::Value& row = split.fields;
   BenchmarkResult& result = rows.result;
   if (result.status == BenchmarkResult::Status::failed) return;
   // Before version 1.8, a skip could only be told as an error.
   constexpr std::string_view kSkipped = "skipped: ";
-  const std::string error = row["error_message"].asString();
-  if (row["skipped"].asBool() || error.starts_with(kSkipped)) {
+  const std::string error = text_member(row, "error_message");
+  if (row["skipped"] == true || error.starts_with(kSkipped)) {
     result.status = BenchmarkResult::Status::skipped;
     result.message = error.empty() ? row["skip_message"].asString() : error.substr(kSkipped.size());
-  } else if (row["error_occurred"].asBool()) {
+  } else if (row["error_occurred"] == true) {
     result.status = BenchmarkResult::Status::failed;
     result.message = error;
   } else if (aggregate.empty()) {
-    for (const auto& [name, value] : metrics_in(row)) rows.repetitions[name].push_back(value);
+    for (const auto& [name, value] : metrics_in(split)) rows.repetitions[name].push_back(value);
   } else {
-    rows.aggregates[aggregate] = metrics_in(row);
+    rows.aggregates[aggregate] = metrics_in(split);
     result.summarised_count = std::max<std::int64_t>(whole_number(row, "repetitions"), 0);
   }
 }
@@ -161,22 +200,29 @@ std::string describe_machine(const Json::Value& context) {
 
 }  // namespace
 
-BenchmarkRun google_benchmark_run(const Json::Value& json) {
-  const Json::Value& context = json["context"];
+BenchmarkRun google_benchmark_run(const JsonFile& file) {
+  const Json::Value& context = file.root()["context"];
+  if (const std::int64_t version = whole_number(context, "json_schema_version"); version > 1) {
+    throw InputError(fmt::format("its json_schema_version is {}, and only 1 is known", version));
+  }
   BenchmarkRun run{.date = context["date"].asString(),
                    .commit = context["commit"].asString(),
                    .context = compact_json(context),
+                   .source = RunSource::of_context(context),
                    .machine = describe_machine(context)};
   std::vector<BenchmarkRows> benchmarks;
   std::map<std::string, std::size_t> places;
-  const FamilyNames names(json["benchmarks"]);
-  for (const Json::Value& row : json["benchmarks"]) {
-    const auto [run_name, aggregate] = identify(row);
+  std::vector<Row> split_rows;
+  for (const Json::Value& row : file.root()["benchmarks"])
+    split_rows.push_back(split_row(row, file.text()));
+  const FamilyNames names(split_rows);
+  for (const Row& row : split_rows) {
+    const auto [run_name, aggregate] = identify(row.fields);
     if (!aggregate.empty() && aggregate != "mean" && aggregate != "median" &&
         aggregate != "stddev") {
       continue;
     }
-    const std::string name = names.distinct(run_name, row);
+    const std::string name = names.distinct(run_name, row.fields);
     const auto [place, is_new] = places.emplace(name, benchmarks.size());
     if (is_new) benchmarks.push_back({{name, device_of(name, context)}});
     add_row(benchmarks[place->second], row, aggregate);

@@ -1,3 +1,7 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 
@@ -9,22 +13,26 @@
 namespace tunewright {
 namespace {
 
-// The finite ones, by tag. NVBench writes numbers as strings.
+// The finite numbers, by tag; as TAG/NAME where one is not called `value`. NVBench writes numbers
+// as strings.
 std::map<std::string, double> summaries_of(const Json::Value& state) {
   std::map<std::string, double> summaries;
   for (const Json::Value& summary : state["summaries"]) {
     for (const Json::Value& item : summary["data"]) {
-      if (item["name"] != "value") continue;
       const double value = number_in(item["value"]).value_or(NAN);
-      if (std::isfinite(value)) summaries[summary["tag"].asString()] = value;
+      if (!std::isfinite(value) || item["type"] == "string") continue;
+      const std::string tag = summary["tag"].asString(), name = item["name"].asString();
+      summaries[name == "value" ? tag : fmt::format("{}/{}", tag, name)] = value;
     }
   }
   return summaries;
 }
 
+constexpr std::array kModes{"nv/cold/", "nv/cpu_only/", "nv/batch/"};
+
 // A batch has a warm cache, so its time must not stand in for a cold one that was lost.
 std::string mode_of(const std::map<std::string, double>& summaries) {
-  for (const char* mode : {"nv/cold/", "nv/cpu_only/", "nv/batch/"}) {
+  for (const char* mode : kModes) {
     const auto first = summaries.lower_bound(mode);
     if (first != summaries.end() && first->first.starts_with(mode)) return mode;
   }
@@ -42,24 +50,45 @@ void measure_state(BenchmarkResult& result, const std::map<std::string, double>&
     result.message = "it has no time under the tag " + time + "/mean";
     return;
   }
-  result.metrics[kRealTime] = value_of(time + "/mean") * 1e9;
-  if (summaries.contains(time + "/stdev/relative")) {
-    result.relative_deviation = value_of(time + "/stdev/relative");
+  // The user's own summaries, and NVBench's sizes and CUPTI counters.
+  for (const auto& [tag, value] : summaries) {
+    if (std::ranges::any_of(kModes, [&](const char* one) { return tag.starts_with(one); }))
+      continue;
+    result.metrics[is_time(tag) ? "counter." + tag : tag] = value;
+  }
+  const double median = value_of(time + "/median");
+  result.metrics[median > 0 ? kMeanTime : kRealTime] = value_of(time + "/mean") * 1e9;
+  result.relative_deviation = result.relative_deviation_of_mean =
+      value_of(time + "/stdev/relative");
+  if (summaries.contains(time + "/stdev/relative"))
+    result.summarised_count = std::lround(value_of(mode + "sample_size"));
+  if (median > 0) result.metrics[kRealTime] = median * 1e9;
+  if (median > 0 && value_of(time + "/q1") > 0 && value_of(time + "/q3") > 0) {
+    constexpr double kQuartileRangeOfNormal = 1.349;
+    result.relative_deviation =
+        (value_of(time + "/q3") - value_of(time + "/q1")) / median / kQuartileRangeOfNormal;
     result.summarised_count = std::lround(value_of(mode + "sample_size"));
   }
-  for (const auto& [tag, metric, factor] :
-       {std::tuple{"nv/cold/time/cpu/mean", "cpu_time", 1e9},
-        {"nv/batch/time/gpu/mean", "batch_time", 1e9},
-        {"nv/cold/bw/global/bytes_per_second", "bytes_per_second", 1.0},
-        {"nv/cold/bw/item_rate", "items_per_second", 1.0}}) {
+  const auto copy = [&](const std::string& tag, const char* metric, double factor) {
     if (summaries.contains(tag)) result.metrics[metric] = summaries.at(tag) * factor;
-  }
+  };
+  copy("nv/cold/time/cpu/mean", "cpu_time", 1e9);
+  copy("nv/batch/time/gpu/mean", "batch_time", 1e9);
+  copy(mode + "bw/global/bytes_per_second", "bytes_per_second", 1);
+  copy(mode + "bw/item_rate", "items_per_second", 1);
 }
 
 }  // namespace
 
 BenchmarkRun nvbench_run(const Json::Value& json) {
-  BenchmarkRun run{.context = compact_json(json["meta"]), .machine = "CPU"};
+  const Json::Value version = Json::Path("meta.version.json.major").resolve(json, 1);
+  if (number_in(version) != 1) {
+    throw InputError(fmt::format("it has version {} of NVBench's JSON, and only 1 is known",
+                                 compact_json(version)));
+  }
+  BenchmarkRun run{.context = compact_json(json["meta"]),
+                   .source = RunSource::of_context(json["meta"]),
+                   .machine = "CPU"};
   std::map<std::string, std::string> devices;
   for (const Json::Value& device : json["devices"]) {
     devices[device["id"].asString()] = device["name"].asString();
@@ -68,7 +97,8 @@ BenchmarkRun nvbench_run(const Json::Value& json) {
   for (const Json::Value& benchmark : json["benchmarks"]) {
     if (!benchmark["states"].isArray()) {
       throw InputError(
-          "its states are not a list, as they are since version 1.0 of NVBench's JSON");
+          "it has no list of states: it was written by --list, or before version 1.0 of NVBench's "
+          "JSON");
     }
     for (const Json::Value& state : benchmark["states"]) {
       BenchmarkResult result{benchmark["name"].asString() + "/" + state["name"].asString(),

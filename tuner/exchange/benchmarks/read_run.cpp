@@ -15,7 +15,9 @@ BenchmarkRun read_benchmark_run(const std::filesystem::path& file) {
   }
   try {
     const Json::Value& first = json["benchmarks"][0];
-    BenchmarkRun run = first.isMember("states") ? nvbench_run(json) : google_benchmark_run(json);
+    const bool is_nvbench =
+        !first.isMember(kRealTime) && (first.isMember("states") || first.isMember("axes"));
+    BenchmarkRun run = is_nvbench ? nvbench_run(json) : google_benchmark_run(content);
     if (run.results.empty()) throw InputError("it holds no benchmarks");
     return run;
   } catch (const InputError& error) {

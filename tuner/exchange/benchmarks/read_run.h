@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "tuner/exchange/json_file.h"
 #include "tuner/store/benchmark_run.h"
 
 namespace tunewright {
@@ -12,7 +13,7 @@ namespace tunewright {
 BenchmarkRun read_benchmark_run(const std::filesystem::path& file);
 
 // These throw InputError or Json::Exception.
-BenchmarkRun google_benchmark_run(const Json::Value& json);
+BenchmarkRun google_benchmark_run(const JsonFile& file);
 BenchmarkRun nvbench_run(const Json::Value& json);
 
 }  // namespace tunewright

@@ -84,7 +84,7 @@ function seriesCard(series, {name, runs}) {
     series.changes.length > 0 && el("details.muted",
       el("summary", counted(series.changes.length, "lasting change")),
       series.changes.map((change) => el("p",
-        `${change.date.slice(0, 10)}: a ${change.kind} of ${formatPercent(change.percent)} `,
+        `${change.date.slice(0, 10)}: ${change.kind}, ${formatPercent(change.percent)} `,
         el("code", commitRange(change)), change.circumstances && ` (${change.circumstances})`))),
     series.accepted.map(({index, note}) =>
       el("p.muted", `Accepted from ${runs[index].date.slice(0, 10)}: ${note}`)));

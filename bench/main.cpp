@@ -1,85 +1,32 @@
-#include <benchmark/benchmark.h>
-#include <fmt/core.h>
+// `tunewright bench`, with the project's own specs and caches as its defaults, and with entries
+// that time the cache library.
+#include <algorithm>
 
 #include "bench/cache_entries.h"
-#include "bench/entries.h"
-#include "tuner/support/errors.h"
+#include "tuner/api/shipped_specs.h"
+#include "tuner/cli/bench_defaults.h"
+#include "tuner/cli/program.h"
 
-namespace tunewright::bench {
 namespace {
 
-enum ExitStatus { kSuccess, kEntryFailed, kBadUsage, kBadEnvironment };
-
-class Bench {
- public:
-  explicit Bench(const SamplingPlan& plan) : plan_(plan) {}
-  Bench(const Bench&) = delete;
-  Bench& operator=(const Bench&) = delete;
-  // The entries own the devices, which must close before the driver does.
-  ~Bench() { benchmark::ClearRegisteredBenchmarks(); }
-
-  void add_host() {
-    const DeviceInfo host = describe_host();
-    benchmark::AddCustomContext("host_device", host.model.name);
-    add(host, open_host_device());
-    register_cache_entries(plan_, any_failed_);
+std::vector<std::filesystem::path> measured_caches() {
+  std::vector<std::filesystem::path> caches;
+  std::error_code missing;
+  for (const auto& folder : std::filesystem::directory_iterator(TUNEWRIGHT_RESULTS_DIR, missing)) {
+    if (exists(folder.path() / "tunings.twc")) caches.push_back(folder.path() / "tunings.twc");
   }
-
-  void add_cuda() {
-    try {
-      const DeviceInfo gpu = describe_cuda_devices().front();
-#if TUNEWRIGHT_HAS_CUDA
-      add(gpu, open_cuda_device(gpu));
-#endif
-      benchmark::AddCustomContext("cuda_device", gpu.model.name);
-      benchmark::AddCustomContext("cuda_architecture", gpu.model.architecture);
-      benchmark::AddCustomContext("cuda_uuid", gpu.uuid);
-      benchmark::AddCustomContext("cuda_driver", gpu.driver);
-    } catch (const EnvironmentError& error) {
-      fmt::print(stderr, "bench: skipping the CUDA entries: {}\n", error.what());
-      benchmark::AddCustomContext("cuda_skipped", error.what());
-    }
-  }
-
-  ExitStatus run() const {
-    if (benchmark::RunSpecifiedBenchmarks() == 0) return kBadUsage;
-    return any_failed_ ? kEntryFailed : kSuccess;
-  }
-
- private:
-  void add(const DeviceInfo& info, std::unique_ptr<Device> device) {
-    const Suite suite = collect_suite(info.model);
-    for (const auto& [key, value] : suite.context) benchmark::AddCustomContext(key, value);
-    register_entries(suite, std::make_shared<Runner>(std::move(device), plan_), any_failed_);
-  }
-
-  SamplingPlan plan_;
-  bool any_failed_ = false;
-};
-
-ExitStatus run(std::vector<std::string> arguments) {
-  Bench bench(take_sampling_flags(arguments));
-  std::vector<char*> words;
-  words.reserve(arguments.size());
-  for (std::string& argument : arguments) words.push_back(argument.data());
-  int count = static_cast<int>(words.size());
-  benchmark::Initialize(&count, words.data());
-  if (benchmark::ReportUnrecognizedArguments(count, words.data())) return kBadUsage;
-  bench.add_host();
-  bench.add_cuda();
-  return bench.run();
+  std::ranges::sort(caches);
+  return caches;
 }
 
 }  // namespace
-}  // namespace tunewright::bench
 
 int main(int argc, char** argv) {
   using namespace tunewright;
-  try {
-    return bench::run({argv, argv + argc});
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "bench: %s\n", error.what());
-    return dynamic_cast<const InputError*>(&error) != nullptr ? bench::kBadUsage
-                                                              : bench::kBadEnvironment;
+  std::vector<std::string> words(argv + 1, argv + argc);
+  if (!is_internal_command(words)) {
+    bench_defaults() = {shipped_specs(), measured_caches(), bench::register_cache_entries};
+    words.insert(words.begin(), "bench");
   }
+  return run_program(words);
 }

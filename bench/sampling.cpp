@@ -7,7 +7,6 @@
 #include <cstdlib>
 #include <optional>
 
-#include "tuner/judge/statistics.h"
 #include "tuner/support/errors.h"
 
 namespace tunewright::bench {
@@ -51,19 +50,6 @@ SamplingPlan take_sampling_flags(std::vector<std::string>& arguments) {
       take_flag(arguments, "--benchmark_min_time", "BENCHMARK_MIN_TIME").value_or(plan.timed);
   plan.timed.samples = std::max<std::size_t>(plan.timed.samples, 1);
   return plan;
-}
-
-Measurement measure(const std::function<Sample()>& take_sample, SamplingLimit limit,
-                    const std::function<double()>& wall_clock) {
-  std::vector<double> seconds;
-  std::size_t throttled = 0;
-  const double deadline = wall_clock() + limit.wall_seconds;
-  while (seconds.size() < limit.samples || wall_clock() < deadline) {
-    const Sample sample = take_sample();
-    seconds.push_back(sample.seconds);
-    throttled += sample.conditions.throttled() ? 1 : 0;
-  }
-  return {seconds.empty() ? 0 : median(seconds), seconds.size(), throttled};
 }
 
 }  // namespace tunewright::bench

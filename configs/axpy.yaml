@@ -25,6 +25,10 @@ arguments:
   - {name: n, type: i64, value: n}
 reference: {function: "tunewright::reference::axpy", source: ../kernels/half/reference.h}
 libraries: [pthread]  # for the reference
+rivals:
+  thrust:
+    function: tunewright::rivals::thrust_axpy
+    source: ../kernels/half/rivals.cuh
 metrics:
   bytes: 3 * n * sizeof(T)
   items: n

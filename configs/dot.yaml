@@ -34,6 +34,11 @@ arguments:
   - {name: n, type: i64, value: n}
 reference: {function: "tunewright::reference::dot", source: ../kernels/half/reference.h}
 libraries: [pthread]  # for the reference
+rivals:
+  cub:
+    function: tunewright::rivals::cub_dot
+    source: ../kernels/half/rivals.cuh
+    clear: false
 metrics:
   bytes: 2 * n * sizeof(T)
   items: n

@@ -33,6 +33,11 @@ arguments:
 reference:
   function: tunewright::reference::histogram
   source: ../kernels/shared_memory/reference.h
+rivals:
+  cub:
+    function: tunewright::rivals::cub_histogram
+    source: ../kernels/shared_memory/rivals.cuh
+    clear: false
 metrics:
   bytes: n * sizeof(T)
   items: n

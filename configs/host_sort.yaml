@@ -28,6 +28,11 @@ arguments:
   - {name: output, type: T, size: n, role: out}
   - {name: n, type: i64, value: n}
 reference: {function: tunewright::host::reference_sort, source: ../kernels/host/reference.h}
+rivals:
+  std_sort:
+    function: tunewright::rivals::std_sort
+    source: ../kernels/host/rivals.h
+    in_place: {output: input}
 metrics:
   bytes: 2 * n * sizeof(T)     # each key read and written once, however many passes it takes
   items: n

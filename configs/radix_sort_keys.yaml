@@ -75,9 +75,15 @@ arguments:
   - {name: count, type: u32, value: n}
   - {name: begin_bit, type: i32, value: 0}
   - {name: end_bit, type: i32, value: 8 * sizeof(T)}
-baseline: {function: "tunewright::sort_keys"}  # with no policy, stock CUB
+baseline: {name: cub, function: "tunewright::sort_keys"}  # with no policy, stock CUB
 reference: {function: "tunewright::reference::sort_keys", source: ../kernels/radix_sort/reference.h}
 libraries: [pthread]  # for the reference
+rivals:
+  thrust:
+    function: tunewright::rivals::thrust_sort_keys
+    source: ../kernels/radix_sort/rivals.cuh
+    when: T in [u32, u64]  # Thrust compiles CUB's kernels a second time, with wider offsets
+    in_place: {keys_out: keys_in}
 metrics:
   bytes: 2 * n * sizeof(T)  # read once and written once, however many passes it takes
   items: n

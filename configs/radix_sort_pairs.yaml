@@ -86,9 +86,15 @@ arguments:
   - {name: count, type: u32, value: n}
   - {name: begin_bit, type: i32, value: 0}
   - {name: end_bit, type: i32, value: 8 * sizeof(T)}
-baseline: {function: "tunewright::sort_pairs"}  # with no policy, stock CUB
+baseline: {name: cub, function: "tunewright::sort_pairs"}  # with no policy, stock CUB
 reference: {function: "tunewright::reference::sort_pairs", source: ../kernels/radix_sort/reference.h}
 libraries: [pthread]  # for the reference
+rivals:
+  thrust:
+    function: tunewright::rivals::thrust_sort_pairs
+    source: ../kernels/radix_sort/rivals.cuh
+    when: T == u32 and V == u32
+    in_place: {keys_out: keys_in, values_out: values_in}
 metrics:
   bytes: 2 * n * (sizeof(T) + sizeof(V))  # read once and written once, however many passes it takes
   items: n

@@ -22,6 +22,10 @@ arguments:
   - {name: n, type: i64, value: n}
 reference: {function: "tunewright::reference::to_f32", source: ../kernels/half/reference.h}
 libraries: [pthread]  # for the reference
+rivals:
+  thrust:
+    function: tunewright::rivals::thrust_convert
+    source: ../kernels/half/rivals.cuh
 metrics:
   bytes: n * (sizeof(T) + 4)
   items: n

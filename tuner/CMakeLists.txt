@@ -71,6 +71,7 @@ tunewright_add_part(exchange USES store space)
 include(production/Production.cmake)
 tunewright_add_part(track USES store LIBRARIES Threads::Threads)
 include(report/Report.cmake)
+tunewright_add_part(api USES cluster exchange production report)
 
 tunewright_embed(tunewright_backends tunewright_prelude_pointees backends/prelude/pointees.h)
 tunewright_embed(tunewright_backends tunewright_prelude_calls backends/prelude/calls.h)
@@ -94,8 +95,11 @@ if(TUNEWRIGHT_HAS_CUDA)
 endif()
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(tunewright ${commands})
-target_link_libraries(tunewright PRIVATE tunewright_cluster tunewright_exchange tunewright_production
-  tunewright_report CLI11::CLI11)
+list(FILTER commands EXCLUDE REGEX "/main.cpp$")
+# Objects, since each command registers itself and nothing else refers to it.
+add_library(tunewright_cli OBJECT ${commands})
+target_link_libraries(tunewright_cli PUBLIC tunewright_google_benchmark PRIVATE CLI11::CLI11)
+add_executable(tunewright cli/main.cpp)
+target_link_libraries(tunewright PRIVATE tunewright_cli)
 # The option parser's header takes three times as long to compile with optimisation.
 set_source_files_properties(cli/options.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -6,8 +6,9 @@ write_summary() {
   echo "$device_name, $(<"$results/toolkit.txt")"
   if $small; then echo "A rehearsal at small sizes: the figures mean nothing."; fi
   if [[ -e ${runs[0]} ]]; then
-    awk -f "$support/join-runs.awk" "${runs[@]}" >"$results/bench.json"
-    awk -f "$support/summarize.awk" "$results/bench.json"
+    "$tunewright" speedups "${runs[@]}" --join "$results/bench.json"
+    printf '%s\n' '' Targets: "  sorts of 64-bit keys from 2^24 keys, 1.10x cub; every sort, 0.99x cub." \
+      "  at 2^26 elements, the half ops 92% of copy; softmax and transpose 85%."
   fi
   awk -F'\t' '{ ++count[$1] } $1 != "done" { notes = notes "  " $1 ": " $2 " (" $3 ")\n" }
     END { printf "\nSteps: %d done, %d skipped, %d failed\n%s",

@@ -10,8 +10,8 @@ all_tests() { (cd "$bundle/bin" && printf '%s\n' *_test); }
 # is_chosen NAME LIST, where an empty list chooses all
 is_chosen() { [[ -z $2 || ,$2, == *,"$1",* ]]; }
 
-# Prints the chosen bench programs of a call, between commas.
-bench_programs_of() {
+# Prints the chosen kernels that a call benchmarks, between commas.
+benchmarks_of() {
   local call kind program
   plan_lines | while read -r call _ kind program; do
     if [[ "$call $kind" == "$1 bench" ]] && is_chosen "${program%/*}" "$kernels"; then
@@ -50,7 +50,7 @@ add_program_steps() {
 
 # Fills the array `planned_steps` and the map `seconds_of` with the steps that the options choose.
 read_plan() {
-  local call seconds kind arguments words programs
+  local call seconds kind arguments words
   local -A is_taken=()
   declare -ga planned_steps=()
   # shellcheck disable=SC2034 # slice.sh reads it
@@ -65,12 +65,7 @@ read_plan() {
         is_chosen "${words[0]%/*}" "$kernels" || continue
         add_step "$seconds" "$call $kind $arguments"
         ;;
-      export | build)
-        programs=$(bench_programs_of "$call")
-        [[ -n $programs ]] || continue
-        if [[ $kind == build ]]; then kind+=" $programs"; fi
-        add_step "$seconds" "$call $kind"
-        ;;
+      export) [[ -z $(benchmarks_of "$call") ]] || add_step "$seconds" "$call $kind" ;;
       *) add_step "$seconds" "$call $kind" ;;
     esac
   done < <(plan_lines)

@@ -20,17 +20,12 @@ with_states() {
 # steps_in_state STATE CALL...
 steps_in_state() { steps_of "${@:2}" | with_states | sed -n "s/^$1  *//p"; }
 
-# Makes steps of a call due again: an export, a build and the benchmarks follow any new sweep, and
-# benchmarks need a build on this machine.
+# Makes steps of a call due again: an export and the benchmarks follow any new sweep.
 reopen_steps() {
   local state step kind is_stale=false
   while read -r state step; do
     read -r _ kind _ <<<"$step"
-    if [[ $kind =~ ^(export|build|bench)$ ]] && $is_stale; then forget_steps 2 "$step"; fi
-    if [[ $kind =~ ^(sweep|export|build)$ && $state == left ]]; then is_stale=true; fi
+    if [[ $kind =~ ^(export|bench)$ ]] && $is_stale; then forget_steps 2 "$step"; fi
+    if [[ $kind =~ ^(sweep|export)$ && $state == left ]]; then is_stale=true; fi
   done <<<"$(steps_of "$1" | with_states)"
-
-  if [[ ! -d $build/call-$1 && $(steps_in_state left "$1") == *"$1 bench "* ]]; then
-    forget_steps 2 "$1 build $(bench_programs_of "$1")"
-  fi
 }

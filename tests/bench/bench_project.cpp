@@ -6,8 +6,6 @@
 namespace tunewright {
 namespace {
 
-using ::testing::StartsWith;
-
 std::string without_last_part(const std::string& name) { return name.substr(0, name.rfind('/')); }
 
 std::string problem_name(const Spec& spec, const Workload& workload) {
@@ -37,10 +35,9 @@ std::vector<Spec> BenchProject::specs_of(BackendKind backend) {
   return specs;
 }
 
-BenchRun BenchProject::run_bench(const std::string& name, const std::string& filter,
-                                 const Command& flags) const {
-  Command command{program(name), "--benchmark_filter=" + filter, "--benchmark_min_time=1x",
-                  "--benchmark_out=run.json"};
+BenchRun BenchProject::run_bench(const std::string& filter, const Command& flags) const {
+  Command command{compile_cache_, program("bench"), "--benchmark_filter=" + filter,
+                  "--benchmark_min_time=1x", "--benchmark_out=run.json"};
   command.insert(command.end(), flags.begin(), flags.end());
   BenchRun run{run_program(command)};
   const Json::Value json = parse_json(read("run.json"));
@@ -56,7 +53,8 @@ void BenchProject::expect_entries_of(const Spec& spec, const std::string& copy_n
     std::set<std::string> expected, listed;
     for (const Workload& workload : spec.workloads) expected.insert(problem_name(spec, workload));
     const std::string filter = "--benchmark_filter=^" + spec.name + "/.*/" + contender + "/";
-    std::istringstream lines(run_program({program("bench"), "--benchmark_list_tests", filter}).out);
+    std::istringstream lines(
+        run_program({program("bench"), spec.file, "--benchmark_list_tests", filter}).out);
     for (std::string line; std::getline(lines, line);) {
       listed.insert(without_last_part(without_last_part(line)));
     }
@@ -67,7 +65,7 @@ void BenchProject::expect_entries_of(const Spec& spec, const std::string& copy_n
 std::vector<std::string> BenchProject::run_first_workload(const Spec& spec) const {
   const Workload& workload = spec.workloads.front();
   const Bindings bindings = spec.bind(Configuration(spec.parameters.size()), workload, {});
-  const BenchRun run = run_bench("bench", "^" + problem_name(spec, workload) + "/");
+  const BenchRun run = run_bench("^" + problem_name(spec, workload) + "/", {spec.file});
   EXPECT_EQ(run.outcome.status, 0) << run.outcome.out;
 
   std::vector<std::string> contenders;
@@ -82,15 +80,6 @@ std::vector<std::string> BenchProject::run_first_workload(const Spec& spec) cons
     EXPECT_GT(entry["percent_of_copy"].asDouble(), 0) << name;
   }
   return contenders;
-}
-
-void BenchProject::expect_idle_entries_to_fail(const std::string& backend) const {
-  const BenchRun run = run_bench("planted_bench", "/idle_on_" + backend + "/");
-  EXPECT_EQ(run.outcome.status, 1);
-  EXPECT_EQ(run.entries.size(), 10U);
-  for (const auto& [name, entry] : run.entries) {
-    EXPECT_THAT(entry["error_message"].asString(), StartsWith("wrong output")) << name;
-  }
 }
 
 }  // namespace tunewright

@@ -21,8 +21,7 @@ class BenchProject : public Project {
   static std::vector<Spec> specs_of(BackendKind backend);
 
   // With one sample of each entry, unless `flags` say otherwise.
-  BenchRun run_bench(const std::string& name, const std::string& filter,
-                     const Command& flags = {}) const;
+  BenchRun run_bench(const std::string& filter, const Command& flags = {}) const;
 
   // `bench` has a default, a winner and a copy for each workload of the spec, and no other
   // workload.
@@ -32,8 +31,7 @@ class BenchProject : public Project {
   // and items that the spec does. Returns their last names.
   std::vector<std::string> run_first_workload(const Spec& spec) const;
 
-  // On `backend`, planted_bench's entries that do no work get an error in place of a time.
-  void expect_idle_entries_to_fail(const std::string& backend) const;
+  std::string compile_cache_ = "XDG_CACHE_HOME=" + path("cache").string();
 };
 
 }  // namespace tunewright

@@ -1,4 +1,3 @@
-#include "bench/selection.h"
 #include "tests/bench/bench_project.h"
 
 namespace tunewright {
@@ -9,12 +8,6 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::MatchesRegex;
 using ::testing::Not;
-using ::testing::StartsWith;
-
-static_assert(bench::is_selected("axpy,dot/f16", "axpy", ScalarType::bf16));
-static_assert(bench::is_selected("axpy,dot/f16", "dot", ScalarType::f16));
-static_assert(!bench::is_selected("axpy,dot/f16", "dot", ScalarType::bf16));
-static_assert(!bench::is_selected("host_axpy", "axpy", ScalarType::f16));
 
 const char* const kSmallAxpy = "host_axpy/f16/n:65536/tuned";
 
@@ -34,7 +27,7 @@ TEST_F(BenchOnHost, RunsEachKernelBesideItsRivals) {
 }
 
 TEST_F(BenchOnHost, SaysWhatRanAndWhere) {
-  const BenchRun run = run_bench("bench", kSmallAxpy);
+  const BenchRun run = run_bench(kSmallAxpy);
   EXPECT_THAT(run.entries.at(kSmallAxpy)["label"].asString(),
               MatchesRegex("match=[a-z]+ f16c=[a-z]+ unroll=. streams=. prefetch_bytes=[0-9]+"));
   for (const char* key : {"host_device", "host_compiler", "tuning_cache"}) {
@@ -46,13 +39,13 @@ TEST_F(BenchOnHost, SaysWhyItSkipsTheCudaEntries) {
   const Outcome listed =
       run_program({"CUDA_VISIBLE_DEVICES=", program("bench"), "--benchmark_list_tests"});
   EXPECT_EQ(listed.status, 0);
-  EXPECT_THAT(listed.err, HasSubstr("skipping the CUDA entries: no CUDA device"));
+  EXPECT_THAT(listed.err, HasSubstr("skipping the cuda entries: no CUDA device"));
   EXPECT_THAT(listed.out, AllOf(HasSubstr(kSmallAxpy), Not(HasSubstr("radix_sort"))));
 }
 
 // Left to itself, Google Benchmark would go on until the samples add up to half a second.
 TEST_F(BenchOnHost, TakesNoMoreSamplesThanAskedForInAnyRepetition) {
-  run_bench("bench", "host_axpy/f16/n:65536/",
+  run_bench("host_axpy/f16/n:65536/",
             {"--benchmark_min_time=3x", "--benchmark_repetitions=2",
              "--benchmark_min_warmup_time=1x", "--benchmark_enable_random_interleaving"});
   const Json::Value json = parse_json(read("run.json"));
@@ -64,7 +57,7 @@ TEST_F(BenchOnHost, TakesNoMoreSamplesThanAskedForInAnyRepetition) {
 }
 
 TEST_F(BenchOnHost, RepetitionsThatAreLimitedByTimeGiveAggregates) {
-  const BenchRun run = run_bench("bench", "host_axpy/f16/n:65536/",
+  const BenchRun run = run_bench("host_axpy/f16/n:65536/",
                                  {"--benchmark_min_time=0.05", "--benchmark_repetitions=4"});
   EXPECT_EQ(run.outcome.status, 0) << run.outcome.err;
   EXPECT_THAT(read("run.json"), HasSubstr("manual_time_median"));
@@ -78,38 +71,6 @@ TEST_F(BenchOnHost, RefusesBadFlags) {
     const std::string word = flag;
     EXPECT_THAT(outcome.err, HasSubstr(word.substr(word.find('=') + 1)));
   }
-}
-
-TEST_F(BenchOnHost, GivesNoTimeForAnEntryThatDoesNothing) { expect_idle_entries_to_fail("host"); }
-
-TEST_F(BenchOnHost, GivesNoTimeForASortThatIsNearlyRight) {
-  const BenchRun run = run_bench("planted_bench", "^(keys|pairs)/");
-  const auto error = [&](const char* name) {
-    return run.entries.at(name)["error_message"].asString();
-  };
-  EXPECT_EQ(run.outcome.status, 1);
-  EXPECT_EQ(error("keys/right"), "");
-  EXPECT_EQ(error("pairs/stable"), "");
-  EXPECT_THAT(error("keys/idle"), HasSubstr("does not hold the input's elements"));
-  EXPECT_THAT(error("keys/repeated"), HasSubstr("does not hold the input's elements"));
-  EXPECT_THAT(error("keys/swapped"), HasSubstr("out of order"));
-  EXPECT_THAT(error("pairs/unstable"), HasSubstr("out of order"));
-  EXPECT_EQ(error("keys/refusing"), "the launch failed: status 7");
-}
-
-TEST_F(BenchOnHost, RestoresTheKeysBeforeEachSampleOfASortInPlace) {
-  const BenchRun run = run_bench("planted_bench", "^keys/right", {"--benchmark_min_time=3x"});
-  EXPECT_EQ(run.outcome.status, 0) << run.outcome.out;
-  EXPECT_EQ(run.entries.at("keys/right")["iterations"], 3);
-}
-
-TEST_F(BenchOnHost, SkipsWhatTheDeviceCannotRunAndGoesOn) {
-  const BenchRun run = run_bench("planted_bench", "^skipped/");
-  EXPECT_EQ(run.outcome.status, 0);
-  EXPECT_THAT(run.entries.at("skipped/greedy")["error_message"].asString(), HasSubstr("memory"));
-  EXPECT_THAT(run.entries.at("skipped/unserved")["error_message"].asString(),
-              StartsWith("skipped"));
-  EXPECT_EQ(run.entries.at("skipped/memcpy")["iterations"], 1);
 }
 
 }  // namespace

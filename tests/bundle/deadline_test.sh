@@ -7,8 +7,7 @@ use_plan <<'PLAN'
 [1]
 4 sweep dot T=f16
 4 export
-4 build
-4 bench dot
+8 bench dot
 [2]
 300 sweep axpy T=f16
 300 sweep dot T=bf16

@@ -21,7 +21,7 @@ mkdir -p bundle/{lib,scripts} toolkit/lib64 does
 touch {bundle/lib,toolkit/lib64}/libcudart.so.13
 cp -r "$root"/scripts/{gpu-check,bundle-support} bundle/scripts
 cp -r "$root/configs" bundle
-mkdir -p bundle/{bench,kernels,tuner,examples/smooth}
+mkdir -p bundle/examples/smooth
 
 export CUDACXX=$scratch/toolkit/bin/nvcc
 unset NVCC_PREPEND_FLAGS
@@ -34,19 +34,15 @@ esac
 END
 PATH=$scratch/path:$PATH
 fake_program path/nvidia-smi <<<'echo A table'
-fake_program path/g++ <<END
-[[ \$1 != -o ]] || cp "$scratch/bench" "\$2"
-END
-fake_program bench <<'END'
-[[ $1 =~ \^(.*)/ ]]
-printf '{\n  "benchmarks": [\n    {\n      "name": "%s"\n    }\n  ]\n}\n' "${BASH_REMATCH[1]}" >"${3#*=}"
-END
+fake_program path/g++ </dev/null
 fake_program bundle/bin/tunewright <<'END'
 case $1 in
   devices) printf '"%s": "%s",\n' architecture sm_90 backend "${backend-cuda}" name 'Big GPU (2)' ;;
   tune) echo "${2##*/}" >>"$4" && echo "\"ok\": ${passed-560}," ;;
   space) echo '"valid": 560' ;;
   export) touch "${*: -1}" ;;
+  bench) [[ $* =~ filter=\^([^\ ]*)/ ]] && out=${*: -1} && echo "\"${BASH_REMATCH[1]}\"" >"${out#*=}" ;;
+  speedups) cat "${@:2:$#-3}" >"${*: -1}" ;;
   inspect) echo "${verdict-confirmed}" ;;
 esac
 END

@@ -30,7 +30,7 @@ for plan in "$support"/plan{,-small}.txt; do
       "${choices[@]/#/--workload=}"
 
     # The same call benchmarks every type that it tunes.
-    programs=,$(kernels='' bench_programs_of "$call"),
+    programs=,$(kernels='' benchmarks_of "$call"),
     types=$(grep -oE '\bT=\S+' <<<"$rest") ||
       types=$(sed -nE 's/.*\bT: \[([^]]*)\].*/\1/p' "$root/configs/$kernel.yaml")
     for type in $(tr , ' ' <<<"${types#T=}"); do

@@ -8,7 +8,6 @@ use_plan <<'PLAN'
 30 test other_test
 30 sweep dot T=f16
 30 export
-30 build
 30 bench dot
 [2]
 30 describe
@@ -25,28 +24,20 @@ passed=0 expect_status 1 gpu_check --slice 1
 expect_steps test
 expect_line out.txt '^  failed: 1 test other_test'
 expect_status 0 gpu_check --retry --finish
-expect_steps test export build bench
+expect_steps test export bench
 
 # A new sweep makes the benchmarks due again.
-expect_status 0 gpu_check --slice 90
-expect_steps sweep export build
+expect_status 0 gpu_check --slice 60
+expect_steps sweep export
 
-# A fresh machine lacks the programs that were built.
+# A fresh machine goes on from the archive.
 rm -r gpu-check-work
 expect_status 0 gpu_check
-expect_steps build bench
+expect_steps bench
 
 # The results of two CCCL versions never meet.
 cub_version=300500 expect_status 2 gpu_check
 expect_line out.txt 'are of CUDA 13.0.88, CCCL 3.0.1, and this is CUDA 13.0.88, CCCL 3.5.0'
-
-# Other flags compile bench again.
-rebuild() {
-  : >calls.txt
-  bundle/scripts/bundle-support/rebuild-bench none.twc sm_90 dot,axpy/f16 rebuilt 2
-  grep -c '^nvcc .* -c ' calls.txt || true
-}
-expect_equal "$(rebuild) $(rebuild) $(NVCC_PREPEND_FLAGS=-I/another rebuild)" '6 0 6'
 
 # A damaged archive is not replaced. A call can be chosen.
 echo damaged >out/big-gpu-2.tar.gz

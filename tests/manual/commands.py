@@ -50,4 +50,6 @@ def unknown_words(arguments: list[str]) -> list[str]:
         words.append(word)
     known = {name for names in describe(*words).options for name in names}
     given = [word.split("=")[0] for word in arguments if re.match("--?[a-z]", word)]
+    if words in (["bench"], ["nightly"]):  # they hand these to Google Benchmark
+        given = [option for option in given if not option.startswith("--benchmark_")]
     return [option for option in given if option not in known]

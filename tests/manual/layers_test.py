@@ -8,6 +8,8 @@ from pages import ROOT
 
 # The driver's callback for `block: auto`, which launchers in production need as well.
 SHARED_WITH_THE_TUNER = {"kernels/shared_memory/occupancy_callback.h"}
+# The command line's way to Google Benchmark.
+SHARED_WITH_THE_TUNER.add("bench/google_benchmark.h")
 
 
 def documented_order() -> list[str]:

@@ -163,7 +163,8 @@ TEST_F(SavedFile, AKernelTunerCache) {
 }
 
 TEST_F(SavedFile, T4Results) {
-  expect_the_same(kImport, R"({"results": [{"configuration": {"x": 30000}, "invalidity": "correct",
+  expect_the_same(kImport, R"({"metadata": {"timeunit": "milliseconds"},
+    "results": [{"configuration": {"x": 30000}, "invalidity": "correct",
     "measurements": [{"name": "time", "value": 30000}], "times": {"runtimes": [30000, 1]}},
     {"configuration": {"x": 1}, "invalidity": "correct", "correctness": 0}]})",
                   {{{": 0}", ": \"0\"}"}}, {{": 0}", ": false}"}}});

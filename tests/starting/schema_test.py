@@ -57,7 +57,8 @@ arguments:
   - {name: n, type: i64, value: n}
 setup: {function: s, source: f, template: [T], arguments: [a, n]}
 reference: {function: r, source: f, template: [T], arguments: [y, b, c, d, e, f, g]}
-baseline: {function: b, source: f, template: [T]}
+baseline: {function: b, source: f, template: [T], name: plain}
+rivals: {other: {function: o, source: f, template: [T], when: n > 1, clear: false}}
 verify: {workloads: {n: [3]}, function: v, source: f, template: [T], arguments: [b]}
 metrics: {bytes: n}
 objective: {minimize: time / p}

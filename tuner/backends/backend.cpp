@@ -35,7 +35,9 @@ const Backend& backend_for(BackendKind kind) {
       [](const std::string&) { return open_host_device(); },
       {.relative = 0.02, .seconds = 0.25e-6},
       true,
-      true};
+      true,
+      false,
+      "memcpy"};
   // Its devices include processors, and some stamp events only to the microsecond.
   static constexpr Backend kOpencl{describe_opencl_devices,
                                    query_opencl_attribute,

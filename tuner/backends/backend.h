@@ -36,6 +36,8 @@ struct Backend {
   bool takes_any_address = false;
   bool has_unmapped_pages = false;
   bool has_streams = false;
+
+  const char* copy_name = "copy";  // of the entry of `bench` that times a plain copy
 };
 
 const Backend& backend_for(BackendKind kind);

@@ -146,6 +146,18 @@ std::vector<BoundArgument> bind_arguments(const Spec& spec, const HostFunction& 
   return taken;
 }
 
+std::vector<BoundArgument> bind_arguments(const Spec& spec, const Rival& rival,
+                                          const Bindings& bindings) {
+  std::vector<BoundArgument> arguments = bind_arguments(spec, bindings);
+  for (const auto& [output, input] : rival.in_place) {
+    arguments[output].role = Role::inout;
+    arguments[output].content = arguments[input].content;
+    arguments[output].file = arguments[input].file;
+  }
+  for (BoundArgument& argument : arguments) argument.clear = argument.clear && rival.needs_clearing;
+  return arguments;
+}
+
 std::vector<BoundArgument> bind_setup_arguments(const Spec& spec, const Bindings& bindings) {
   std::vector<BoundArgument> arguments = bind_arguments(spec, *spec.setup, bindings);
   for (BoundArgument& argument : arguments) {

@@ -12,6 +12,9 @@ ScalarType type_of(const Argument& argument, const Bindings& bindings);
 std::vector<BoundArgument> bind_arguments(const Spec& spec, const Bindings& bindings);
 std::vector<LaunchShape> bind_launch(const Spec& spec, Bindings bindings);
 
+std::vector<BoundArgument> bind_arguments(const Spec& spec, const Rival& rival,
+                                          const Bindings& bindings);
+
 // Those that the function takes. The setup's end with its seed.
 std::vector<BoundArgument> bind_arguments(const Spec& spec, const HostFunction& function,
                                           const Bindings& bindings);

@@ -20,6 +20,7 @@ struct Executable {
     function,        // a shared object's function that does the work
     kernel_library,  // a shared object's function that gives a kernel
     kernel_image,    // a kernel in a cubin
+    plain_copy,      // no code: the device's own copy, from the second argument to the first
   };
 
   Form form = Form::function;

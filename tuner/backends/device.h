@@ -52,6 +52,8 @@ class Device {
   virtual void write(std::byte* to, std::span<const std::byte> from) = 0;
   virtual void read(std::span<std::byte> to, const std::byte* from) = 0;
   virtual void copy(Region to, const std::byte* from) = 0;
+  // The copy that a program would make, which `bench` times.
+  virtual void plain_copy(Region to, const std::byte* from) { copy(to, from); }
   virtual void set(Region region, unsigned char value) = 0;
 
   virtual void fill(std::byte* to, std::uint64_t count, const Pattern& pattern) = 0;

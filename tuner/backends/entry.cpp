@@ -89,6 +89,10 @@ Entry baseline_entry(const Spec& spec, const Bindings& bindings) {
   return make_entry(Entry::Kind::function, *spec.baseline, spec, bindings);
 }
 
+Entry rival_entry(const Spec& spec, const Rival& rival, const Bindings& bindings) {
+  return make_entry(Entry::Kind::function, rival, spec, bindings);
+}
+
 Entry reference_entry(const Spec& spec, const Bindings& bindings) {
   return host_entry(Entry::Kind::reference, *spec.reference, spec, bindings);
 }

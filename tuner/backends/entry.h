@@ -41,9 +41,10 @@ struct Entry {
   bool is_host_function() const { return kind != Kind::kernel && kind != Kind::function; }
 };
 
-// The baseline takes the default configuration's bindings.
+// The baseline and the rivals take the default configuration's bindings.
 Entry variant_entry(const Spec& spec, const Bindings& bindings);
 Entry baseline_entry(const Spec& spec, const Bindings& bindings);
+Entry rival_entry(const Spec& spec, const Rival& rival, const Bindings& bindings);
 Entry reference_entry(const Spec& spec, const Bindings& bindings);
 Entry setup_entry(const Spec& spec, const Bindings& bindings);
 Entry verifier_entry(const Spec& spec, const Bindings& bindings);

@@ -16,6 +16,10 @@ Command operator+(Command left, const Command& right) {
   return left;
 }
 
+std::vector<std::pair<std::string, std::string>> Toolchain::versions() const {
+  return {{std::string(name_of(spec_.backend)) + "_compiler", description().version}};
+}
+
 bool Toolchain::has_flag(std::string_view prefix) const {
   return std::ranges::any_of(spec_.flags,
                              [&](const std::string& flag) { return flag.starts_with(prefix); });

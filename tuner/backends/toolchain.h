@@ -72,6 +72,9 @@ class Toolchain {
   // Where the system's and the toolkit's headers are. It may ask the compiler.
   virtual std::vector<std::filesystem::path> system_folders() const;
 
+  // The versions of the compiler and of the libraries that come with it, for a benchmark's context.
+  virtual std::vector<std::pair<std::string, std::string>> versions() const;
+
  protected:
   bool has_flag(std::string_view prefix) const;
   // The spec's flags, after -O3 and -std=c++20 unless it has its own.

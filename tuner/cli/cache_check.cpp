@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tuner/cli/find_specs.h"
+#include "tuner/api/find_specs.h"
 #include "tuner/cli/production_output.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/expression/suggest.h"

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "tuner/api/shipped_specs.h"
 #include "tuner/cli/command_table.h"
-#include "tuner/cli/shipped_specs.h"
 
 namespace tunewright {
 namespace {

@@ -16,6 +16,7 @@ class Console {
  public:
   explicit Console(bool json);
 
+  bool wants_json() const { return json_; }
   const Listener& listener() const { return listener_; }
 
   // Prints the form that was asked for. Throws EnvironmentError if it cannot be written.

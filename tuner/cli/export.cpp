@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "tuner/api/export_winners.h"
 #include "tuner/cli/export_report.h"
-#include "tuner/cli/export_winners.h"
 #include "tuner/cli/output_files.h"
 #include "tuner/cli/production_output.h"
 #include "tuner/cli/subcommand.h"

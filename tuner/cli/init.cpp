@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
+#include "tuner/api/shipped_specs.h"
 #include "tuner/cli/output_files.h"
-#include "tuner/cli/shipped_specs.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/exchange/draft/draft.h"
 #include "tuner/support/files.h"

@@ -9,9 +9,9 @@
 #include <filesystem>
 #include <optional>
 
+#include "tuner/api/shipped_specs.h"
 #include "tuner/cli/command_table.h"
 #include "tuner/cli/complete_words.h"
-#include "tuner/cli/shipped_specs.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/expression/suggest.h"
 #include "tuner/support/errors.h"
@@ -211,6 +211,21 @@ Option Options::add_choice(const std::string& names, std::string_view what,
   };
   return Option(app_.add_option_function<std::string>(names, read, help))
       .shown_as(fmt::format("{{{}}}", fmt::join(words, ",")));
+}
+
+void Options::add_google_benchmark_flags(std::vector<std::string>& flags) {
+  app_.allow_extras();
+  app_.parse_complete_callback([&flags, &app = app_] {
+    flags = app.remaining();
+    std::erase(flags, "--");
+    for (const std::string& flag : flags) {
+      if (flag.starts_with("--benchmark_") || flag.starts_with("--v=")) continue;
+      std::vector<std::string> known;
+      for (const OptionDescription& option : describe_command(app).options)
+        known.push_back(option.names.back());
+      throw InputError(unknown_name("option", flag.substr(0, flag.find('=')), known));
+    }
+  });
 }
 
 void Options::example(const std::string& command, const std::string& what_it_does) {

@@ -43,6 +43,9 @@ class Options {
 
   void add_flag(const std::string& names, bool& value, const std::string& help);
 
+  // Takes every --benchmark_NAME[=VALUE], and --v=LEVEL.
+  void add_google_benchmark_flags(std::vector<std::string>& flags);
+
   // `choose` gets the position of the word that was given. `what` names one in errors.
   Option add_choice(const std::string& names, std::string_view what,
                     std::span<const std::string_view> words,

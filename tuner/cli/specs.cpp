@@ -1,4 +1,4 @@
-#include "tuner/cli/shipped_specs.h"
+#include "tuner/api/shipped_specs.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/report/table.h"
 #include "tuner/spec/spec.h"

@@ -27,4 +27,9 @@ struct Conditions {
   friend auto fields(Conditions& x) { return std::tie(x.clock_ratio, x.gate_dropped); }
 };
 
+struct Sample {
+  double seconds = 0;  // finite and positive
+  Conditions conditions;
+};
+
 }  // namespace tunewright

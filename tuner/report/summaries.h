@@ -16,6 +16,8 @@ struct Summary {
 };
 
 Summary summarise_comparison(const track::RunComparison& comparison, double threshold_percent);
+// Of the entries of `bench`. It has no CSV.
+Summary summarise_speedups(const std::vector<BenchmarkResult>& results);
 Summary summarise_check(const History& history, const track::Check& check);
 
 // Its kind, levels and size, and the odds in its favour.

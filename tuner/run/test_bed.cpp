@@ -90,6 +90,13 @@ std::vector<Contender> TestBed::submit(const std::vector<Configuration>& configu
   return contenders;
 }
 
+Contender TestBed::submit(const Rival& rival) {
+  const Entry entry =
+      rival_entry(target_.spec, rival, target_.bind(incumbent_.configuration, group_.workloads[0]));
+  return {incumbent_.configuration, pool_.submit(*target_.toolchains.host_code, {entry})[0], true,
+          &rival};
+}
+
 const HostFunctions& TestBed::host_functions(const Contender& contender) const {
   return host_functions_.at((host_functions_vary_ ? contender : incumbent_).configuration);
 }
@@ -100,6 +107,7 @@ bool TestBed::is_incumbent(const Contender& contender) const {
 }
 
 std::string TestBed::describe(const Contender& contender) const {
+  if (contender.rival != nullptr) return contender.rival->entry_name;
   return contender.is_baseline ? "the baseline"
                                : to_text(target_.spec.name_configuration(contender.configuration));
 }
@@ -118,7 +126,8 @@ Call TestBed::make_call(const Contender& contender, const Workload& workload) co
   const Bindings bindings = target_.bind(contender.configuration, workload);
   return {await(contender.build).compiled.code,
           contender.is_baseline ? std::vector<LaunchShape>() : bind_launch(target_.spec, bindings),
-          bind_arguments(target_.spec, bindings)};
+          contender.rival != nullptr ? bind_arguments(target_.spec, *contender.rival, bindings)
+                                     : bind_arguments(target_.spec, bindings)};
 }
 
 Case TestBed::make_case(const Contender& contender, const Workload& workload,
@@ -163,7 +172,7 @@ Case TestBed::make_case(const Contender& contender, const Workload& workload,
 std::shared_ptr<const PackedCase> TestBed::case_for(const Contender& contender,
                                                     const Workload& workload) const {
   constexpr std::size_t kRemembered = 64;
-  const CaseKey key{await(contender.build).fingerprint, contender.is_baseline,
+  const CaseKey key{await(contender.build).fingerprint, contender.is_baseline, contender.rival,
                     contender.configuration, workload};
   if (const auto found = cases_.find(key); found != cases_.end()) return found->second;
   if (cases_.size() >= kRemembered) cases_.clear();

@@ -15,6 +15,7 @@ struct Contender {
   Configuration configuration;  // for the baseline, the default's, which gives it its arguments
   PendingBuild build;
   bool is_baseline = false;
+  const Rival* rival = nullptr;  // which is otherwise called like the baseline
 };
 
 // How a check differs from a trial.
@@ -38,6 +39,8 @@ class TestBed {
   // The first call also submits the incumbent and the host functions, to share the first batch.
   std::vector<Contender> submit(const std::vector<Configuration>& configurations,
                                 std::optional<std::size_t> fewest_per_file = {});
+
+  Contender submit(const Rival& rival);
 
   const Contender& incumbent() const { return incumbent_; }
   bool is_incumbent(const Contender& contender) const;
@@ -87,8 +90,8 @@ class TestBed {
   std::vector<BoundArgument> arguments(const Contender& contender, const Workload& workload) const;
 
  private:
-  // With the fingerprint of the build, and whether it is the baseline.
-  using CaseKey = std::tuple<std::string, bool, Configuration, Workload>;
+  // With the fingerprint of the build, whether it is the baseline, and which rival.
+  using CaseKey = std::tuple<std::string, bool, const Rival*, Configuration, Workload>;
 
   Call make_call(const Contender& contender, const Workload& workload) const;
   Case make_case(const Contender& contender, const Workload& workload, Variation variation) const;

@@ -119,6 +119,8 @@ void fit_to_opencl(const YamlNode& root, Spec& spec) {
             "a baseline is a host 'function', which the opencl back end cannot call; "
             "make it a configuration, and that the 'default'");
   }
+  if (!spec.rivals.empty())
+    root.at("rivals").fail("a rival is a host 'function', which the opencl back end cannot call");
   if (!spec.callee.template_arguments.empty())
     root.at("template").fail("OpenCL C has no templates; give macros under 'defines'");
   if (spec.launch->block.empty()) {

@@ -102,7 +102,7 @@ void read_callees(const YamlNode& root, Scope& scope, Spec& spec) {
     launch->fail("'launch' goes with 'kernel'; a 'function' does its own launching");
   }
   if (const YamlNode* baseline = root.find("baseline")) {
-    baseline->allow_keys({"function", "source", "template"});
+    baseline->allow_keys({"function", "source", "template", "name"});
     spec.baseline = read_named_function(*baseline, scope, spec);
   }
 }

@@ -61,12 +61,12 @@ std::span<const YamlNode::Entry> entries_of(const YamlNode& map, std::string_vie
 
 Spec read_spec(const std::filesystem::path& file) {
   const YamlNode root = YamlNode::load(file);
-  root.allow_keys({"name",      "backend",    "source",   "kernel",      "function",
-                   "template",  "defines",    "compiler", "flags",       "include_dirs",
-                   "libraries", "parameters", "default",  "constraints", "derived",
-                   "workloads", "requires",   "launch",   "arguments",   "baseline",
-                   "reference", "verify",     "metrics",  "measure",     "timeouts",
-                   "search",    "setup",      "objective"});
+  root.allow_keys({"name",      "backend",    "source",    "kernel",      "function",
+                   "template",  "defines",    "compiler",  "flags",       "include_dirs",
+                   "libraries", "parameters", "default",   "constraints", "derived",
+                   "workloads", "requires",   "launch",    "arguments",   "baseline",
+                   "reference", "verify",     "metrics",   "measure",     "timeouts",
+                   "search",    "setup",      "objective", "rivals"});
   Spec spec;
   spec.file = file;
   spec.name = read_name(root.at("name"));
@@ -77,6 +77,7 @@ Spec read_spec(const std::filesystem::path& file) {
   read_callees(root, scope, spec);
   read_arguments(root, scope, spec);
   read_host_functions(root, scope, spec);
+  read_rivals(root, scope, spec);
   read_build(root, scope, spec);
   for (const auto& [key, value] : entries_of(root, "metrics")) {
     spec.metrics.push_back({key.text(), scope.expression(value)});

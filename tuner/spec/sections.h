@@ -15,6 +15,7 @@ void read_arguments(const YamlNode& root, Scope& scope, Spec& spec);
 
 // reference, setup, and the function of verify
 void read_host_functions(const YamlNode& root, Scope& scope, Spec& spec);
+void read_rivals(const YamlNode& root, Scope& scope, Spec& spec);
 
 void read_objective(const YamlNode& node, Scope& scope, Spec& spec);
 

@@ -45,6 +45,15 @@ struct Callee {
   std::vector<CodePattern> template_arguments;
 };
 
+// Other code with the spec's arguments, which `bench` times beside the kernel.
+struct Rival : Callee {
+  std::string entry_name;
+  std::optional<Expression> condition;  // on the workload
+  // By their positions: an output, and the input whose content it starts with.
+  std::vector<std::pair<std::size_t, std::size_t>> in_place;
+  bool needs_clearing = true;  // of the buffers that have `clear`
+};
+
 // A reference, a setup or a verifier: plain C++ that is given buffers in host memory.
 struct HostFunction : Callee {
   // Each is the position of one of the spec's arguments, or a number that the kernel is not given.
@@ -100,6 +109,8 @@ struct Spec {
   Callee callee;
   std::optional<Launch> launch;  // present for `kernel:`, absent for `function:`
   std::optional<Callee> baseline;
+  std::string baseline_name = "baseline";  // of its entry in `bench`
+  std::vector<Rival> rivals;
   std::optional<HostFunction> reference;
   std::optional<HostFunction> setup;
   std::optional<HostFunction> verifier;

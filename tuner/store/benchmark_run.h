@@ -23,6 +23,7 @@ struct BenchmarkResult {
   std::string message;
   std::map<std::string, double> metrics;  // finite medians; times are in nanoseconds
   std::vector<double> times_ns;           // of the repetitions, if the file has them
+  std::string label;
   // What a file without repetitions says of them.
   std::size_t summarised_count = 0;
   double relative_deviation = 0;

@@ -19,11 +19,6 @@ struct WorkHistory {
   int gate_timeouts = 0;  // in a row
 };
 
-struct Sample {
-  double seconds = 0;  // finite and positive
-  Conditions conditions;
-};
-
 class Sampler {
  public:
   explicit Sampler(Timer& timer) : timer_(timer), stated_tick_seconds_(timer.tick_seconds()) {}

@@ -120,13 +120,17 @@ class LastingLossFinder {
       const Stretch last{runs_ - length, runs_};
       const double slack = levels_.threshold() + spread * std::max(0.5, 2 / std::sqrt(length));
       if (levels_.level(last) >= reference.level + slack) continue;
+      // A return to the very level that was left is likelier than any other step, and the more runs
+      // show that level, the less the step itself must be proved.
+      const double least_evidence =
+          std::max(kLeastEvidence - static_cast<double>(length - kShortestLevel) / 2, 0.0);
       for (const std::size_t runs_before : {kLastingRuns, 2 * kLastingRuns, 6 * kLastingRuns}) {
         const KnownLevel before =
             levels_.known({last.begin - std::min(runs_before, last.begin - earliest), last.begin});
         const std::size_t good_runs =
             length - levels_.count_from((before.level + reference.level) / 2, last);
         if (good_runs >= std::max(kShortestLevel, length / 2 + 1) &&
-            log_odds_of_shift(levels_.question(last, Direction::better, before)) > kLeastEvidence) {
+            log_odds_of_shift(levels_.question(last, Direction::better, before)) > least_evidence) {
           return true;
         }
       }

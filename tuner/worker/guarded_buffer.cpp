@@ -28,10 +28,8 @@ void GuardedBuffer::configure(const BoundArgument& argument, std::uint64_t count
   count_ = count;
   place_ = place;
   if (!memory_ || bytes() > capacity_) memory_ = nullptr;
-  if (!same_size && argument.has_input()) {
-    input_ = nullptr;
-    input_ = device_->allocate_copy(bytes());
-  }
+  if (!same_size) input_ = nullptr;
+  if (!input_ && argument.has_input()) input_ = device_->allocate_copy(bytes());
   if (!memory_ || moves) allocate();
   if (!same_type) make_guards();
   const std::span<const std::byte> guards = guards_;

@@ -13,6 +13,7 @@
 #include "tuner/support/files.h"
 #include "tuner/timing/profiler_range.h"
 #include "tuner/worker/output_snapshot.h"
+#include "tuner/worker/plain_copy.h"
 
 namespace tunewright {
 namespace {
@@ -176,6 +177,7 @@ Program& Station::program_for(const Executable& code) {
   std::unique_ptr<Program>& program =
       programs_[code.file.string() + ":" + code.symbol + ":" + std::to_string(code.copy)];
   if (program) return *program;
+  if (code.form == Executable::Form::plain_copy) return *(program = plain_copy_program(device_));
   Executable own = code;
   if (code.copy != 0) own.file = copy_in_memory(code.file);
   return *(program = device_.load(own));

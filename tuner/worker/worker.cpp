@@ -150,6 +150,8 @@ Reply WorkerProcess::ask(Request::Action action, const PackedCase& packed) {
     connection_.reset();  // where saving memory was no help, it would only slow the next trials
   }
   if (reply.error == Reply::Error::input) throw InputError(reply.message);
+  if (reply.error == Reply::Error::environment && reply.machine_failed)
+    throw WorkloadTooLarge(reply.message + last_words(log));
   if (reply.error == Reply::Error::environment)
     throw EnvironmentError(reply.message + last_words(log));
   if (reply.status != Status::ok) reply.message += last_words(log);

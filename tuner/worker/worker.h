@@ -4,9 +4,16 @@
 #include <string>
 #include <vector>
 
+#include "tuner/support/errors.h"
 #include "tuner/worker/protocol.h"
 
 namespace tunewright {
+
+// A workload's own buffers do not fit on the device.
+class WorkloadTooLarge : public EnvironmentError {
+ public:
+  using EnvironmentError::EnvironmentError;
+};
 
 // All of one trial's runs.
 struct TrialRuns {

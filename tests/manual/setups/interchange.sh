@@ -14,5 +14,6 @@ cat >a100.cache.json <<'END'
  "cache": {"32": {"block": 32, "time": 2.5}}}
 END
 gzip >a100.T4.json.gz <<'END'
-{"results": [{"configuration": {"block": 64}, "invalidity": "correct", "times": {"runtimes": [1.5]}}]}
+{"metadata": {"timeunit": "milliseconds"},
+ "results": [{"configuration": {"block": 64}, "invalidity": "correct", "times": {"runtimes": [1.5]}}]}
 END

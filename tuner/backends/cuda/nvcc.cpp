@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <set>
 
 #include "tuner/backends/architectures.h"
@@ -55,6 +57,21 @@ class Nvcc : public Toolchain {
     std::vector<fs::path> folders = Toolchain::system_folders();
     folders.push_back(fs::weakly_canonical(toolkit_.headers));
     return folders;
+  }
+
+  // Flags may have chosen another CCCL than the toolkit's, so the compiler is asked.
+  std::vector<std::pair<std::string, std::string>> versions() const override {
+    const std::string macros = ask_compiler({toolkit_.nvcc, "-x", "cu", "-E", "-Xcompiler=-dM",
+                                             "-include", "cub/version.cuh", "/dev/null"})
+                                   .log;
+    constexpr std::string_view kMacro = "#define CUB_VERSION ";
+    const std::size_t at = macros.find(kMacro);
+    const int cub = at == std::string::npos ? 0 : std::stoi(macros.substr(at + kMacro.size(), 9));
+    return {
+        {"cuda_toolkit", fmt::format("{}.{}", toolkit_.major, toolkit_.minor)},
+        {"cuda_built_for", architecture_},
+        {"cccl",
+         cub == 0 ? "none" : fmt::format("{}.{}.{}", cub / 100000, cub / 100 % 1000, cub % 100)}};
   }
 
   Plan prepare(const fs::path& folder, const Entry& model,

@@ -1,6 +1,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <cstring>
+
 #include "tuner/backends/function_program.h"
 #include "tuner/backends/host/bulk_memory.h"
 #include "tuner/backends/host/host_backend.h"
@@ -40,6 +42,9 @@ class HostDevice : public Device {
   }
   void read(Region to, const std::byte* from) override { copy(to, from); }
   void copy(Region to, const std::byte* from) override { copy_bytes(to.data(), from, to.size()); }
+  void plain_copy(Region to, const std::byte* from) override {
+    std::memcpy(to.data(), from, to.size());
+  }
   void set(Region region, unsigned char value) override {
     set_bytes(region.data(), region.size(), value);
   }

@@ -78,8 +78,10 @@ class OpenclDevice : public Device {
   void copy(Region to, const std::byte* from) override {
     if (to.empty()) return;
     const OpenclBuffers::Place source = buffers_.find(from), target = buffers_.find(to.data());
+    cl_event event = nullptr;
     TUNEWRIGHT_CL(clEnqueueCopyBuffer, queue_.get(), source.buffer, target.buffer, source.offset,
-                  target.offset, to.size(), 0, nullptr, nullptr);
+                  target.offset, to.size(), 0, nullptr, &event);
+    queue_.watch(event);
   }
 
   void set(Region region, unsigned char value) override {

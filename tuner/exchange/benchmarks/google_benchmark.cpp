@@ -3,6 +3,7 @@
 #include <cmath>
 #include <set>
 
+#include "tuner/cache/device_model.h"
 #include "tuner/exchange/benchmarks/read_run.h"
 #include "tuner/exchange/json_file.h"
 #include "tuner/judge/statistics.h"
@@ -134,6 +135,7 @@ void add_row(BenchmarkRows& rows, const Row& split, const std::string& aggregate
   const Json::Value& row = split.fields;
   BenchmarkResult& result = rows.result;
   if (result.status == BenchmarkResult::Status::failed) return;
+  if (result.label.empty()) result.label = text_member(row, "label");
   // Before version 1.8, a skip could only be told as an error.
   constexpr std::string_view kSkipped = "skipped: ";
   const std::string error = text_member(row, "error_message");
@@ -169,20 +171,25 @@ BenchmarkResult summarise(BenchmarkRows rows) {
   return result;
 }
 
-// `bench` names its devices, and its host entries are known by their names.
-std::string device_of(const std::string& benchmark, const Json::Value& context) {
+// `bench` says which back end each kernel has, and names each back end's device. In version 0.1,
+// the kernels of the host were known by their names.
+std::string backend_of(const std::string& benchmark, const Json::Value& context) {
+  for (std::size_t end = benchmark.find('/'); end != std::string::npos;
+       end = benchmark.find('/', end + 1)) {
+    const std::string backend = text_member(context, "backend_of " + benchmark.substr(0, end));
+    if (!backend.empty()) return backend;
+  }
   const bool on_host = benchmark.starts_with("host_") || benchmark.starts_with("cache/");
-  const bool has_both = context.isMember("host_device") && context.isMember("cuda_device");
-  if (has_both) return context[on_host ? "host_device" : "cuda_device"].asString();
-  return context.get("cuda_device", context["host_device"]).asString();
+  return context.isMember("cuda_device") && !(on_host && context.isMember("host_device")) ? "cuda"
+                                                                                          : "host";
 }
 
-DeviceSetup setup_of(const std::string& device, const Json::Value& context) {
-  const std::string cache = context["tuning_cache"].asString();
-  if (context["cuda_device"] != device) return {context["host_compiler"].asString(), "", cache};
-  std::string toolkit = context["cuda_toolkit"].asString();
-  if (context.isMember("cccl")) toolkit += " with CCCL " + context["cccl"].asString();
-  return {toolkit, context["cuda_driver"].asString(), cache};
+DeviceSetup setup_of(const std::string& backend, const Json::Value& context) {
+  std::string toolkit =
+      context.get(backend + "_toolkit", context[backend + "_compiler"]).asString();
+  if (backend == "cuda" && context.isMember("cccl"))
+    toolkit += " with CCCL " + context["cccl"].asString();
+  return {toolkit, context[backend + "_driver"].asString(), context["tuning_cache"].asString()};
 }
 
 // A hosted runner has a new host name and clock rate every time, but the same cores and caches.
@@ -224,13 +231,17 @@ BenchmarkRun google_benchmark_run(const JsonFile& file) {
     }
     const std::string name = names.distinct(run_name, row.fields);
     const auto [place, is_new] = places.emplace(name, benchmarks.size());
-    if (is_new) benchmarks.push_back({{name, device_of(name, context)}});
+    if (is_new) {
+      const std::string backend = backend_of(name, context);
+      std::string device(hardware_name(backend, context[backend + "_device"].asString()));
+      // An OpenCL driver may name a device just as another back end does.
+      if (backend == "opencl") device += " (OpenCL)";
+      benchmarks.push_back({{name, device}});
+      run.devices[device] = setup_of(backend, context);
+    }
     add_row(benchmarks[place->second], row, aggregate);
   }
-  for (BenchmarkRows& rows : benchmarks) {
-    run.devices[rows.result.device] = setup_of(rows.result.device, context);
-    run.results.push_back(summarise(std::move(rows)));
-  }
+  for (BenchmarkRows& rows : benchmarks) run.results.push_back(summarise(std::move(rows)));
   return run;
 }
 

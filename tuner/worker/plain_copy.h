@@ -1,0 +1,14 @@
+// A device's own copy, as a case that a worker can time like any other.
+#pragma once
+
+#include "tuner/backends/device.h"
+#include "tuner/worker/protocol.h"
+
+namespace tunewright {
+
+// It reads half of `bytes`, and writes the other half.
+Case plain_copy_case(std::uint64_t bytes, bool cold);
+
+std::unique_ptr<Program> plain_copy_program(Device& device);
+
+}  // namespace tunewright

@@ -1,5 +1,5 @@
 tunewright_add_test(schedule_test SOURCES binding_test.cpp schedule_test.cpp
-  LIBRARIES tunewright_run tunewright_test_support)
+  LIBRARIES tunewright_tune tunewright_test_support)
 
 if(TARGET tunewright-mpi)
   tunewright_add_test(mpi_test SOURCES ranks_test.cpp LIBRARIES tunewright_test_support)

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "tests/support/project.h"
-#include "tuner/backends/toolchain.h"
+#include "tuner/device/toolchain.h"
 
 namespace tunewright {
 

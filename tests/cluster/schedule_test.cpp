@@ -5,9 +5,9 @@
 #include <set>
 
 #include "tests/support/project.h"
-#include "tuner/run/tuner.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/interrupt.h"
+#include "tuner/tune/tuner.h"
 
 namespace tunewright {
 namespace {
@@ -54,12 +54,12 @@ class ScriptedPeer : public Peer {
   ScriptedPeer(const std::string& card, Script script)
       : place_{card, {0}}, script_(std::move(script)) {}
 
-  const Whereabouts& whereabouts() const override { return place_; }
+  const HostInfo& host_info() const override { return place_; }
   std::vector<DeviceInfo> devices(const Spec& /*spec*/) override {
     return {{.model = {"host", model(), "made up", 1, 1}, .uuid = place_.machine}};
   }
   BatchResult compile(const Target& target, const Toolchain& /*toolchain*/,
-                      std::span<const Entry> entries, CompileCache& /*cache*/,
+                      std::span<const EntryPoint> entries, CompileCache& /*cache*/,
                       const std::stop_token& /*stop*/) override {
     EXPECT_EQ(target.device.model.name, model());
     const Build build{.inputs = std::make_shared<std::vector<InputFile>>()};
@@ -72,7 +72,7 @@ class ScriptedPeer : public Peer {
  private:
   std::string model() const { return place_.machine.substr(0, 1); }
 
-  Whereabouts place_;
+  HostInfo place_;
   Script script_;
 };
 

@@ -7,12 +7,12 @@
 #include <cstdlib>
 #include <map>
 
-#include "tuner/backends/npy.h"
 #include "tuner/cache/c_kernel.h"
 #include "tuner/cache/evaluator.h"
-#include "tuner/exchange/python_source.h"
-#include "tuner/exchange/recorded_sweep.h"
+#include "tuner/device/npy.h"
 #include "tuner/expression/expression.h"
+#include "tuner/interchange/python_source.h"
+#include "tuner/interchange/recorded_sweep.h"
 #include "tuner/spec/spec.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include "tests/cli/host_project.h"
-#include "tuner/exchange/benchmarks/read_run.h"
-#include "tuner/exchange/recorded_sweep.h"
-#include "tuner/exchange/t4.h"
 #include "tuner/expression/expression.h"
+#include "tuner/interchange/recorded_sweep.h"
+#include "tuner/interchange/t4.h"
+#include "tuner/track/readers/read_run.h"
 
 namespace tunewright {
 namespace {

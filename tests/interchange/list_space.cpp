@@ -5,7 +5,7 @@
 #include <ctime>
 #include <fstream>
 
-#include "tuner/exchange/t1.h"
+#include "tuner/interchange/t1.h"
 #include "tuner/space/space.h"
 
 int main(int argc, char** argv) try {

@@ -1,9 +1,9 @@
-#include "tuner/exchange/t1.h"
+#include "tuner/interchange/t1.h"
 
 #include <fmt/format.h>
 
 #include "tests/support/project.h"
-#include "tuner/exchange/python_source.h"
+#include "tuner/interchange/python_source.h"
 
 namespace tunewright {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "tests/support/on_device.h"
-#include "tuner/backends/toolchain.h"
+#include "tuner/device/toolchain.h"
 
 namespace tunewright {
 

@@ -2,12 +2,12 @@
 
 #include "tests/cli/host_project.h"
 #include "tests/production/example_caches.h"
-#include "tuner/production/cheapest_subset.h"
-#include "tuner/production/fallback_cost.h"
-#include "tuner/production/kernel_code.h"
-#include "tuner/production/query.h"
-#include "tuner/run/spans.h"
+#include "tuner/evaluate/spans.h"
 #include "tuner/store/database.h"
+#include "tuner/tunings/cheapest_subset.h"
+#include "tuner/tunings/fallback_cost.h"
+#include "tuner/tunings/kernel_code.h"
+#include "tuner/tunings/query.h"
 
 namespace tunewright {
 namespace {

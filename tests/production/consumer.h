@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tests/support/project.h"
-#include "tuner/backends/toolchain.h"
+#include "tuner/device/toolchain.h"
 
 namespace tunewright {
 

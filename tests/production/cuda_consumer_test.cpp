@@ -1,7 +1,7 @@
 #include "tests/production/gpu_consumer.h"
 #include "tests/support/on_device.h"
-#include "tuner/production/collect.h"
-#include "tuner/run/definition.h"
+#include "tuner/evaluate/definition.h"
+#include "tuner/tunings/collect.h"
 
 namespace tunewright {
 namespace {

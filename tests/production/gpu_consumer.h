@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tests/production/consumer.h"
-#include "tuner/devices/device_info.h"
+#include "tuner/device/device_info.h"
 #include "tuner/support/errors.h"
 
 namespace tunewright {

@@ -7,12 +7,12 @@
 
 #include "tests/production/example_caches.h"
 #include "tests/support/project.h"
-#include "tuner/backends/bind.h"
-#include "tuner/devices/device_info.h"
-#include "tuner/production/cache_records.h"
-#include "tuner/production/query.h"
-#include "tuner/run/definition.h"
+#include "tuner/device/bind.h"
+#include "tuner/device/device_info.h"
+#include "tuner/evaluate/definition.h"
 #include "tuner/space/space.h"
+#include "tuner/tunings/cache_records.h"
+#include "tuner/tunings/query.h"
 
 namespace tunewright {
 namespace {

@@ -1,8 +1,8 @@
 #include "tests/production/example_caches.h"
 #include "tests/support/project.h"
 #include "tuner/cache/twc_layout.h"
-#include "tuner/production/collect.h"
 #include "tuner/store/database.h"
+#include "tuner/tunings/collect.h"
 
 namespace tunewright {
 namespace {

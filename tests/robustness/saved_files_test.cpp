@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "tests/robustness/logged_sweep.h"
-#include "tuner/backends/toolchain.h"
+#include "tuner/device/toolchain.h"
 
 namespace tunewright {
 namespace {

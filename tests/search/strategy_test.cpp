@@ -6,10 +6,10 @@
 #include <set>
 
 #include "tests/support/scratch.h"
-#include "tuner/run/proposals.h"
 #include "tuner/search/replay.h"
 #include "tuner/search/source.h"
 #include "tuner/search/table_domain.h"
+#include "tuner/tune/proposals.h"
 
 namespace tunewright {
 namespace {

@@ -5,7 +5,7 @@
 #include <sstream>
 #include <thread>
 
-#include "tuner/backends/toolchain.h"
+#include "tuner/device/toolchain.h"
 #include "tuner/store/sqlite.h"
 #include "tuner/support/clock.h"
 

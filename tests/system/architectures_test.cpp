@@ -1,11 +1,11 @@
 // Hopper's and Blackwell's own instructions and clusters. Nothing here needs a device.
-#include "tuner/backends/architectures.h"
+#include "tuner/backends/cuda/architectures.h"
 
 #include <set>
 
 #include "tests/support/project.h"
 #include "tuner/cache/cache_file.h"
-#include "tuner/run/definition.h"
+#include "tuner/evaluate/definition.h"
 
 namespace tunewright {
 namespace {

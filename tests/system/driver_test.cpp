@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "tests/support/on_device.h"
-#include "tuner/devices/cuda_driver.h"
-#include "tuner/devices/device_info.h"
+#include "tuner/backends/cuda/cuda_driver.h"
+#include "tuner/device/device_info.h"
 #include "tuner/support/shared_library.h"
 
 namespace tunewright {

@@ -1,10 +1,10 @@
 // Events that advance in steps, as those of most NVIDIA cards do.
 #include "tests/support/scratch.h"
 #include "tests/unit/scripted_device.h"
-#include "tuner/backends/backend.h"
+#include "tuner/device/backend.h"
+#include "tuner/device/sampler.h"
 #include "tuner/judge/stopping.h"
 #include "tuner/support/errors.h"
-#include "tuner/timing/sampler.h"
 
 namespace tunewright {
 namespace {

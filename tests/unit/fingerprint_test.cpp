@@ -1,4 +1,4 @@
-#include "tuner/run/fingerprint.h"
+#include "tuner/compile/fingerprint.h"
 
 #include "tests/support/project.h"
 

@@ -1,6 +1,6 @@
 #include "tests/support/scratch.h"
-#include "tuner/backends/npy.h"
-#include "tuner/run/batch.h"
+#include "tuner/compile/batch.h"
+#include "tuner/device/npy.h"
 
 namespace tunewright {
 namespace {

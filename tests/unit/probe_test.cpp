@@ -2,10 +2,10 @@
 #include <gmock/gmock.h>
 
 #include "tests/support/scratch.h"
-#include "tuner/run/axis_evidence.h"
-#include "tuner/run/trial_identity.h"
+#include "tuner/evaluate/trial_identity.h"
 #include "tuner/space/probe_sizes.h"
 #include "tuner/support/json.h"
+#include "tuner/tune/axis_evidence.h"
 
 namespace tunewright {
 namespace {

@@ -1,4 +1,4 @@
-#include "tuner/timing/sampler.h"
+#include "tuner/device/sampler.h"
 
 #include <limits>
 

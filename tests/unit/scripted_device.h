@@ -5,7 +5,7 @@
 #include <deque>
 #include <random>
 
-#include "tuner/timing/timer.h"
+#include "tuner/device/timer.h"
 
 namespace tunewright {
 

@@ -1,7 +1,7 @@
 #include "tests/support/scratch.h"
-#include "tuner/backends/bind.h"
-#include "tuner/backends/entry.h"
-#include "tuner/run/target.h"
+#include "tuner/device/bind.h"
+#include "tuner/device/entry_point.h"
+#include "tuner/evaluate/target.h"
 #include "tuner/space/space.h"
 #include "tuner/spec/select.h"
 
@@ -160,7 +160,7 @@ TEST_F(SpecTest, WithoutADefaultTheFirstValidConfigurationIsIt) {
 
 TEST_F(SpecTest, TemplateArgumentsAreSpeltForTheBackEnd) {
   const Spec spec = read_changed("[T, items]", R"([T, "Traits<{block // 2}, {T}>", items > 1])");
-  const Entry entry =
+  const EntryPoint entry =
       variant_entry(spec, spec.bind({std::int64_t{64}, std::int64_t{2}}, spec.workloads[0], {}));
   EXPECT_EQ(entry.callee, "scale<__half, Traits<32, __half>, true>");
   EXPECT_TRUE(entry.macros.empty());

@@ -7,9 +7,9 @@
 #include <random>
 
 #include "tests/support/project.h"
-#include "tuner/production/collect.h"
-#include "tuner/production/query.h"
 #include "tuner/store/database.h"
+#include "tuner/tunings/collect.h"
+#include "tuner/tunings/query.h"
 
 namespace tunewright {
 namespace {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "tuner/judge/sampling_limit.h"
-#include "tuner/run/progress.h"
+#include "tuner/support/progress.h"
 
 namespace tunewright {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tuner/backends/bind.h"
+#include "tuner/device/bind.h"
 #include "tuner/support/clock.h"
 #include "tuner/worker/plain_copy.h"
 
@@ -82,16 +82,16 @@ BenchWorkload::BenchWorkload(const Target& target, const WorkloadGroup& group,
       device_(device),
       pool_(pool) {
   const Spec& spec = target.spec;
-  entries_.push_back({Entry::Kind::untuned, "default"});
-  entries_.push_back({Entry::Kind::tuned, "tuned"});
-  if (spec.baseline) entries_.push_back({Entry::Kind::baseline, spec.baseline_name});
+  entries_.push_back({Candidate::Kind::untuned, "default"});
+  entries_.push_back({Candidate::Kind::tuned, "tuned"});
+  if (spec.baseline) entries_.push_back({Candidate::Kind::baseline, spec.baseline_name});
   for (const Rival& rival : spec.rivals) {
     if (rival.condition &&
         !rival.condition->holds(target.bind(Configuration(spec.parameters.size()), workload)))
       continue;
-    entries_.push_back({Entry::Kind::rival, rival.entry_name, &rival});
+    entries_.push_back({Candidate::Kind::rival, rival.entry_name, &rival});
   }
-  entries_.push_back({Entry::Kind::copy, target.backend().copy_name});
+  entries_.push_back({Candidate::Kind::copy, target.backend().copy_name});
 }
 
 std::vector<std::string> BenchWorkload::entry_names() const {
@@ -105,39 +105,39 @@ std::vector<std::string> BenchWorkload::entry_names() const {
 }
 
 void BenchWorkload::choose(std::size_t position) {
-  Entry& entry = entries_[position];
+  Candidate& entry = entries_[position];
   if (std::exchange(entry.chosen, true)) return;
-  if (!bed_) {
+  if (!evaluator_) {
     const Space space(target_.spec, group_.workloads, target_.device.attributes);
     const std::optional<Point> point = space.default_point();
     if (!point) {
       entry.result = {BenchResult::Status::skipped, "no configuration satisfies the constraints"};
       return;
     }
-    bed_.emplace(target_, group_, space.configuration(*point), target_.toolchains.shipping(),
-                 pool_);
+    evaluator_.emplace(target_, group_, space.configuration(*point), target_.toolchains.shipping(),
+                       pool_);
   }
-  const Configuration untuned = bed_->incumbent().configuration;
+  const Configuration untuned = evaluator_->incumbent().configuration;
   switch (entry.kind) {
-    case Entry::Kind::untuned:
-      entry.contender = bed_->submit({untuned})[0];
-      entry.result.label = bed_->describe(*entry.contender);
+    case Candidate::Kind::untuned:
+      entry.contender = evaluator_->submit({untuned})[0];
+      entry.result.label = evaluator_->describe(*entry.contender);
       break;
-    case Entry::Kind::tuned: choose_tuned(entry); break;
-    case Entry::Kind::baseline:
-      bed_->submit(std::vector<Configuration>());
-      entry.contender = bed_->incumbent();
+    case Candidate::Kind::tuned: choose_tuned(entry); break;
+    case Candidate::Kind::baseline:
+      evaluator_->submit(std::vector<Configuration>());
+      entry.contender = evaluator_->incumbent();
       break;
-    case Entry::Kind::rival:
-      bed_->submit(std::vector<Configuration>());
-      entry.contender = bed_->submit(*entry.rival);
+    case Candidate::Kind::rival:
+      evaluator_->submit(std::vector<Configuration>());
+      entry.contender = evaluator_->submit(*entry.rival);
       break;
-    case Entry::Kind::copy: break;
+    case Candidate::Kind::copy: break;
   }
   entry.result.amounts = amounts_of(entry.contender ? entry.contender->configuration : untuned);
 }
 
-void BenchWorkload::choose_tuned(Entry& entry) {
+void BenchWorkload::choose_tuned(Candidate& entry) {
   const Spec& spec = target_.spec;
   Answer answer{.match = tunings::Match::none};
   if (winners_ != nullptr) answer = winners_->ask(group_.key);
@@ -148,10 +148,10 @@ void BenchWorkload::choose_tuned(Entry& entry) {
   }
   entry.winner = answer.entry;
   if (answer.parameters) {
-    entry.contender = bed_->submit({values_of(*answer.parameters)})[0];
+    entry.contender = evaluator_->submit({values_of(*answer.parameters)})[0];
   } else {
-    bed_->submit(std::vector<Configuration>());
-    entry.contender = bed_->incumbent();
+    evaluator_->submit(std::vector<Configuration>());
+    entry.contender = evaluator_->incumbent();
   }
   entry.result.label = std::string("match=") + tunings::match_name(answer.match) + " " +
                        (entry.contender->is_baseline
@@ -168,11 +168,11 @@ std::map<std::string, double> BenchWorkload::amounts_of(const Configuration& con
 
 // The metric `bytes`, or else each input read once and each output written once.
 std::uint64_t BenchWorkload::bytes_moved() const {
-  const std::map<std::string, double> amounts = amounts_of(bed_->incumbent().configuration);
+  const std::map<std::string, double> amounts = amounts_of(evaluator_->incumbent().configuration);
   if (amounts.contains("bytes"))
     return static_cast<std::uint64_t>(std::max(amounts.at("bytes"), 0.0));
   std::uint64_t bytes = 0;
-  for (const BoundArgument& argument : bed_->arguments(bed_->incumbent(), workload_)) {
+  for (const BoundArgument& argument : evaluator_->arguments(evaluator_->incumbent(), workload_)) {
     const std::uint64_t passes =
         (argument.has_input() ? 1 : 0) + (is_output(argument.role) ? 1 : 0);
     bytes += passes * argument.count.value_or(0) * info(argument.type).bytes;
@@ -181,10 +181,10 @@ std::uint64_t BenchWorkload::bytes_moved() const {
 }
 
 Reply BenchWorkload::ask(Request::Action action, const Contender& contender) {
-  return bed_->run(device_.lane_for(this), action, contender, workload_);
+  return evaluator_->run(device_.lane_for(this), action, contender, workload_);
 }
 
-void BenchWorkload::check(Entry& entry) {
+void BenchWorkload::check(Candidate& entry) {
   if (!entry.contender || std::exchange(entry.checked, true)) return;
   attempt(entry.result, [&] { sample_in(ask(Request::Action::check, *entry.contender)); });
   has_expected_outputs_ = true;
@@ -195,7 +195,7 @@ void BenchWorkload::check(Entry& entry) {
     entry.result.label += " (not the code that was tuned)";
 }
 
-void BenchWorkload::sample(Entry& entry, SamplingPlan plan) {
+void BenchWorkload::sample(Candidate& entry, SamplingPlan plan) {
   // Google Benchmark aborts unless an entry's repetitions have the same number of iterations.
   Measurement& measurement = entry.result.measurement;
   if (measurement.samples != 0) plan.timed = {0, measurement.samples};
@@ -207,7 +207,7 @@ void BenchWorkload::sample(Entry& entry, SamplingPlan plan) {
 
 BenchResult BenchWorkload::run(std::size_t position, const SamplingPlan& plan) {
   choose(position);
-  Entry& entry = entries_[position];
+  Candidate& entry = entries_[position];
   const auto is_sound = [&] { return entry.result.status == BenchResult::Status::measured; };
   if (!is_sound()) return entry.result;
   attempt(entry.result, [&] {
@@ -216,7 +216,7 @@ BenchResult BenchWorkload::run(std::size_t position, const SamplingPlan& plan) {
   if (!is_sound()) return entry.result;
   const bool is_first = entry.result.measurement.samples == 0;
   if (!device_.is_with(this)) has_expected_outputs_ = false;
-  if (entry.contender) std::ranges::for_each(entries_, [&](Entry& other) { check(other); });
+  if (entry.contender) std::ranges::for_each(entries_, [&](Candidate& other) { check(other); });
   if (!is_sound()) return entry.result;
   attempt(entry.result, [&] {
     sample(entry, plan);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "tuner/api/bench_suite.h"
-#include "tuner/production/query.h"
-#include "tuner/run/test_bed.h"
+#include "tuner/evaluate/variant_evaluator.h"
+#include "tuner/tunings/query.h"
 
 namespace tunewright {
 
@@ -38,7 +38,7 @@ class BenchWorkload {
   BenchResult run(std::size_t position, const SamplingPlan& plan);
 
  private:
-  struct Entry {
+  struct Candidate {
     enum class Kind { untuned, tuned, baseline, rival, copy };
 
     Kind kind;
@@ -51,9 +51,9 @@ class BenchWorkload {
     BenchResult result;  // once it has failed or is skipped, it stays so
   };
 
-  void choose_tuned(Entry& entry);
-  void check(Entry& entry);
-  void sample(Entry& entry, SamplingPlan plan);
+  void choose_tuned(Candidate& entry);
+  void check(Candidate& entry);
+  void sample(Candidate& entry, SamplingPlan plan);
   Reply ask(Request::Action action, const Contender& contender);
   std::map<std::string, double> amounts_of(const Configuration& configuration) const;
   std::uint64_t bytes_moved() const;
@@ -64,9 +64,10 @@ class BenchWorkload {
   const KernelQueries* winners_;
   BenchDevice& device_;
   CompilePool& pool_;
-  std::vector<Entry> entries_;
+  std::vector<Candidate> entries_;
   bool has_expected_outputs_ = false;  // in the worker
-  std::optional<TestBed> bed_;  // made with the first choice, if the workload has a valid default
+  std::optional<VariantEvaluator>
+      evaluator_;  // made with the first choice, if the workload has a valid default
 };
 
 }  // namespace tunewright

@@ -6,10 +6,10 @@
 
 #include "tuner/api/find_specs.h"
 #include "tuner/expression/suggest.h"
-#include "tuner/production/spec_fit.h"
-#include "tuner/production/staleness.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
+#include "tuner/tunings/spec_fit.h"
+#include "tuner/tunings/staleness.h"
 
 namespace tunewright {
 namespace {

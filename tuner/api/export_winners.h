@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "tuner/production/collect.h"
 #include "tuner/spec/spec.h"
+#include "tuner/tunings/collect.h"
 
 namespace tunewright {
 

@@ -5,7 +5,7 @@
 #include <set>
 #include <span>
 
-#include "tuner/run/progress.h"
+#include "tuner/support/progress.h"
 
 namespace tunewright {
 

@@ -1,4 +1,4 @@
-#include "tuner/backends/backend.h"
+#include "tuner/device/backend.h"
 
 #include <tunewright/attribute_numbers.h>
 

@@ -6,11 +6,11 @@
 #include "tuner/cli/production_output.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/expression/suggest.h"
-#include "tuner/production/staleness.h"
 #include "tuner/report/table.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
 #include "tuner/support/json.h"
+#include "tuner/tunings/staleness.h"
 
 namespace tunewright {
 namespace {

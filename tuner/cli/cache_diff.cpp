@@ -2,10 +2,10 @@
 
 #include "tuner/cli/production_output.h"
 #include "tuner/cli/subcommand.h"
-#include "tuner/production/compare_caches.h"
 #include "tuner/report/table.h"
 #include "tuner/report/units.h"
 #include "tuner/support/json.h"
+#include "tuner/tunings/compare_caches.h"
 
 namespace tunewright {
 namespace {

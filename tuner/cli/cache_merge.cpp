@@ -3,11 +3,11 @@
 #include "tuner/cli/output_files.h"
 #include "tuner/cli/production_output.h"
 #include "tuner/cli/subcommand.h"
-#include "tuner/production/compare_caches.h"
 #include "tuner/report/table.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
 #include "tuner/support/json.h"
+#include "tuner/tunings/compare_caches.h"
 
 namespace tunewright {
 namespace {

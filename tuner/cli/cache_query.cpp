@@ -5,18 +5,18 @@
 #include <regex>
 #include <set>
 
-#include "tuner/backends/backend.h"
 #include "tuner/cache/formulas.h"
 #include "tuner/cli/production_output.h"
 #include "tuner/cli/subcommand.h"
+#include "tuner/device/backend.h"
 #include "tuner/expression/operators.h"
 #include "tuner/expression/suggest.h"
-#include "tuner/production/cache_records.h"
-#include "tuner/production/query.h"
 #include "tuner/report/units.h"
 #include "tuner/spec/scope.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/json.h"
+#include "tuner/tunings/cache_records.h"
+#include "tuner/tunings/query.h"
 
 namespace tunewright {
 namespace {

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
 #include "tuner/cli/subcommand.h"
-#include "tuner/production/collect.h"
+#include "tuner/evaluate/spans.h"
 #include "tuner/report/table.h"
 #include "tuner/report/units.h"
-#include "tuner/run/spans.h"
 #include "tuner/store/records.h"
 #include "tuner/support/json.h"
+#include "tuner/tunings/collect.h"
 
 namespace tunewright {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "tuner/cli/track_options.h"
-#include "tuner/exchange/benchmarks/read_run.h"
+#include "tuner/track/readers/read_run.h"
 
 namespace tunewright {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "tuner/cli/subcommand.h"
 #include "tuner/cli/sweep_options.h"
+#include "tuner/evaluate/compile_only.h"
 #include "tuner/report/table.h"
-#include "tuner/run/compile_only.h"
 #include "tuner/spec/select.h"
 #include "tuner/support/interrupt.h"
 #include "tuner/support/json.h"

@@ -7,7 +7,7 @@
 #include "tuner/cache/tuning_cache.h"
 #include "tuner/report/status_line.h"
 #include "tuner/report/units.h"
-#include "tuner/run/progress.h"
+#include "tuner/support/progress.h"
 
 namespace tunewright {
 

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 #include <tunewright/attribute_numbers.h>
 
-#include "tuner/backends/backend.h"
 #include "tuner/cli/subcommand.h"
+#include "tuner/device/backend.h"
 #include "tuner/report/table.h"
 #include "tuner/store/records.h"
 #include "tuner/support/errors.h"

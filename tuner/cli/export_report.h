@@ -3,8 +3,8 @@
 
 #include <json/value.h>
 
-#include "tuner/production/fallback_cost.h"
-#include "tuner/production/fewer_variants.h"
+#include "tuner/tunings/fallback_cost.h"
+#include "tuner/tunings/fewer_variants.h"
 
 namespace tunewright {
 

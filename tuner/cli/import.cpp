@@ -1,10 +1,10 @@
-#include "tuner/exchange/import.h"
+#include "tuner/interchange/import.h"
 
 #include <fmt/core.h>
 
 #include "tuner/cli/output_files.h"
 #include "tuner/cli/subcommand.h"
-#include "tuner/exchange/t1.h"
+#include "tuner/interchange/t1.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
 #include "tuner/support/json.h"

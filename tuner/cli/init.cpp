@@ -3,7 +3,7 @@
 #include "tuner/api/shipped_specs.h"
 #include "tuner/cli/output_files.h"
 #include "tuner/cli/subcommand.h"
-#include "tuner/exchange/draft/draft.h"
+#include "tuner/draft/draft.h"
 #include "tuner/support/files.h"
 #include "tuner/support/json.h"
 

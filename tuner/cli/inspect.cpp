@@ -1,4 +1,4 @@
-#include "tuner/production/inspect.h"
+#include "tuner/codegen/inspect.h"
 
 #include <fmt/core.h>
 

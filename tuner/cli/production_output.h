@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <set>
 
-#include "tuner/production/collect.h"
+#include "tuner/tunings/collect.h"
 
 namespace tunewright {
 

@@ -9,7 +9,7 @@
 #include "tuner/cluster/job.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/interrupt.h"
-#include "tuner/worker/station.h"
+#include "tuner/worker/case_runner.h"
 
 namespace tunewright {
 namespace {

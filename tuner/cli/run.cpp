@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include "tuner/cli/subcommand.h"
+#include "tuner/evaluate/run_alone.h"
 #include "tuner/judge/statistics.h"
 #include "tuner/report/units.h"
-#include "tuner/run/run_alone.h"
 #include "tuner/support/json.h"
 
 namespace tunewright {

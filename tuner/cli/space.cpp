@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "tuner/cli/subcommand.h"
-#include "tuner/exchange/t1.h"
-#include "tuner/run/compile_only.h"
-#include "tuner/run/target.h"
+#include "tuner/evaluate/compile_only.h"
+#include "tuner/evaluate/target.h"
+#include "tuner/interchange/t1.h"
 
 namespace tunewright {
 

@@ -1,6 +1,6 @@
 #include "tuner/cli/track_options.h"
-#include "tuner/exchange/benchmarks/read_run.h"
 #include "tuner/support/json.h"
+#include "tuner/track/readers/read_run.h"
 
 namespace tunewright {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "tuner/cli/track_options.h"
-#include "tuner/exchange/benchmarks/read_run.h"
 #include "tuner/support/hash.h"
+#include "tuner/track/readers/read_run.h"
 
 namespace tunewright {
 namespace {

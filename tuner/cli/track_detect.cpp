@@ -3,7 +3,7 @@
 #include <array>
 
 #include "tuner/cli/track_options.h"
-#include "tuner/exchange/benchmarks/series_csv.h"
+#include "tuner/track/readers/series_csv.h"
 
 namespace tunewright {
 namespace {

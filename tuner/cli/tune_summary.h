@@ -4,8 +4,8 @@
 
 #include <string>
 
-#include "tuner/run/dry_run.h"
-#include "tuner/run/tuner.h"
+#include "tuner/tune/dry_run.h"
+#include "tuner/tune/tuner.h"
 
 namespace tunewright {
 

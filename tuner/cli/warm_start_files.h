@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "tuner/cli/options.h"
-#include "tuner/exchange/recorded_sweep.h"
-#include "tuner/run/progress.h"
-#include "tuner/run/warm_start.h"
+#include "tuner/interchange/recorded_sweep.h"
+#include "tuner/support/progress.h"
+#include "tuner/tune/warm_start.h"
 
 namespace tunewright {
 

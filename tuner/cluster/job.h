@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "tuner/run/peer.h"
+#include "tuner/evaluate/peer.h"
 
 namespace tunewright {
 

@@ -5,14 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "tuner/run/peer.h"
+#include "tuner/evaluate/peer.h"
 #include "tuner/support/codec.h"
 
 namespace tunewright {
 
 struct Message {
   enum class Kind {
-    whereabouts,   // -> Whereabouts
+    host_info,     // -> HostInfo
     devices,       // a spec's path -> a list of DeviceInfo
     compile,       // CompileOrder -> CompileReport, with the product as bytes
     cancel,        // of the compile with this id; no answer
@@ -41,7 +41,7 @@ struct CompileOrder {
   std::size_t toolchain = 0;  // among toolchains_of()
   std::string version;        // these two as the coordinator's toolchain describes itself
   std::vector<std::string> settings;
-  std::vector<Entry> entries;
+  std::vector<EntryPoint> entries;
   fs::path source;  // of them all
 };
 

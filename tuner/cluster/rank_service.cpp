@@ -81,9 +81,9 @@ class RankService {
   void take(const Message& request) {
     using enum Message::Kind;
     switch (request.kind) {
-      case whereabouts:
+      case host_info:
         return start(request,
-                     [](auto&&...) { return Message{.body = serialize(own_whereabouts())}; });
+                     [](auto&&...) { return Message{.body = serialize(own_host_info())}; });
       case devices:
         return start(request,
                      [this](const Message& asked, auto&&) { return work_.devices(asked); });

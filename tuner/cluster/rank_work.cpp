@@ -42,7 +42,7 @@ Message RankWork::devices(const Message& request) const {
 Message RankWork::compile(const Message& request, const std::stop_token& stop) {
   make_thread_writes_disposable();
   auto order = deserialize<CompileOrder>(request.body);
-  for (Entry& entry : order.entries) entry.source = order.source;
+  for (EntryPoint& entry : order.entries) entry.source = order.source;
   const Toolchain& toolchain = matching_toolchain(target_for(order), order);
   CompileReport report{compile_batch(toolchain, order.entries, cache(), stop)};
   if (report.result.builds.empty()) return {.body = serialize(report)};

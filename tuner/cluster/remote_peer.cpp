@@ -58,12 +58,11 @@ class RemotePeer : public Peer {
   RemotePeer(std::shared_ptr<Link> link, std::size_t rank)
       : link_(std::move(link)),
         rank_(rank),
-        whereabouts_(
-            deserialize<Whereabouts>(link_->call(rank, {Message::Kind::whereabouts}).body)) {
-    link_->name_machine(rank, whereabouts_.machine);
+        host_info_(deserialize<HostInfo>(link_->call(rank, {Message::Kind::host_info}).body)) {
+    link_->name_machine(rank, host_info_.machine);
   }
 
-  const Whereabouts& whereabouts() const override { return whereabouts_; }
+  const HostInfo& host_info() const override { return host_info_; }
 
   void throw_if_lost() override { link_->throw_if_failed(); }
 
@@ -73,7 +72,7 @@ class RemotePeer : public Peer {
   }
 
   BatchResult compile(const Target& target, const Toolchain& toolchain,
-                      std::span<const Entry> entries, CompileCache& cache,
+                      std::span<const EntryPoint> entries, CompileCache& cache,
                       const std::stop_token& stop) override {
     const fs::file_time_type started = fs::file_time_type::clock::now();
     const std::vector<const Toolchain*> toolchains = toolchains_of(target);
@@ -127,7 +126,7 @@ class RemotePeer : public Peer {
 
   std::shared_ptr<Link> link_;
   std::size_t rank_;
-  Whereabouts whereabouts_;
+  HostInfo host_info_;
 };
 
 }  // namespace

@@ -104,7 +104,7 @@ void read_verifier(const YamlNode& node, Scope& scope, Spec& spec) {
 void read_host_functions(const YamlNode& root, Scope& scope, Spec& spec) {
   if (const YamlNode* node = root.find("reference")) read_reference(*node, scope, spec);
   if (const YamlNode* node = root.find("setup")) read_setup(*node, scope, spec);
-  const auto describes_function = [](const YamlNode::Entry& entry) {
+  const auto describes_function = [](const YamlNode::Member& entry) {
     return !entry.key.is_text("workloads");
   };
   if (std::ranges::any_of(entries_of(root, "verify"), describes_function)) {

@@ -54,9 +54,9 @@ std::span<const YamlNode> items_of(const YamlNode& map, std::string_view key) {
   return value != nullptr ? value->items() : std::span<const YamlNode>();
 }
 
-std::span<const YamlNode::Entry> entries_of(const YamlNode& map, std::string_view key) {
+std::span<const YamlNode::Member> entries_of(const YamlNode& map, std::string_view key) {
   const YamlNode* value = map.find(key);
-  return value != nullptr ? value->entries() : std::span<const YamlNode::Entry>();
+  return value != nullptr ? value->entries() : std::span<const YamlNode::Member>();
 }
 
 Spec read_spec(const std::filesystem::path& file) {

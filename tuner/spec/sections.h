@@ -27,6 +27,6 @@ Callee read_named_function(const YamlNode& map, Scope& scope, const Spec& spec);
 
 // The items of an optional key.
 std::span<const YamlNode> items_of(const YamlNode& map, std::string_view key);
-std::span<const YamlNode::Entry> entries_of(const YamlNode& map, std::string_view key);
+std::span<const YamlNode::Member> entries_of(const YamlNode& map, std::string_view key);
 
 }  // namespace tunewright

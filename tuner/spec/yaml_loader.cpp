@@ -101,7 +101,7 @@ class YamlLoader : private YAML::EventHandler {
   void OnMapEnd() override {
     Unfinished& map = unfinished_.back();
     for (const YamlNode& other : map.merged) {
-      for (const YamlNode::Entry& entry : other.entries()) {
+      for (const YamlNode::Member& entry : other.entries()) {
         if (map.node.find(entry.key.text()) == nullptr) add_entry(map.node, entry);
       }
     }
@@ -152,7 +152,7 @@ class YamlLoader : private YAML::EventHandler {
     parent.key.reset();
   }
 
-  static void add_entry(YamlNode& map, YamlNode::Entry entry) {
+  static void add_entry(YamlNode& map, YamlNode::Member entry) {
     if (map.entries_.size() == kMostKeys) {
       entry.key.fail(fmt::format("{} is over the limit of {} keys", map.label_, kMostKeys));
     }

@@ -38,7 +38,7 @@ std::span<const YamlNode> YamlNode::items() const {
   return {this, 1};
 }
 
-std::span<const YamlNode::Entry> YamlNode::entries() const {
+std::span<const YamlNode::Member> YamlNode::entries() const {
   if (kind_ != Kind::null && kind_ != Kind::map) fail(label_ + " must be a map of `key: value`");
   return entries_;
 }
@@ -50,7 +50,7 @@ void YamlNode::allow_keys(const std::vector<std::string>& keys) const {
 }
 
 const YamlNode* YamlNode::find(std::string_view key) const {
-  for (const Entry& entry : entries()) {
+  for (const Member& entry : entries()) {
     if (entry.key.is_text(key)) return &entry.value;
   }
   return nullptr;

@@ -14,7 +14,7 @@ namespace tunewright {
 // Every accessor throws an InputError with file and line where the value has another shape.
 class YamlNode {
  public:
-  struct Entry;
+  struct Member;
 
   static YamlNode load(const std::filesystem::path& file);
 
@@ -30,7 +30,7 @@ class YamlNode {
 
   // A lone value is a list of one, and an empty value a list or map of none.
   std::span<const YamlNode> items() const;
-  std::span<const Entry> entries() const;
+  std::span<const Member> entries() const;
 
   void allow_keys(const std::vector<std::string>& keys) const;
   const YamlNode* find(std::string_view key) const;
@@ -49,10 +49,10 @@ class YamlNode {
   std::string label_;  // how messages refer to it
   std::string text_;
   std::vector<YamlNode> items_;
-  std::vector<Entry> entries_;
+  std::vector<Member> entries_;
 };
 
-struct YamlNode::Entry {
+struct YamlNode::Member {
   YamlNode key;
   YamlNode value;
 };

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "tuner/backends/npy.h"
+#include "tuner/device/npy.h"
 #include "tuner/judge/patterns.h"
 
 namespace tunewright {

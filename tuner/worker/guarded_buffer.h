@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "tuner/backends/device.h"
+#include "tuner/device/device.h"
 
 namespace tunewright {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tuner/timing/profiler_range.h"
+#include "tuner/device/profiler_range.h"
 
 namespace tunewright {
 

@@ -1,6 +1,6 @@
-#include "tuner/backends/backend.h"
+#include "tuner/device/backend.h"
 #include "tuner/support/errors.h"
-#include "tuner/worker/station.h"
+#include "tuner/worker/case_runner.h"
 #include "tuner/worker/worker.h"
 
 namespace tunewright {
@@ -10,16 +10,16 @@ class OwnProcess : public Worker {
  public:
   OwnProcess(BackendKind backend, const std::string& uuid)
       : device_(backend_for(backend).open(uuid)) {
-    station_.emplace(*device_, unwatched_);
+    runner_.emplace(*device_, unwatched_);
   }
 
   Reply ask(Request::Action action, const PackedCase& packed) override {
     if (action == Request::Action::restart)
       throw std::logic_error("a process cannot restart itself");
-    Reply reply = station_->serve({action, packed});
+    Reply reply = runner_->serve({action, packed});
     if (reply.machine_failed) {
-      station_.emplace(*device_, unwatched_).serve({Request::Action::save_memory, packed});
-      reply = station_->serve({action, packed});
+      runner_.emplace(*device_, unwatched_).serve({Request::Action::save_memory, packed});
+      reply = runner_->serve({action, packed});
     }
     if (reply.error != Reply::Error::none) throw EnvironmentError(reply.message);
     return reply;
@@ -28,7 +28,7 @@ class OwnProcess : public Worker {
  private:
   Heartbeat unwatched_{};
   std::unique_ptr<Device> device_;
-  std::optional<Station> station_;
+  std::optional<CaseRunner> runner_;
 };
 
 }  // namespace

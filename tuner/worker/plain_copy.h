@@ -1,7 +1,7 @@
 // A device's own copy, as a case that a worker can time like any other.
 #pragma once
 
-#include "tuner/backends/device.h"
+#include "tuner/device/device.h"
 #include "tuner/worker/protocol.h"
 
 namespace tunewright {

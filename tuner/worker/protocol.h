@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "tuner/backends/call.h"
+#include "tuner/device/call.h"
 #include "tuner/judge/conditions.h"
 #include "tuner/judge/status.h"
 

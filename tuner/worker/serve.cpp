@@ -7,11 +7,11 @@
 #include <cstdlib>
 #include <deque>
 
-#include "tuner/backends/backend.h"
+#include "tuner/device/backend.h"
+#include "tuner/device/profiler_range.h"
 #include "tuner/support/codec.h"
 #include "tuner/support/errors.h"
-#include "tuner/timing/profiler_range.h"
-#include "tuner/worker/station.h"
+#include "tuner/worker/case_runner.h"
 
 namespace tunewright {
 namespace {
@@ -50,7 +50,7 @@ void run_worker(BackendKind backend, const std::string& uuid) {
   const std::shared_ptr<Heartbeat> heartbeat = map_heartbeat(4);
   note_crashes_for_memory(*heartbeat);
   std::unique_ptr<Device> device;
-  std::optional<Station> station;
+  std::optional<CaseRunner> runner;
   std::optional<ProfilerRange> range;
   std::string label;
   std::deque<PackedCase> recent;
@@ -62,8 +62,8 @@ void run_worker(BackendKind backend, const std::string& uuid) {
       const Request request{Request::action_in(*line), unpack(Request::case_in(*line), recent)};
       if (request.packed.test.label != label) range.emplace(label = request.packed.test.label);
       if (!device) device = backend_for(backend).open(uuid);
-      if (!station) station.emplace(*device, *heartbeat);
-      reply = station->serve(request);
+      if (!runner) runner.emplace(*device, *heartbeat);
+      reply = runner->serve(request);
     } catch (const InputError& error) {
       reply = {.message = error.what(), .error = Reply::Error::input};
     } catch (const std::exception& error) {

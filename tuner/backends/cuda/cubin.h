@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 
-#include "tuner/backends/elf.h"
-#include "tuner/backends/toolchain.h"
+#include "tuner/compile/elf.h"
+#include "tuner/device/toolchain.h"
 
 namespace tunewright {
 

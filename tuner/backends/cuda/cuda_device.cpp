@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "tuner/backends/cuda/cuda_backend.h"
+#include "tuner/backends/cuda/cuda_timer.h"
 #include "tuner/backends/cuda/kernel_program.h"
 #include "tuner/backends/cuda/runtime_program.h"
-#include "tuner/timing/cuda_timer.h"
 
 extern "C" const char tunewright_buffer_kernels[];
 

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "tuner/backends/device.h"
-#include "tuner/devices/cuda_handles.h"
+#include "tuner/backends/cuda/cuda_handles.h"
+#include "tuner/device/device.h"
 
 namespace tunewright {
 

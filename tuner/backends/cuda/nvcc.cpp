@@ -2,11 +2,11 @@
 
 #include <set>
 
-#include "tuner/backends/architectures.h"
+#include "tuner/backends/cuda/architectures.h"
 #include "tuner/backends/cuda/cubin.h"
 #include "tuner/backends/cuda/toolkit.h"
-#include "tuner/backends/elf.h"
-#include "tuner/backends/wrapper.h"
+#include "tuner/compile/elf.h"
+#include "tuner/compile/wrapper.h"
 #include "tuner/support/hash.h"
 
 namespace tunewright {
@@ -74,8 +74,8 @@ class Nvcc : public Toolchain {
          cub == 0 ? "none" : fmt::format("{}.{}.{}", cub / 100000, cub / 100 % 1000, cub % 100)}};
   }
 
-  Plan prepare(const fs::path& folder, const Entry& model,
-               std::span<const Entry> entries) const override {
+  Plan prepare(const fs::path& folder, const EntryPoint& model,
+               std::span<const EntryPoint> entries) const override {
     write_wrapper(folder / "batch.cu", Dialect::nvcc, model, entries, spec());
     const Command nvcc = Command{toolkit_.nvcc} + flags_;
     const Command source = include_flags(folder) + Command{"-MF", kDependencyFile, "batch.cu"};
@@ -95,7 +95,7 @@ class Nvcc : public Toolchain {
             "batch.so"};
   }
 
-  std::vector<Compiled> inspect(const fs::path& folder, std::span<const Entry> entries,
+  std::vector<Compiled> inspect(const fs::path& folder, std::span<const EntryPoint> entries,
                                 const std::string& log) const override {
     const ElfFile object(folder / "batch.o");
     const std::optional<Cubin> cubin = find_cubin(folder, architecture_, log);
@@ -109,7 +109,7 @@ class Nvcc : public Toolchain {
     for (std::size_t i = 0; i < entries.size(); ++i) {
       Executable& code = compiled[i].code;
       code.symbol = entry_symbol(i);
-      if (entries[i].kind == Entry::Kind::kernel) code.form = Executable::Form::kernel_library;
+      if (entries[i].kind == EntryPoint::Kind::kernel) code.form = Executable::Form::kernel_library;
       for (std::size_t j = 0; j < entries[i].formals.size(); ++j) {
         if (entries[i].formals[j].constant_symbol.empty()) continue;
         code.constant_symbols.push_back(constant_symbol(i, j));

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
-#include "tuner/backends/architectures.h"
+#include "tuner/backends/cuda/architectures.h"
 #include "tuner/backends/cuda/cubin.h"
 #include "tuner/backends/cuda/cuda_backend.h"
 #include "tuner/backends/cuda/nvrtc_job.h"
 #include "tuner/backends/cuda/toolkit.h"
-#include "tuner/backends/wrapper.h"
+#include "tuner/compile/wrapper.h"
 #include "tuner/support/codec.h"
 
 extern "C" const char tunewright_prelude_nvrtc_integers[];
@@ -14,7 +14,7 @@ namespace tunewright {
 namespace {
 
 // The kernel, then its constant symbols.
-std::vector<std::string> names_of(const Entry& entry) {
+std::vector<std::string> names_of(const EntryPoint& entry) {
   std::vector<std::string> names{entry.callee};
   for (const Formal& formal : entry.formals) {
     if (!formal.constant_symbol.empty()) names.push_back("&" + formal.constant_symbol);
@@ -49,8 +49,8 @@ class Nvrtc : public Toolchain {
 
   const Description& description() const override { return description_; }
 
-  Plan prepare(const fs::path& folder, const Entry& model,
-               std::span<const Entry> entries) const override {
+  Plan prepare(const fs::path& folder, const EntryPoint& model,
+               std::span<const EntryPoint> entries) const override {
     write_wrapper(folder / NvrtcJob::kSourceFile, Dialect::nvrtc, model, entries, spec());
     write_standard_headers(folder / "standard");
     const Command includes =
@@ -63,19 +63,19 @@ class Nvrtc : public Toolchain {
     // Its own cache would start the driver.
     if (std::pair(toolkit_.major, toolkit_.minor) >= std::pair(12, 9))
       job.options.emplace_back("-no-cache");
-    for (const Entry& entry : entries) job.names = job.names + names_of(entry);
+    for (const EntryPoint& entry : entries) job.names = job.names + names_of(entry);
     replace_file(folder / NvrtcJob::kJobFile, serialize(job));
     return {{{own_executable(), kNvrtcCommand}}, preprocessor() + includes, NvrtcJob::kCubinFile};
   }
 
-  std::vector<Compiled> inspect(const fs::path& folder, std::span<const Entry> entries,
+  std::vector<Compiled> inspect(const fs::path& folder, std::span<const EntryPoint> entries,
                                 const std::string& log) const override {
     const Cubin cubin(folder / NvrtcJob::kCubinFile, log);
     const auto symbols =
         deserialize<std::vector<std::string>>(read_file(folder / NvrtcJob::kSymbolsFile));
     std::vector<Compiled> compiled;
     std::span<const std::string> rest = symbols;
-    for (const Entry& entry : entries) {
+    for (const EntryPoint& entry : entries) {
       const auto own = rest.first(names_of(entry).size());
       rest = rest.subspan(own.size());
       compiled.push_back(

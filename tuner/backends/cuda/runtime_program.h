@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tuner/backends/function_program.h"
-#include "tuner/devices/cuda_handles.h"
+#include "tuner/backends/cuda/cuda_handles.h"
+#include "tuner/device/function_program.h"
 
 namespace tunewright {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "tuner/backends/architectures.h"
+#include "tuner/backends/cuda/architectures.h"
 #include "tuner/backends/cuda/cuda_backend.h"
 #include "tuner/support/errors.h"
 

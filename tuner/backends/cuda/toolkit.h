@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "tuner/backends/toolchain.h"
+#include "tuner/device/toolchain.h"
 
 namespace tunewright {
 

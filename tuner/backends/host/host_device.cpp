@@ -3,10 +3,10 @@
 
 #include <cstring>
 
-#include "tuner/backends/function_program.h"
 #include "tuner/backends/host/bulk_memory.h"
 #include "tuner/backends/host/host_backend.h"
-#include "tuner/timing/host_timer.h"
+#include "tuner/backends/host/host_timer.h"
+#include "tuner/device/function_program.h"
 
 namespace tunewright {
 namespace {

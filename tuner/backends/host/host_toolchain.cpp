@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "tuner/backends/elf.h"
 #include "tuner/backends/host/host_backend.h"
-#include "tuner/backends/wrapper.h"
+#include "tuner/compile/elf.h"
+#include "tuner/compile/wrapper.h"
 
 namespace tunewright {
 namespace {
@@ -20,13 +20,13 @@ class HostToolchain : public Toolchain {
 
   const Description& description() const override { return description_; }
 
-  Plan prepare(const fs::path& folder, const Entry& model,
-               std::span<const Entry> entries) const override {
+  Plan prepare(const fs::path& folder, const EntryPoint& model,
+               std::span<const EntryPoint> entries) const override {
     write_wrapper(folder / "batch.cpp", Dialect::host, model, entries, spec());
     return plan_in(folder);
   }
 
-  std::vector<Compiled> inspect(const fs::path& folder, std::span<const Entry> entries,
+  std::vector<Compiled> inspect(const fs::path& folder, std::span<const EntryPoint> entries,
                                 const std::string& /*log*/) const override {
     const ElfFile object(folder / "batch.o");
     std::vector<Compiled> compiled;
@@ -67,12 +67,12 @@ class CopyingToolchain : public HostToolchain {
     description_.settings.emplace_back("in copies");
   }
 
-  bool can_share_file(const Entry& a, const Entry& b) const override {
+  bool can_share_file(const EntryPoint& a, const EntryPoint& b) const override {
     return a.source == b.source;
   }
 
-  Plan prepare(const fs::path& folder, const Entry& model,
-               std::span<const Entry> entries) const override {
+  Plan prepare(const fs::path& folder, const EntryPoint& model,
+               std::span<const EntryPoint> entries) const override {
     // Also for no entries: a fault under the model's macros says nothing of the other variants.
     const bool in_copies = entries.size() != 1;
     if (in_copies) write_copies(folder / "batch.cpp", source_, entries);

@@ -6,10 +6,10 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "tuner/backends/backend.h"
 #include "tuner/backends/opencl/kernel_parameters.h"
-#include "tuner/backends/wrapper.h"
-#include "tuner/devices/opencl_api.h"
+#include "tuner/backends/opencl/opencl_api.h"
+#include "tuner/compile/wrapper.h"
+#include "tuner/device/backend.h"
 #include "tuner/support/codec.h"
 #include "tuner/support/files.h"
 #include "tuner/support/hash.h"
@@ -58,7 +58,7 @@ std::string code_hash_of(const OpenclBinary& binary, cl_kernel kernel, cl_device
 
 OpenclBinary build_entry(cl_context context, cl_device_id device, const OpenclJob& job,
                          std::size_t index) {
-  const Entry& entry = job.entries[index];
+  const EntryPoint& entry = job.entries[index];
   cl_int code = CL_SUCCESS;
   const auto build = [&](const std::string& more) {
     // A warning about our own text must not fail under the spec's -Werror.

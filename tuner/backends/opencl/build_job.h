@@ -7,7 +7,7 @@
 #include <tuple>
 #include <vector>
 
-#include "tuner/backends/entry.h"
+#include "tuner/device/entry_point.h"
 
 namespace tunewright {
 
@@ -20,7 +20,7 @@ struct OpenclJob {
   std::string device_name, driver;
   std::string flags, include_flags;
   std::string preferred_uuid;  // another card of the model may be in use
-  std::vector<Entry> entries;
+  std::vector<EntryPoint> entries;
   std::vector<std::string> sources;  // of each entry
 };
 

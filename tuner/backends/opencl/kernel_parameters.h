@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "tuner/backends/opencl/build_job.h"
-#include "tuner/devices/opencl_api.h"
+#include "tuner/backends/opencl/opencl_api.h"
 
 namespace tunewright {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tuner/backends/backend.h"
+#include "tuner/device/backend.h"
 
 namespace tunewright {
 

@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "tuner/backends/device.h"
 #include "tuner/backends/opencl/opencl_queue.h"
+#include "tuner/device/device.h"
 
 namespace tunewright {
 

@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "tuner/backends/host/host_backend.h"
+#include "tuner/backends/host/host_timer.h"
 #include "tuner/backends/opencl/opencl_backend.h"
 #include "tuner/backends/opencl/opencl_kernel.h"
-#include "tuner/timing/host_timer.h"
 
 namespace tunewright {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "tuner/devices/opencl_api.h"
+#include "tuner/backends/opencl/opencl_api.h"
 
 namespace tunewright {
 

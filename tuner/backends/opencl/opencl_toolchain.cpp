@@ -5,9 +5,9 @@
 #include "tuner/backends/host/host_backend.h"
 #include "tuner/backends/opencl/build_job.h"
 #include "tuner/backends/opencl/included_files.h"
+#include "tuner/backends/opencl/opencl_api.h"
 #include "tuner/backends/opencl/opencl_backend.h"
-#include "tuner/backends/wrapper.h"
-#include "tuner/devices/opencl_api.h"
+#include "tuner/compile/wrapper.h"
 #include "tuner/support/codec.h"
 #include "tuner/support/hash.h"
 
@@ -49,12 +49,12 @@ class OpenclToolchain : public Toolchain {
 
   const Description& description() const override { return description_; }
 
-  bool can_share_file(const Entry& a, const Entry& b) const override {
+  bool can_share_file(const EntryPoint& a, const EntryPoint& b) const override {
     return a.source == b.source;
   }
 
-  Plan prepare(const fs::path& folder, const Entry& model,
-               std::span<const Entry> entries) const override {
+  Plan prepare(const fs::path& folder, const EntryPoint& model,
+               std::span<const EntryPoint> entries) const override {
     std::vector<fs::path> folders = spec().include_dirs;
     folders.insert(folders.begin(), model.source.parent_path());
     const IncludedFiles included = find_included_files(model.source, folders);
@@ -64,7 +64,7 @@ class OpenclToolchain : public Toolchain {
     // Some drivers cache a build by this text alone.
     Hasher contents;
     for (const fs::path& file : included.files) contents.add(read_file(file));
-    for (const Entry& entry : entries) {
+    for (const EntryPoint& entry : entries) {
       std::string text = fmt::format("// {}\n" TW_OPENCL_PREAMBLE, contents.finish());
       for (const auto& [name, value] : entry.macros)
         text += fmt::format("#define {} {}\n", name, in_opencl_c(value));
@@ -80,7 +80,7 @@ class OpenclToolchain : public Toolchain {
             included.files};
   }
 
-  std::vector<Compiled> inspect(const fs::path& folder, std::span<const Entry> /*entries*/,
+  std::vector<Compiled> inspect(const fs::path& folder, std::span<const EntryPoint> /*entries*/,
                                 const std::string& /*log*/) const override {
     if (fs::exists(folder / OpenclJob::kErrorFile))
       throw EnvironmentError(read_file(folder / OpenclJob::kErrorFile));

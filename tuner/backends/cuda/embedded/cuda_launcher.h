@@ -1,0 +1,96 @@
+// Launches a variant as the tuner did.
+#ifndef TUNEWRIGHT_CUDA_LAUNCHER_H
+#define TUNEWRIGHT_CUDA_LAUNCHER_H
+
+#include <cuda_runtime_api.h>
+
+#include <map>
+
+#include "tuner/cache/embedded/launcher.h"
+#include "tuner/cache/embedded/this_gpu.h"
+
+namespace tunewright::tunings::detail {
+
+// To all that the device has, so that no thread lowers what another has just raised.
+inline cudaError_t allow_shared_bytes(const void* kernel, unsigned wanted, int& room) {
+  cudaFuncAttributes attributes{};
+  if (const cudaError_t error = cudaFuncGetAttributes(&attributes, kernel)) return error;
+  room = attributes.maxDynamicSharedSizeBytes;
+  if (wanted <= static_cast<unsigned>(room)) return cudaSuccess;
+  for (const auto& [name, value] : cuda_device().attributes) {
+    if (name == "max_shared_bytes")
+      room = static_cast<int>(value) - static_cast<int>(attributes.sharedSizeBytes);
+  }
+  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, room);
+}
+
+// The largest of the blocks that keep the most threads on a multiprocessor.
+template <class Found>
+int most_occupying_block(const void* kernel, const Found& found) {
+  int room = 0, best = 0, most_threads = 0;
+  if (allow_shared_bytes(kernel, UINT32_MAX, room) != cudaSuccess) return 0;
+  // The occupancy query overlooks __launch_bounds__.
+  cudaFuncAttributes limits{};
+  if (cudaFuncGetAttributes(&limits, kernel) != cudaSuccess) return 0;
+  for (int block = limits.maxThreadsPerBlock / 32 * 32; block > 0; block -= 32) {
+    const Launch launch = found.launch_with(block);
+    if (!launch.known || launch.shared_bytes > static_cast<unsigned>(room)) continue;
+    int blocks = 0;
+    cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, block, launch.shared_bytes);
+    if (blocks * block <= most_threads) continue;
+    most_threads = blocks * block;
+    best = block;
+  }
+  return best;
+}
+
+// That search takes longer than a launch, so it is done once for each need of shared memory.
+template <class Found>
+Launch launch_by_occupancy(const void* kernel, const Found& found) {
+  thread_local std::map<std::tuple<const void*, const Device*, unsigned, unsigned>, int> blocks;
+  int& block = blocks[{kernel, &cuda_device(), found.launch_with(32).shared_bytes,
+                       found.launch_with(1024).shared_bytes}];
+  if (block == 0 || !found.launch_with(block).known) block = most_occupying_block(kernel, found);
+  return block == 0 ? Launch{} : found.launch_with(block);
+}
+
+template <class Found>
+int launch_kernel(CompiledEntry* locate, const Found& found, void** arguments,
+                  cudaStream_t stream) {
+  void* kernel = nullptr;
+  locate(&kernel, nullptr);
+  const auto [known, grid, block, shared_bytes] =
+      found.launch().known ? found.launch() : launch_by_occupancy(kernel, found);
+  if (!known) return cudaErrorInvalidConfiguration;
+  if (grid.x == 0 || grid.y == 0 || grid.z == 0) return cudaSuccess;
+  int room = 0;
+  if (const cudaError_t error =
+          shared_bytes > 0 ? allow_shared_bytes(kernel, shared_bytes, room) : cudaSuccess)
+    return error;
+  return cudaLaunchKernel(kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, arguments,
+                          shared_bytes, stream);
+}
+
+struct ConstantCopy {
+  CompiledEntry* locate;
+  const char* architecture;  // the one that it can be launched on; null for any
+};
+
+template <std::size_t kCopies>
+cudaError_t set_constant(const ConstantCopy (&copies)[kCopies], const void* data, std::size_t bytes,
+                         cudaStream_t stream) {
+  for (const auto& [locate, architecture] : copies) {
+    if (architecture != nullptr && cuda_device().model.architecture != architecture) continue;
+    void* address = nullptr;
+    std::size_t room = 0;
+    if (const int error = locate(&address, &room)) return static_cast<cudaError_t>(error);
+    if (bytes > room) return cudaErrorInvalidValue;
+    if (const cudaError_t error = cudaMemcpyAsync(address, data, bytes, cudaMemcpyDefault, stream))
+      return error;
+  }
+  return cudaSuccess;
+}
+
+}  // namespace tunewright::tunings::detail
+
+#endif

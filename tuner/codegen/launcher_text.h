@@ -1,0 +1,11 @@
+#pragma once
+
+#include "tuner/codegen/shipped_variants.h"
+
+namespace tunewright {
+
+// Gives `code` the functions `launch` and `set_<name>`, and the derived values that they need.
+// Throws InputError.
+void add_launcher(KernelCode& code, const ShippedKernel& shipped);
+
+}  // namespace tunewright

@@ -1,0 +1,120 @@
+#include "tuner/device/toolchain.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <iterator>
+#include <sstream>
+
+#include "tuner/compile/wrapper.h"
+#include "tuner/support/clock.h"
+#include "tuner/support/errors.h"
+
+namespace tunewright {
+
+Command operator+(Command left, const Command& right) {
+  left.insert(left.end(), right.begin(), right.end());
+  return left;
+}
+
+std::vector<std::pair<std::string, std::string>> Toolchain::versions() const {
+  return {{std::string(name_of(spec_.backend)) + "_compiler", description().version}};
+}
+
+bool Toolchain::has_flag(std::string_view prefix) const {
+  return std::ranges::any_of(spec_.flags,
+                             [&](const std::string& flag) { return flag.starts_with(prefix); });
+}
+
+std::vector<fs::path> Toolchain::system_folders() const {
+  static const std::vector<fs::path> folders = [] {
+    const Command list = find_host_compiler() + Command{"-x", "c++", "-E", "-Wp,-v", "/dev/null"};
+    std::istringstream lines(ask_compiler(list).log);
+    std::vector<fs::path> found;
+    for (std::string line; std::getline(lines, line);) {
+      if (line.starts_with(" /")) found.push_back(fs::weakly_canonical(line.substr(1)));
+    }
+    return found;
+  }();
+  return folders;
+}
+
+Command Toolchain::language_flags() const {
+  // An OpenCL spec's flags are for its driver, and its reference takes only their macros.
+  if (spec_.backend == BackendKind::opencl) {
+    Command flags{"-O3", "-std=c++20"};
+    for (const std::string& flag : spec_.flags) {
+      if (flags.back() == "-D") {
+        flags.back() += flag;
+      } else if (flag.starts_with("-D")) {
+        flags.emplace_back("-D") +=
+            flag.substr(std::min(flag.find_first_not_of(' ', 2), flag.size()));
+      }
+    }
+    return flags;
+  }
+  Command flags;
+  if (!has_flag("-O")) flags.emplace_back("-O3");
+  if (!has_flag("-std") && !has_flag("--std")) flags.emplace_back("-std=c++20");
+  return flags + spec_.flags;
+}
+
+Command Toolchain::environment_settings() {
+  Command settings;
+  for (const char* name :
+       {"CPATH", "CPLUS_INCLUDE_PATH", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN"}) {
+    if (const char* value = std::getenv(name)) settings.push_back(std::string(name) + "=" + value);
+  }
+  return settings;
+}
+
+Command Toolchain::include_flags(const fs::path& folder) const {
+  Command flags;
+  for (const fs::path& include : spec_.include_dirs) {
+    flags.push_back("-I" + harmless_path(include, folder).string());
+  }
+  return flags;
+}
+
+Command Toolchain::library_flags(const fs::path& folder) const {
+  Command flags;
+  for (const std::string& library : spec_.libraries) {
+    if (!library.starts_with('/')) {
+      flags.push_back(library.starts_with('-') ? library : "-l" + library);
+      continue;
+    }
+    const std::string home = fs::path(library).parent_path();
+    flags = flags + Command{"-Xlinker", harmless_path(library, folder)};
+    if (harmless_path(home, folder) == home) flags = flags + Command{"-Xlinker", "-rpath=" + home};
+  }
+  return flags;
+}
+
+Completion ask_compiler(const Command& command) {
+  constexpr double kPatienceSeconds = 60;
+  return run_command(command, {}, now_seconds() + kPatienceSeconds);
+}
+
+std::string version_of(const Command& program, std::string_view marker) {
+  const Completion done = ask_compiler(program + Command{"--version"});
+  std::istringstream lines(done.log);
+  for (std::string line; done.exit && done.exit->succeeded() && std::getline(lines, line);) {
+    if (line.find(marker) != std::string::npos) return line;
+  }
+  throw EnvironmentError("`" + program[0] + " --version` failed: " + done.log);
+}
+
+Command find_host_compiler() {
+  const char* variable = std::getenv("CXX");
+  std::istringstream words(variable != nullptr ? variable : "");
+  Command command{std::istream_iterator<std::string>(words), {}};
+  if (command.empty()) command = {"c++"};
+  const std::optional<fs::path> found = find_program(command[0]);
+  if (!found) {
+    throw EnvironmentError("no C++ compiler: '" + command[0] +
+                           "' was not found; install one, or set CXX");
+  }
+  command[0] = *found;
+  return command;
+}
+
+}  // namespace tunewright

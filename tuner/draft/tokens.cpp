@@ -1,0 +1,152 @@
+#include "tuner/draft/tokens.h"
+
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
+
+namespace tunewright::draft {
+namespace {
+
+bool is_word_letter(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+
+std::size_t length_through(std::string_view text, std::string_view end, std::size_t first) {
+  const std::size_t found = text.find(end, first);
+  return found == std::string_view::npos ? text.size() : found + end.size();
+}
+
+// One that is never closed ends with its line, as the apostrophe of prose under `#if 0` does.
+std::size_t quoted_length(std::string_view text) {
+  std::size_t i = 1;
+  while (i < text.size() && text[i] != text[0] && text[i] != '\n') i += text[i] == '\\' ? 2 : 1;
+  return i < text.size() && text[i] == text[0] ? i + 1 : std::min(i, text.size());
+}
+
+std::size_t token_length(std::string_view text) {
+  if (text.starts_with("R\"")) {
+    const std::string_view delimiter = text.substr(2, text.find('(') - 2);
+    return length_through(text, std::string(")").append(delimiter).append("\""), 2);
+  }
+  if (text[0] == '"' || text[0] == '\'') return quoted_length(text);
+  if (is_word_letter(text[0])) {
+    const bool is_number = !is_word(text);
+    const auto continues = [&](char c) {
+      return is_word_letter(c) || (is_number && (c == '.' || c == '\''));
+    };
+    return std::ranges::find_if_not(text, continues) - text.begin();
+  }
+  // Not `>>`, which closes two template lists as often as it shifts.
+  return is_one_of(text.substr(0, 2), {"::", "->", "++", "--", "<<", "<=", ">=", "==", "!=", "&&",
+                                       "||", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="})
+             ? 2
+             : 1;
+}
+
+std::string join_continued_lines(std::string_view text) {
+  std::string joined;
+  for (const char c : text) {
+    if (c == '\n' && joined.ends_with('\\')) {
+      joined.pop_back();
+    } else if (c != '\r') {
+      joined += c;
+    }
+  }
+  return joined;
+}
+
+bool opens(std::string_view token) { return is_one_of(token, {"(", "[", "{"}); }
+bool closes(std::string_view token) { return is_one_of(token, {")", "]", "}"}); }
+
+}  // namespace
+
+std::vector<Tokens> tokenize_lines(std::string_view text) {
+  const std::string joined = join_continued_lines(text);
+  std::vector<Tokens> lines(1);
+  for (std::string_view rest = joined; !rest.empty();) {
+    std::size_t length = 1;
+    if (rest[0] == '\n') {
+      if (!lines.back().empty()) lines.emplace_back();
+    } else if (rest.starts_with("//")) {
+      length = std::min(rest.find('\n'), rest.size());
+    } else if (rest.starts_with("/*")) {
+      length = length_through(rest, "*/", 2);
+    } else if (std::isgraph(static_cast<unsigned char>(rest[0])) != 0) {
+      Tokens& line = lines.back();
+      length = token_length(rest);
+      line.emplace_back(rest.substr(0, length));
+      if (line.size() == 3 && line[0] == "#" && line[1] == "define" &&
+          rest.substr(length).starts_with('(')) {
+        line.emplace_back(kMacroParameters);
+        ++length;
+      }
+    }
+    rest.remove_prefix(length);
+  }
+  return lines;
+}
+
+bool is_word(std::string_view token) {
+  return !token.empty() && is_word_letter(token[0]) &&
+         std::isdigit(static_cast<unsigned char>(token[0])) == 0 && !token.starts_with("R\"");
+}
+
+bool is_one_of(std::string_view token, std::initializer_list<std::string_view> choices) {
+  return std::ranges::find(choices, token) != choices.end();
+}
+
+bool holds(TokenSpan tokens, std::string_view token) {
+  return std::ranges::find(tokens, token) != tokens.end();
+}
+
+std::string_view token_at(TokenSpan tokens, std::size_t i) {
+  return i < tokens.size() ? std::string_view(tokens[i]) : std::string_view();
+}
+
+std::optional<std::int64_t> integer_in(TokenSpan tokens) {
+  if (tokens.size() == 3 && tokens[0] == "(") tokens = inside(tokens, 0);
+  if (tokens.size() != 1) return std::nullopt;
+  if (tokens[0] == "true" || tokens[0] == "false") return tokens[0] == "true" ? 1 : 0;
+  std::string digits = tokens[0];
+  std::erase(digits, '\'');
+  char* end = nullptr;
+  const std::int64_t value = std::strtoll(digits.c_str(), &end, 0);
+  const bool is_whole = end != digits.c_str() &&
+                        std::string_view(end).find_first_not_of("uUlL") == std::string_view::npos;
+  return is_whole && value < std::int64_t{1} << 40 ? std::optional(value) : std::nullopt;
+}
+
+std::size_t closing(TokenSpan tokens, std::size_t open) {
+  return token_at(tokens, open) == "<" ? find_outside(tokens, open + 1, {">"}, Angles::enclose)
+                                       : find_outside(tokens, open + 1, {});
+}
+
+TokenSpan inside(TokenSpan tokens, std::size_t open) {
+  if (open >= tokens.size()) return {};
+  return tokens.subspan(open + 1, closing(tokens, open) - open - 1);
+}
+
+std::size_t find_outside(TokenSpan tokens, std::size_t first,
+                         std::initializer_list<std::string_view> signs, Angles angles) {
+  int depth = 0, angle_depth = 0;
+  for (std::size_t i = first; i < tokens.size(); ++i) {
+    const std::string& token = tokens[i];
+    if (depth == 0 && (closes(token) || (angle_depth == 0 && is_one_of(token, signs)))) return i;
+    if (opens(token)) ++depth;
+    if (closes(token)) --depth;
+    if (depth > 0 || angles == Angles::compare) continue;
+    if (token == "<") ++angle_depth;
+    if (token == ">" && angle_depth > 0) --angle_depth;
+  }
+  return tokens.size();
+}
+
+std::vector<TokenSpan> split_at_commas(TokenSpan tokens, Angles angles) {
+  std::vector<TokenSpan> items;
+  for (std::size_t first = 0; first < tokens.size();) {
+    const std::size_t end = find_outside(tokens, first, {","}, angles);
+    if (end > first) items.push_back(tokens.subspan(first, end - first));
+    first = end + 1;
+  }
+  return items;
+}
+
+}  // namespace tunewright::draft

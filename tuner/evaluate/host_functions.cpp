@@ -1,0 +1,104 @@
+#include "tuner/evaluate/host_functions.h"
+
+#include <algorithm>
+#include <array>
+
+#include "tuner/device/bind.h"
+#include "tuner/device/check_data.h"
+#include "tuner/support/codec.h"
+#include "tuner/support/errors.h"
+#include "tuner/support/hash.h"
+
+namespace tunewright {
+
+bool HostFunctions::vary_with_parameters(const Spec& spec) {
+  const auto is_tuned = [&](const Expression& value) {
+    return value.reads(0, spec.parameters.size());
+  };
+  const auto has_tuned_template = [&](const std::optional<HostFunction>* function) {
+    if (!*function) return false;
+    for (const CodePattern& pattern : (*function)->template_arguments) {
+      for (const auto& part : pattern) {
+        const auto* hole = std::get_if<Expression>(&part);
+        if (hole != nullptr && is_tuned(*hole)) return true;
+      }
+    }
+    return false;
+  };
+  return std::ranges::any_of(spec.arguments, is_tuned, &Argument::type) ||
+         std::ranges::any_of(std::array{&spec.reference, &spec.setup, &spec.verifier},
+                             has_tuned_template);
+}
+
+std::vector<std::pair<EntryPoint, PendingBuild*>> HostFunctions::builds_to_request(
+    const Bindings& bindings) {
+  std::vector<std::pair<EntryPoint, PendingBuild*>> wanted;
+  if (uses_reference_) wanted.emplace_back(reference_entry(spec_, bindings), &reference_);
+  if (spec_.setup) wanted.emplace_back(setup_entry(spec_, bindings), &setup_);
+  if (spec_.verifier) wanted.emplace_back(verifier_entry(spec_, bindings), &verifier_);
+  return wanted;
+}
+
+bool HostFunctions::are_built() const {
+  return std::ranges::all_of(std::array{&reference_, &setup_, &verifier_},
+                             [](const auto* build) { return !*build || is_ready(*build); });
+}
+
+std::string HostFunctions::fingerprint() const {
+  Hasher hasher;
+  for (const PendingBuild* build : {&reference_, &setup_, &verifier_})
+    hasher.add(*build ? await(*build).fingerprint : "");
+  return hasher.finish();
+}
+
+std::vector<const Build*> HostFunctions::builds_that_shape_a_verdict() const {
+  std::vector<const Build*> builds;
+  for (const PendingBuild* build : {&setup_, &verifier_}) {
+    if (*build) builds.push_back(&await(*build));
+  }
+  return builds;
+}
+
+std::string HostFunctions::build_hash_with(const Build& build) const {
+  std::string hash = build.compiled.build_hash;
+  for (const Build* own : builds_that_shape_a_verdict()) {
+    if (hash.empty() || own->compiled.build_hash.empty()) return "";
+    hash = Hasher().add(hash).add(own->compiled.build_hash).finish();
+  }
+  return hash;
+}
+
+const Executable& HostFunctions::code_of(const PendingBuild& pending,
+                                         const std::string& what) const {
+  const Build& build = await(pending);
+  if (build.ok()) return build.compiled.code;
+  const std::string cause =
+      spec_.file.string() + ": the " + what + " does not compile:\n" + build.message;
+  if (build.machine_failed) throw EnvironmentError(cause);
+  throw InputError(cause);
+}
+
+std::optional<Setup> HostFunctions::setup_for(const Bindings& bindings, int draw) const {
+  if (!spec_.setup) return std::nullopt;
+  Call call{code_of(setup_, "setup"), {}, bind_setup_arguments(spec_, bindings)};
+  apply({.draw = draw}, call);
+  call.arguments.back().bits += draw;  // the seed
+  return Setup{call, digest(serialize(call))};
+}
+
+void HostFunctions::add_calls(Case& test, const Bindings& bindings, int draw) const {
+  test.setup = setup_for(bindings, draw);
+  test.oracle_on_host = uses_reference_;
+  if (uses_reference_) {
+    test.oracle = {
+        code_of(reference_, "reference"), {}, bind_arguments(spec_, *spec_.reference, bindings)};
+  }
+  if (spec_.verifier) {
+    test.verifier = {
+        code_of(verifier_, "verifier"), {}, bind_arguments(spec_, *spec_.verifier, bindings)};
+  }
+  test.outputs_vary = spec_.setup || spec_.verifier || spec_.time_weight ||
+                      (spec_.reference && spec_.reference->lists_arguments);
+}
+
+}  // namespace tunewright

@@ -1,0 +1,137 @@
+#include "tuner/tune/tuner.h"
+
+#include <future>
+#include <numeric>
+
+#include "tuner/evaluate/definition.h"
+#include "tuner/tune/schedule.h"
+#include "tuner/tune/spec_record.h"
+#include "tuner/support/interrupt.h"
+
+namespace tunewright {
+namespace {
+
+class Tuner {
+ public:
+  Tuner(const std::vector<Spec>& specs, const Peers& peers, const TuneOptions& options,
+        const Listener& listener)
+      : peers_(peers),
+        stages_(plan_stages(specs, peers, options, listener)),
+        database_(options.database, Database::Mode::create),
+        log_(database_, listener),
+        time_budget_(stages_, log_, started_, options.time_limit_seconds, listener),
+        pool_(CompileCache::default_folder(), plan_compilers(stages_, peers, options.jobs),
+              [this] { turns_.wake_all(); }),
+        shared_{options, listener, turns_, pool_, log_, time_budget_} {}
+
+  TuneSummary run() {
+    for (const Stage& stage : stages_) require_own_name(stage.front().target.spec, database_);
+    for (const Stage& stage : stages_) run_stage(stage);
+    summary_.counts = log_.counts();
+    summary_.reused = log_.reused();
+    summary_.same_code = log_.same_code();
+    summary_.coordinator_seconds = turns_.busy_seconds();
+    SecondsByActivity& seconds = summary_.seconds;
+    seconds[static_cast<std::size_t>(Activity::other)] +=
+        now_seconds() - started_ - std::accumulate(seconds.begin(), seconds.end(), 0.0);
+    return std::move(summary_);
+  }
+
+ private:
+  struct Assignment {
+    const DeviceGroup& device_group;
+    const DeviceSlot& slot;
+    Schedule& schedule;
+    std::int64_t run;
+    std::size_t decisions = 0;
+    SecondsByActivity seconds{};
+  };
+
+  const std::string& machine_of(const DeviceSlot& slot) const {
+    return peers_[slot.rank]->host_info().machine;
+  }
+
+  void run_stage(const Stage& stage) {
+    std::list<Schedule> schedules;
+    std::vector<Assignment> assignments;
+    for (const DeviceGroup& device_group : stage) {
+      const Target& target = device_group.target;
+      const KernelDefinition kernel = define_kernel(target.spec, target.device.attributes);
+      Schedule& schedule = schedules.emplace_back(device_group, kernel, shared_);
+      for (const DeviceSlot& slot : device_group.slots)
+        assignments.push_back({device_group, slot, schedule, device_group.begin_run(slot, kernel, log_)});
+    }
+    drive_all(assignments);
+
+    for (Schedule& schedule : schedules) {
+      std::ranges::move(schedule.take_results(), std::back_inserter(summary_.results));
+    }
+    for (const auto& [device_group, slot, schedule, run, decisions, seconds] : assignments) {
+      summary_.cards.push_back({device_group.target.spec.name, slot.rank, machine_of(slot), slot.device,
+                                log_.new_trials_of(run), decisions});
+      for (std::size_t i = 0; i < seconds.size(); ++i) {
+        summary_.seconds[i] += seconds[i] / static_cast<double>(assignments.size());
+      }
+    }
+  }
+
+  void drive_all(std::vector<Assignment>& assignments) {
+    std::vector<std::future<void>> lanes;
+    stop_all_on_error([&] {
+      for (Assignment& assignment : assignments) {
+        lanes.push_back(
+            std::async(std::launch::async, [&] { stop_all_on_error([&] { drive(assignment); }); }));
+      }
+      const std::chrono::duration<double> patience(kInterruptSeconds);
+      for (const std::future<void>& lane : lanes) {
+        while (lane.wait_for(patience) != std::future_status::ready) {
+          throw_if_interrupted();
+          for (const std::unique_ptr<Peer>& peer : peers_) peer->throw_if_lost();
+        }
+      }
+    });
+    lanes.clear();
+    if (first_error_) std::rethrow_exception(first_error_);
+  }
+
+  void stop_all_on_error(const std::function<void()>& work) {
+    try {
+      work();
+    } catch (const std::exception&) {
+      if (stop_.request_stop()) first_error_ = std::current_exception();
+    }
+  }
+
+  // The lane is made here, since a worker dies with the thread that started it.
+  void drive(Assignment& assignment) {
+    interrupt_thread_on(stop_.get_token());
+    const DeviceSlot& slot = assignment.slot;
+    Lane lane(peers_[slot.rank]->worker(assignment.device_group.target.spec.backend, slot.device.uuid),
+              pool_, machine_of(slot), slot.device.is_cpu, assignment.run);
+    const Turns::Member member(turns_);
+    assignment.decisions = assignment.schedule.work(lane);
+    assignment.seconds = TimeSheet::of_this_thread().seconds();
+  }
+
+  double started_ = now_seconds();
+  const Peers& peers_;
+  std::list<Stage> stages_;
+  Database database_;
+  TrialLog log_;
+  TimeBudget time_budget_;
+  Turns turns_;
+  CompilePool pool_;
+  Schedule::Shared shared_;
+  std::stop_source stop_;
+  std::exception_ptr first_error_;
+  TuneSummary summary_;
+};
+
+}  // namespace
+
+TuneSummary tune(const std::vector<Spec>& specs, const Peers& peers, const TuneOptions& options,
+                 const Listener& listener) {
+  return Tuner(specs, peers, options, listener).run();
+}
+
+}  // namespace tunewright

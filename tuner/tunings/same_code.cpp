@@ -1,0 +1,81 @@
+#include "tuner/tunings/same_code.h"
+
+#include <algorithm>
+
+#include "tuner/tunings/spec_fit.h"
+#include "tuner/evaluate/host_functions.h"
+#include "tuner/evaluate/peer.h"
+#include "tuner/evaluate/target.h"
+#include "tuner/support/errors.h"
+
+namespace tunewright {
+namespace {
+
+// OpenCL's compiler is the driver of a device of the model. The others need only the model.
+DeviceInfo device_to_compile_for(const Spec& spec, const CachedDevice& tuned_on) {
+  if (spec.backend == BackendKind::opencl) {
+    for (const DeviceInfo& device : devices_for(spec)) {
+      if (device.model == tuned_on.model) return device;
+    }
+    throw EnvironmentError("no OpenCL device '" + tuned_on.model.name + "' here");
+  }
+  return {.model = tuned_on.model, .attributes = tuned_on.attributes};
+}
+
+// The baseline gets its arguments from the default.
+Bindings bindings_of(const Target& target, const CacheEntry& entry) {
+  const Workload workload = workload_in_spec(target.spec, entry.workload);
+  if (entry.parameters) return target.bind(values_of(*entry.parameters), workload);
+  const Space space(target.spec, {workload}, target.device.attributes);
+  return target.bind(space.configuration(space.default_point().value_or(0)), workload);
+}
+
+void add_unchanged(const Spec& spec, const CachedDevice& device,
+                   std::span<const CacheEntry* const> entries, std::set<const CacheEntry*>& same,
+                   std::set<fs::path>& files_read) {
+  const Target target(spec, device_to_compile_for(spec, device));
+  CompilePool pool(CompileCache::default_folder(), usable_cores());
+  const Toolchain& host_code = *target.toolchains.host_code;
+  std::vector<EntryPoint> variants;
+  for (const CacheEntry* entry : entries) {
+    if (entry->parameters) variants.push_back(variant_entry(spec, bindings_of(target, *entry)));
+  }
+  const std::vector<PendingBuild> winners = pool.submit(target.toolchains.shipping(), variants);
+  auto next_winner = winners.begin();
+  for (const CacheEntry* entry : entries) {
+    const Bindings bindings = bindings_of(target, *entry);
+    HostFunctions functions(target.spec, false);
+    for (const auto& [wanted, build] : functions.builds_to_request(bindings))
+      *build = pool.submit(host_code, {wanted})[0];
+    const PendingBuild pending = entry->parameters
+                                     ? *next_winner++
+                                     : pool.submit(host_code, {baseline_entry(spec, bindings)})[0];
+    const Build& winner = await(pending);
+    if (!winner.ok() || functions.build_hash_with(winner) != entry->build_hash) continue;
+    same.insert(entry);
+    for (const InputFile& input : *winner.inputs) files_read.insert(input.file);
+  }
+}
+
+}  // namespace
+
+std::set<const CacheEntry*> entries_with_same_code(const Spec& spec, const TuningCache& cache,
+                                                   std::span<const CacheEntry* const> entries,
+                                                   std::set<std::filesystem::path>& files_read) {
+  std::set<const CacheEntry*> same;
+  for (const CachedDevice& device : cache.devices) {
+    std::vector<const CacheEntry*> own;
+    std::ranges::copy_if(entries, std::back_inserter(own), [&](const CacheEntry* entry) {
+      return entry->device == device.model && !entry->build_hash.empty();
+    });
+    if (own.empty()) continue;
+    try {
+      add_unchanged(spec, device, own, same, files_read);
+    } catch (const EnvironmentError&) {
+      continue;
+    }
+  }
+  return same;
+}
+
+}  // namespace tunewright

@@ -60,10 +60,10 @@ void read_flags(std::vector<std::string> flags) {
 }  // namespace
 
 bool run_benchmarks(const BenchOptions& options, std::vector<std::string> flags,
-                    const MoreEntries& more, const Listener& listener) {
+                    const MoreEntries& more, const Context& context) {
   const SamplingPlan plan = take_sampling_flags(flags);
   read_flags(flags);
-  BenchSuite suite(options, listener);
+  BenchSuite suite(options, context);
   const std::vector<std::string> names = suite.entry_names();
   std::vector<std::size_t> not_yet_chosen = selected_entries(names);
   bool any_failed = false;

@@ -13,6 +13,6 @@ using MoreEntries = std::function<void(const SamplingPlan&, bool& any_failed)>;
 // `flags` are Google Benchmark's. Returns whether no entry has failed. Throws InputError for a bad
 // flag, and for a filter that matches nothing.
 bool run_benchmarks(const BenchOptions& options, std::vector<std::string> flags,
-                    const MoreEntries& more, const Listener& listener);
+                    const MoreEntries& more, const Context& context);
 
 }  // namespace tunewright::bench

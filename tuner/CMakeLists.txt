@@ -12,38 +12,31 @@ pkg_check_modules(JsonCpp REQUIRED IMPORTED_TARGET GLOBAL jsoncpp)
 pkg_check_modules(XxHash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(YamlCpp REQUIRED IMPORTED_TARGET yaml-cpp)
 
-# Headers only: the loader is opened at run time.
-option(TUNEWRIGHT_OPENCL "Build the OpenCL back end, if its headers are installed" ON)
-find_path(TUNEWRIGHT_OPENCL_HEADERS CL/cl.h)
-set(TUNEWRIGHT_HAS_OPENCL OFF CACHE INTERNAL "")
-if(TUNEWRIGHT_OPENCL AND TUNEWRIGHT_OPENCL_HEADERS)
-  set(TUNEWRIGHT_HAS_OPENCL ON CACHE INTERNAL "")
-endif()
-
 # The tuner mostly waits for compilers and devices, and -O3 would only slow its own build.
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 add_compile_definitions(TUNEWRIGHT_VERSION="${PROJECT_VERSION}")
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
-# tunewright_add_part(FOLDER [USES folders...] [LIBRARIES targets...])
-# Of its sources, cuda_*.cpp and cuda/ need the toolkit, and no_cuda.cpp stands in for them.
-# The same goes for OpenCL.
+# tunewright_add_part(FOLDER [USES folders...] [LIBRARIES targets...] [SOURCES files...])
 function(tunewright_add_part folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES")
-  file(GLOB_RECURSE sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS "${folder}/*.cpp")
-  if(TUNEWRIGHT_HAS_CUDA)
-    list(FILTER sources EXCLUDE REGEX "/no_cuda")
-  else()
-    list(FILTER sources EXCLUDE REGEX "/cuda/(cu|kernel_|nv|runtime_|toolkit)")
-  endif()
-  if(TUNEWRIGHT_HAS_OPENCL)
-    list(FILTER sources EXCLUDE REGEX "/no_opencl")
-  else()
-    list(FILTER sources EXCLUDE REGEX "/opencl/[^n]")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES;SOURCES")
+  if(NOT arg_SOURCES)
+    file(GLOB_RECURSE arg_SOURCES CONFIGURE_DEPENDS "${folder}/*.cpp")
   endif()
   list(TRANSFORM arg_USES PREPEND "tunewright_")
-  add_library(tunewright_${folder} STATIC ${sources})
+  add_library(tunewright_${folder} STATIC ${arg_SOURCES})
   target_link_libraries(tunewright_${folder} PUBLIC tunewright_options ${arg_USES} ${arg_LIBRARIES})
+endfunction()
+
+# The same from a back end's own folder. Its no_*.cpp is built only where SOURCES names it.
+function(tunewright_add_backend name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/no_[a-z]+.cpp$")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES;SOURCES")
+  if(arg_SOURCES)
+    set(sources ${arg_SOURCES})
+  endif()
+  tunewright_add_part(${name}_backend USES ${arg_USES} LIBRARIES ${arg_LIBRARIES} SOURCES ${sources})
 endfunction()
 
 add_subdirectory(cache)
@@ -62,11 +55,10 @@ target_link_libraries(tunewright_search PRIVATE Eigen3::Eigen)
 set_target_properties(tunewright_search PROPERTIES UNITY_BUILD OFF)
 tunewright_add_part(device USES cache judge spec)
 tunewright_add_part(compile USES device LIBRARIES Threads::Threads)
-# nvcc compresses machine code with one or the other.
-pkg_check_modules(Zstd REQUIRED IMPORTED_TARGET libzstd)
-pkg_check_modules(Lz4 REQUIRED IMPORTED_TARGET liblz4)
-tunewright_add_part(backends USES compile LIBRARIES PkgConfig::Zstd PkgConfig::Lz4)
-tunewright_add_part(worker USES backends)
+foreach(backend host cuda opencl)
+  add_subdirectory(backends/${backend})
+endforeach()
+tunewright_add_part(worker USES device)
 tunewright_add_part(store USES cache judge LIBRARIES SQLite::SQLite3)
 tunewright_add_part(evaluate USES compile search store worker)
 tunewright_add_part(tune USES evaluate)
@@ -77,27 +69,14 @@ tunewright_add_part(interchange USES store space)
 tunewright_add_part(draft USES spec)
 tunewright_add_part(track USES store LIBRARIES Threads::Threads)
 include(report/Report.cmake)
-tunewright_add_part(api USES cluster codegen draft interchange report)
+tunewright_add_part(api
+  USES cluster codegen cuda_backend draft interchange opencl_backend report)
 
 tunewright_embed(tunewright_compile tunewright_prelude_pointees compile/prelude/pointees.h)
 tunewright_embed(tunewright_compile tunewright_prelude_calls compile/prelude/calls.h)
-tunewright_embed(tunewright_compile tunewright_prelude_signatures backends/cuda/prelude/signatures.h)
-
-if(TUNEWRIGHT_HAS_OPENCL)
-  target_include_directories(tunewright_device SYSTEM PUBLIC "${TUNEWRIGHT_OPENCL_HEADERS}")
-endif()
-
 if(TUNEWRIGHT_HAS_CUDA)
-  # Headers only: the driver and NVRTC are loaded at run time.
+  # Headers only: NVTX, the driver and NVRTC are loaded at run time.
   target_include_directories(tunewright_device SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
-  tunewright_embed_kernels(tunewright_backends tunewright_timing_kernels backends/cuda/timing_kernels.cu)
-  tunewright_embed_kernels(tunewright_backends tunewright_buffer_kernels
-    backends/cuda/buffer_kernels.cu)
-  tunewright_embed(tunewright_backends tunewright_prelude_nvrtc_integers
-    backends/cuda/prelude/nvrtc_integers.h)
-  string(REPLACE "aarch64" "sbsa" platform "${CMAKE_SYSTEM_PROCESSOR}-linux")
-  target_compile_definitions(tunewright_backends PRIVATE
-    TUNEWRIGHT_BUILD_NVCC="${CMAKE_CUDA_COMPILER}" TUNEWRIGHT_CUDA_PLATFORM="${platform}")
 endif()
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)

@@ -1,4 +1,5 @@
 #include "tests/bench/bench_project.h"
+#include "tests/support/context.h"
 
 #include <set>
 #include <sstream>
@@ -26,11 +27,12 @@ fs::path BenchProject::spec_file(const std::string& kernel) {
   return fs::path(TUNEWRIGHT_SOURCE_DIR) / "configs" / (kernel + ".yaml");
 }
 
-std::vector<Spec> BenchProject::specs_of(BackendKind backend) {
+std::vector<Spec> BenchProject::specs_of(std::string_view backend) {
   std::vector<Spec> specs;
   for (const fs::path& file : fs::directory_iterator(TUNEWRIGHT_SOURCE_DIR "/configs")) {
     if (file.extension() != ".yaml") continue;
-    if (Spec spec = read_spec(file); spec.backend == backend) specs.push_back(std::move(spec));
+    if (Spec spec = read_test_spec(file); spec.backend->name == backend)
+      specs.push_back(std::move(spec));
   }
   return specs;
 }

@@ -18,7 +18,7 @@ class BenchProject : public Project {
  protected:
   static std::string program(const std::string& name);
   static fs::path spec_file(const std::string& kernel);
-  static std::vector<Spec> specs_of(BackendKind backend);
+  static std::vector<Spec> specs_of(std::string_view backend);
 
   // With one sample of each entry, unless `flags` say otherwise.
   BenchRun run_bench(const std::string& filter, const Command& flags = {}) const;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "tests/bench/bench_project.h"
+#include "tests/support/context.h"
 #include "tests/support/on_device.h"
 #include "tuner/cache/tuning_cache.h"
 
@@ -47,18 +48,18 @@ std::string label_of(const std::string& match, const CacheEntry& entry) {
 }
 
 TEST_F(BenchOnCuda, HasEveryWorkloadOfTheCudaSpecs) {
-  const std::vector<Spec> specs = specs_of(BackendKind::cuda);
+  const std::vector<Spec> specs = specs_of("cuda");
   ASSERT_FALSE(specs.empty());
   for (const Spec& spec : specs) expect_entries_of(spec, "copy");
 }
 
 TEST_F(BenchOnCuda, RunsAKernelBesideItsRival) {
-  EXPECT_THAT(run_first_workload(read_spec(spec_file("dot"))),
+  EXPECT_THAT(run_first_workload(read_test_spec(spec_file("dot"))),
               ::testing::ElementsAre("copy", "cub", "default", "tuned"));
 }
 
 TEST_F(BenchOnCuda, FullRunsEachKernelBesideItsRivals) {
-  for (const Spec& spec : specs_of(BackendKind::cuda)) {
+  for (const Spec& spec : specs_of("cuda")) {
     std::vector<std::string> expected{"copy", "default", "tuned"};
     if (spec.baseline) expected.emplace_back("cub");
     for (const Rival& rival : spec.rivals) {

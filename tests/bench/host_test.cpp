@@ -1,4 +1,5 @@
 #include "tests/bench/bench_project.h"
+#include "tests/support/context.h"
 
 namespace tunewright {
 namespace {
@@ -14,15 +15,15 @@ const char* const kSmallAxpy = "host_axpy/f16/n:65536/tuned";
 using BenchOnHost = BenchProject;
 
 TEST_F(BenchOnHost, HasEveryWorkloadOfTheHostSpecs) {
-  const std::vector<Spec> specs = specs_of(BackendKind::host);
+  const std::vector<Spec> specs = specs_of("host");
   ASSERT_FALSE(specs.empty());
   for (const Spec& spec : specs) expect_entries_of(spec, "memcpy");
 }
 
 TEST_F(BenchOnHost, RunsEachKernelBesideItsRivals) {
-  EXPECT_THAT(run_first_workload(read_spec(spec_file("host_sort"))),
+  EXPECT_THAT(run_first_workload(read_test_spec(spec_file("host_sort"))),
               ElementsAre("default", "memcpy", "std_sort", "tuned"));
-  EXPECT_THAT(run_first_workload(read_spec(spec_file("host_axpy"))),
+  EXPECT_THAT(run_first_workload(read_test_spec(spec_file("host_axpy"))),
               ElementsAre("default", "memcpy", "tuned"));
 }
 

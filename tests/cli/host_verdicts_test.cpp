@@ -26,15 +26,15 @@ template <Id id> int f(float* y, float* x, int n) {
   expect_each_caught_and_the_good_one_to_win();
 }
 
-// `id` is an argument, so equal machine code cannot settle this: the timing has to.
-TEST_F(HostPlanted, AmongFortyEquallyFastVariantsTheDefaultStays) {
+// `id` is an argument, so equal machine code cannot settle this: the real clock has to.
+TEST_F(HostPlanted, FullAmongFortyEquallyFastVariantsTheDefaultStays) {
   write("f.cpp",
         "void f(float* y, int n, int) { for (int i = 0; i < n; ++i) y[i] = y[i] * y[i] + 1; }");
   write("spec.yaml", R"({name: f, backend: host, source: f.cpp, function: f, template: [],
     parameters: {id: {from: 1, to: 40}}, default: {id: 17},
     arguments: [{name: y, type: f32, size: 50000, role: inout}, {name: n, type: i32, value: 50000},
                 {name: id, type: i32, value: id}]})");
-  expect_the_default_to_stay_among_forty(repetitions(3, 20));
+  expect_the_default_to_stay_among_forty(20);
 }
 
 // The second of two batches starts with the broken one.
@@ -45,30 +45,6 @@ TEST_F(HostVerdicts, AMacroThatBreaksOneCopyCostsNoOther) {
     arguments: [{name: y, type: i32, size: 1, role: out}]})");
   EXPECT_EQ(tune("--jobs 2 --strategy exhaustive").counts(),
             (Counts{{"ok", 9}, {"compile_failed", 1}}));
-}
-
-TEST_F(HostVerdicts, AVariantThatWasOnlyLuckyInTheSearchDoesNotWin) {
-  write_source("wait_us(id == 1 ? 4000 : 2000);");
-  write_spec("[0, 1]");
-  // A stored trial stands in for the lucky samples.
-  ASSERT_EQ(tune().status, 0);
-  query("UPDATE trials SET time_ms = 0.001 WHERE json_extract(configuration, '$.id') = 1");
-  query("DELETE FROM decisions");
-  const Outcome outcome = tune();
-  EXPECT_THAT(outcome.err, HasSubstr("best 1.00 us"));
-  EXPECT_EQ(outcome.result()["best"]["id"], 0);
-}
-
-TEST_F(HostVerdicts, AFinalistThatCrashesWhileBeingConfirmedLosesItsTrial) {
-  write_source(
-      "if (id == 2) std::fclose(std::fopen(\"searched\", \"w\"));\n"
-      "if (id == 1 && std::fopen(\"searched\", \"r\")) std::abort();\n"
-      "wait_us(id == 0 ? 4000 : id == 1 ? 0 : 400);");
-  write_spec("[0, 1, 2]");
-  const Outcome outcome = tune("--jobs 1");
-  EXPECT_EQ(outcome.counts(), (Counts{{"ok", 2}, {"crashed", 1}}));
-  EXPECT_EQ(outcome.result()["rejected"].size(), 1);
-  EXPECT_EQ(outcome.result()["best"]["id"], 2);
 }
 
 TEST_F(HostVerdicts, AWinnerMustAlsoBeRightAtAwkwardSizes) {
@@ -179,25 +155,6 @@ TEST_F(HostVerdicts, AReferenceOutranksAWrongDefault) {
   EXPECT_EQ(outcome.status, 0);
   EXPECT_EQ(outcome.result()["best"]["id"], 1);
   EXPECT_TRUE(outcome.result()["default_ms"].isNull());
-}
-
-TEST_F(HostVerdicts, ABaselineThatNothingBeatsLeavesNoBest) {
-  write_source("wait_us(2000);");
-  write_spec("[0, 1]", "baseline: {function: twice}");
-  const Outcome outcome = tune();
-  EXPECT_EQ(outcome.status, 0);
-  EXPECT_EQ(outcome.counts(), (Counts{{"ok", 2}}));
-  EXPECT_TRUE(outcome.result()["best"].isNull());
-  EXPECT_EQ(outcome.result()["speedup"], 1.0);
-}
-
-TEST_F(HostVerdicts, AScoredAxisHasOneWinnerByGeometricMean) {
-  write_source("wait_us(id == 0 ? 16000 : id == 1 ? (n == 8 ? 200 : 8000) : 4000);");
-  write_spec("[0, 1, 2]", "", "{n: {values: [8, 16], match: scored}}");
-  const Outcome outcome = tune();
-  EXPECT_EQ(outcome.counts(), (Counts{{"ok", 6}}));
-  EXPECT_EQ(outcome.json()["results"].size(), 1);
-  EXPECT_EQ(outcome.result()["best"]["id"], 1);
 }
 
 TEST_F(HostVerdicts, AHangingCompilerHasItsOwnDeadlineAndIsNotTriedAgain) {

@@ -1,5 +1,4 @@
-tunewright_add_test(schedule_test SOURCES binding_test.cpp schedule_test.cpp
-  LIBRARIES tunewright_tune tunewright_test_support)
+tunewright_add_test(binding_test SOURCES binding_test.cpp LIBRARIES tunewright_test_support)
 
 if(TARGET tunewright-mpi)
   tunewright_add_test(mpi_test SOURCES ranks_test.cpp LIBRARIES tunewright_test_support)

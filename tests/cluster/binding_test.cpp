@@ -8,10 +8,11 @@ namespace tunewright {
 namespace {
 
 RankDevices seeing(const std::string& machine, const std::string& letters,
-                   const char* backend = "cuda") {
+                   bool has_global_uuid = true) {
   RankDevices rank{machine};
   for (const char letter : letters)
-    rank.visible.push_back({.model = {backend}, .uuid = fmt::format("GPU-{}", letter)});
+    rank.visible.push_back(
+        {.uuid = fmt::format("GPU-{}", letter), .has_global_uuid = has_global_uuid});
   return rank;
 }
 
@@ -38,7 +39,7 @@ TEST(Binding, CardsAreToldApartByUuidWhateverEachRankIsShown) {
 }
 
 TEST(Binding, OpenclCardsOfTwoMachinesAreTwoWhateverTheirUuids) {
-  EXPECT_EQ(slots_of({seeing("x", "a", "opencl"), seeing("y", "a", "opencl")}), "0:a 1:a");
+  EXPECT_EQ(slots_of({seeing("x", "a", false), seeing("y", "a", false)}), "0:a 1:a");
 }
 
 TEST(Binding, RanksNeverShareACard) {

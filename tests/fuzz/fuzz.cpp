@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <map>
 
+#include "tests/support/context.h"
 #include "tuner/cache/c_kernel.h"
 #include "tuner/cache/evaluator.h"
 #include "tuner/device/npy.h"
@@ -124,7 +125,7 @@ void fuzz_python(const std::string& text) {
   }
 }
 
-void fuzz_spec(const std::string& input) { read_spec(as_file(input)); }
+void fuzz_spec(const std::string& input) { read_test_spec(as_file(input)); }
 
 void fuzz_sweep(const std::string& input) {
   for (const RecordedSweep& sweep : read_recorded_file(as_file(input)).sweeps) {

@@ -1,6 +1,6 @@
 tunewright_add_test(interchange_test
   SOURCES import_test.cpp t1_test.cpp
-  LIBRARIES tunewright_test_support tunewright_api)
+  LIBRARIES tunewright_test_support)
 
 if(TUNEWRIGHT_HAS_CUDA)
   tunewright_add_test(t1_tune_test GPU SOURCES t1_tune_test.cpp LIBRARIES tunewright_test_support)

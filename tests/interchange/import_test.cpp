@@ -148,10 +148,11 @@ TEST_F(Import, AResultColumnIsLeftOutOfATableOfSeveralDevices) {
 
 TEST_F(Import, ALostColdTimeOfNvbenchIsNotReplacedByTheBatchs) {
   const auto result_with = [&](const std::string& tag) {
-    return read_benchmark_run(write("run.json", R"({"benchmarks": [{"states": [{"summaries": [
+    return track::read_benchmark_run(
+               write("run.json", R"({"benchmarks": [{"states": [{"summaries": [
       {"tag": "nv/batch/time/gpu/mean", "data": [{"name": "value", "value": "1"}]},
       {"data": [{"name": "value", "value": "2"}], "tag": ")" +
-                                                    tag + R"("}]}]}]})"))
+                                     tag + R"("}]}]}]})"))
         .results.at(0);
   };
   EXPECT_EQ(result_with("nv/cold/time/gpu/mean").metrics[kRealTime], 2e9);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "tests/support/context.h"
 #include "tests/support/project.h"
 #include "tuner/interchange/python_source.h"
 
@@ -113,7 +114,7 @@ TEST_F(T1, BecomesASpecWithTheSameSpaceLaunchAndArguments) {
   EXPECT_THAT(report["notes"][0].asString(), HasSubstr("the default y=4 breaks a condition"));
   EXPECT_EQ(run("space spec.yaml --json").json()["valid"], 21);
 
-  const Spec spec = read_spec(path("spec.yaml"));
+  const Spec spec = read_test_spec(path("spec.yaml"));
   const Bindings bindings = spec.bind({std::int64_t{16}, std::int64_t{2}}, {}, {});
   const Launch launch = spec.launch.value_or(Launch());
   EXPECT_EQ(launch.grid.at(0).integer(bindings), 63);

@@ -7,7 +7,7 @@ target_compile_definitions(production_test_settings INTERFACE
   TUNEWRIGHT_CMAKE="${CMAKE_COMMAND}" TUNEWRIGHT_CPACK="${cpack}"
   TUNEWRIGHT_BUILD_DIR="${PROJECT_BINARY_DIR}" TUNEWRIGHT_LIBDIR="${CMAKE_INSTALL_LIBDIR}"
   TUNEWRIGHT_GROWN_DIR="${grown}" TUNEWRIGHT_NVCC="${CMAKE_CUDA_COMPILER}")
-target_link_libraries(production_test_settings INTERFACE tunewright_test_support tunewright_api)
+target_link_libraries(production_test_settings INTERFACE tunewright_test_support)
 
 tunewright_add_test(cache_test
   SOURCES c_library_test.cpp cache_commands_test.cpp look_up_property_test.cpp stored_formats_test.cpp

@@ -65,7 +65,8 @@ TEST_F(CudaConsumer, FullTheMacroExampleRunsTheTimedCodeWithItsConstantData) {
 
 TEST_F(CudaConsumer, FullOfSeveralArchitecturesInTheFlagsTheTimedOneIsHashed) {
   write("k.cu", "__global__ void k(int* y) { *y = ID; }");
-  const Spec spec = read_spec(write("k.yaml", R"({name: k, backend: cuda, source: k.cu, kernel: k,
+  const Spec spec =
+      read_test_spec(write("k.yaml", R"({name: k, backend: cuda, source: k.cu, kernel: k,
 flags: ["-gencode=arch=compute_80,code=sm_80", "-gencode=arch=compute_90,code=sm_90"],
 parameters: {ID: [1]}, launch: {block: 1, grid: 1}, arguments: [{name: y, type: i32, size: 1}]})"));
   const auto hash_for = [&](const std::string& architecture) {
@@ -125,7 +126,7 @@ template <class T> __global__ void k(T* seen, int* count, int tripled, const int
   seen[0] = T(last[ID * 6000] * ID + tripled + offset - *same + (optional ? 1000 : 0));
   atomicAdd(count, blockDim.x % 32 == 0);
 })");
-  const Spec spec = read_spec(
+  const Spec spec = read_test_spec(
       write("app/k.yaml",
             R"({name: k, backend: cuda, source: k.cu, kernel: k, template: [T], defines: [ID],
 parameters: {ID: [0, 1, 2]}, workloads: {T: [f32, i64], n: [10, 1000]},
@@ -184,7 +185,7 @@ template <int id> int f(void* scratch, size_t& bytes, int* y, cudaStream_t strea
   return 0;
 }
 int stock(void* scratch, size_t& bytes, int* y, cudaStream_t stream) { return f<9>(scratch, bytes, y, stream); })");
-  const Spec spec = read_spec(write(
+  const Spec spec = read_test_spec(write(
       "app/f.yaml",
       R"({name: f, backend: cuda, source: f.cu, function: f, template: [id], baseline: {function: stock},
 parameters: {id: [1, 2]}, workloads: {n: [10, 1000]},
@@ -195,6 +196,7 @@ arguments: [{name: scratch, role: scratch, size: query, clear: true}, {name: y, 
   write("app/tunings.twc",
         encode_cache({{{gpu_.model, gpu_.attributes}}, {{define_kernel(spec, {}), entries}}}));
   write("main.cpp", R"(#include "tunings.hpp"
+#include "tests/support/context.h"
 int main() {
   int* y;
   cudaMallocManaged(reinterpret_cast<void**>(&y), 256);

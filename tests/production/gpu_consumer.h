@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tests/production/consumer.h"
+#include "tests/support/context.h"
 #include "tuner/device/device_info.h"
 #include "tuner/support/errors.h"
 
@@ -11,7 +12,7 @@ class GpuConsumer : public Consumer {
  protected:
   void SetUp() override {
     try {
-      gpu_ = describe_cuda_devices()[0];
+      gpu_ = test_context().backend("cuda").describe()[0];
     } catch (const EnvironmentError& error) {
       GTEST_SKIP() << error.what();
     }

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "tests/production/example_caches.h"
+#include "tests/support/context.h"
 #include "tests/support/project.h"
 #include "tuner/device/bind.h"
 #include "tuner/device/device_info.h"
@@ -82,7 +83,7 @@ arguments: []
                     specs_.size(), below(2) == 0 ? "n % 2 == 0" : "true",
                     kConditions[below(kConditions.size())], kConditions[below(kConditions.size())]);
     write("k.cu", "");
-    const Spec spec = read_spec(write("spec.yaml", text));
+    const Spec spec = read_test_spec(write("spec.yaml", text));
     CachedKernel kernel{define_kernel(spec, {})};
     std::set<std::pair<DeviceModel, Workload>> seen;
     for (int i = 0; i < 60; ++i) {

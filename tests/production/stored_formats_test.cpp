@@ -11,7 +11,7 @@ using ::testing::ContainsRegex;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-void store(const fs::path& file, const CachedKernel& kernel) {
+void store_kernel(const fs::path& file, const CachedKernel& kernel) {
   Database database(file, Database::Mode::create);
   const std::int64_t run = database.add_run({kernel.definition, golden_cache().devices[0]});
   for (const CacheEntry& entry : kernel.entries) {
@@ -136,20 +136,20 @@ TEST(Database, ReadsTheGoldenFile) {
 TEST(Database, ExportsTheLatestWinnerOfEachWorkload) {
   const Scratch scratch;
   TuningCache cache = golden_cache();
-  store(scratch.path("db"), cache.kernels[0]);
+  store_kernel(scratch.path("db"), cache.kernels[0]);
   cache.kernels[0].entries[1].fingerprint = "edited";
-  store(scratch.path("db"), {cache.kernels[0].definition, {cache.kernels[0].entries[1]}});
+  store_kernel(scratch.path("db"), {cache.kernels[0].definition, {cache.kernels[0].entries[1]}});
   EXPECT_EQ(winners_of(scratch.path("db")).kernels[0].entries, cache.kernels[0].entries);
 }
 
 TEST(Database, LeavesOutWinnersWhoseParametersAreGone) {
   const Scratch scratch;
   CachedKernel kernel = golden_cache().kernels[0];
-  store(scratch.path("db"), kernel);
+  store_kernel(scratch.path("db"), kernel);
   kernel.definition.parameters.pop_back();
   kernel.entries.pop_back();
   kernel.failures.clear();
-  store(scratch.path("db"), kernel);
+  store_kernel(scratch.path("db"), kernel);
   std::string warning;
   EXPECT_THAT(winners_of(scratch.path("db"), &warning).kernels, ElementsAre(kernel));
   EXPECT_THAT(warning, HasSubstr("leaving out 1 winners"));
@@ -159,7 +159,7 @@ TEST(Database, RefusesOtherFilesAndLeavesThemAsTheyWere) {
   const Scratch scratch;
   scratch.write("notes", "These are my notes, which are long enough for SQLite to look at them.");
   Sqlite(scratch.path("foreign"), true).execute("CREATE TABLE mine (x)");
-  store(scratch.path("newer"), {});
+  store_kernel(scratch.path("newer"), {});
   Sqlite(scratch.path("newer"), true).execute("PRAGMA user_version = 99");
   for (const auto& [name, cause] : std::map<std::string, std::string>{
            {"notes", "not a database"}, {"foreign", "not a Tunewright"}, {"newer", "version 99"}}) {

@@ -1,3 +1,3 @@
 tunewright_add_test(search_test
   SOURCES strategy_test.cpp sweep_test.cpp
-  LIBRARIES tunewright_test_support tunewright_tune)
+  LIBRARIES tunewright_test_support)

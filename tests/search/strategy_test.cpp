@@ -5,6 +5,7 @@
 #include <random>
 #include <set>
 
+#include "tests/support/context.h"
 #include "tests/support/scratch.h"
 #include "tuner/search/replay.h"
 #include "tuner/search/source.h"
@@ -126,7 +127,7 @@ TEST(Search, ItClimbsInASpaceTooLargeToListAndKeepsToItsConstraints) {
   std::string text = "name: f\nbackend: host\nsource: f.cpp\nfunction: f\narguments: []\n";
   text += "constraints: [p0 + p1 == 10, p2 * p3 <= 30]\nparameters:\n";
   for (int i = 0; i < 12; ++i) text += "  p" + std::to_string(i) + ": {from: 1, to: 10}\n";
-  const Spec spec = read_spec(folder.write("spec.yaml", text));
+  const Spec spec = read_test_spec(folder.write("spec.yaml", text));
   const Space space(spec, spec.workloads, {});
   const SpaceDomain domain(spec, space);
   const auto best_with = [&](StrategyKind kind) {

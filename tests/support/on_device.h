@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "tests/support/project.h"
-#include "tuner/spec/vocabulary.h"
 
 namespace tunewright {
 
@@ -20,11 +19,11 @@ inline std::vector<Json::Value> devices_in(const Outcome& listed, std::string_vi
 }
 
 // Skips, with the tool's reason, where the back end has no device.
-template <BackendKind kBackend, class Base>
+template <const char* kBackend, class Base>
 class OnDevice : public Base {
  protected:
   void SetUp() override {
-    const std::string backend(name_of(kBackend));
+    const std::string backend(kBackend);
     const Outcome listed = this->run("devices --json");
     devices_ = devices_in(listed, backend);
     if (devices_.empty()) GTEST_SKIP() << listed.json()["unavailable"][backend].asString();
@@ -33,10 +32,12 @@ class OnDevice : public Base {
   std::vector<Json::Value> devices_;
 };
 
-template <class Base = Project>
-using OnCuda = OnDevice<BackendKind::cuda, Base>;
+inline constexpr char kCudaName[] = "cuda", kOpenclName[] = "opencl";  // NOLINT(*-avoid-c-arrays)
 
 template <class Base = Project>
-using OnOpencl = OnDevice<BackendKind::opencl, Base>;
+using OnCuda = OnDevice<kCudaName, Base>;
+
+template <class Base = Project>
+using OnOpencl = OnDevice<kOpenclName, Base>;
 
 }  // namespace tunewright

@@ -3,7 +3,6 @@ tunewright_add_test(system_test SOURCES process_test.cpp LIBRARIES tunewright_te
 
 if(TUNEWRIGHT_HAS_CUDA)
   target_sources(system_test PRIVATE architectures_test.cpp driver_test.cpp)
-  target_link_libraries(system_test PRIVATE tunewright_api)
   tunewright_add_test(cuda_runtime_test GPU
     SOURCES busy_compilers_test.cpp runtime_test.cpp small_card_test.cpp
     LIBRARIES tunewright_test_support)

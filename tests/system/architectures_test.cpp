@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "tests/support/context.h"
 #include "tests/support/project.h"
 #include "tuner/cache/cache_file.h"
 #include "tuner/evaluate/definition.h"
@@ -38,7 +39,7 @@ class Hopper : public Project {
     const CacheEntry entry{.device = {"cuda", "Example", "sm_90"},
                            .parameters = NamedValues{{"id", std::int64_t{2}}},
                            .code_hash = compile().json()["variants"][1]["code_hash"].asString()};
-    const KernelDefinition kernel = define_kernel(read_spec(path("k.yaml")), {});
+    const KernelDefinition kernel = define_kernel(read_test_spec(path("k.yaml")), {});
     write("k.twc", encode_cache({{{entry.device}}, {{kernel, {entry}}}}));
     return run("export --cache k.twc --spec k.yaml -o k.hpp --object k.o --ignore-stale " +
                architectures);

@@ -1,4 +1,5 @@
 // Events that advance in steps, as those of most NVIDIA cards do.
+#include "tests/support/context.h"
 #include "tests/support/scratch.h"
 #include "tests/unit/scripted_device.h"
 #include "tuner/device/backend.h"
@@ -34,7 +35,7 @@ class CoarseClock : public ::testing::Test {
       while (verdict == Verdict::undecided) {
         challenger.push_back(sample_of(seconds * challengers_share));
         incumbent.push_back(sample_of(seconds));
-        verdict = judge_duel(challenger, incumbent, backend_for(BackendKind::cuda).margin, 0);
+        verdict = judge_duel(challenger, incumbent, test_context().backend("cuda").margin, 0);
       }
       wins += verdict == Verdict::beaten ? 1 : 0;
     }

@@ -1,5 +1,6 @@
 #include "tuner/compile/fingerprint.h"
 
+#include "tests/support/context.h"
 #include "tests/support/project.h"
 
 namespace tunewright {
@@ -35,7 +36,7 @@ setup: {function: fill, arguments: [x, items + 1]}
 verify: {function: judge}
 objective: {minimize: time / items}
 )yaml");
-  EXPECT_EQ(fingerprint_of(read_spec(path("spec.yaml")), {{"k.cu", "00ff"}}),
+  EXPECT_EQ(fingerprint_of(read_test_spec(path("spec.yaml")), {{"k.cu", "00ff"}}),
             "7f4606b31a6a045c638557dcc863f18f");
 }
 

@@ -1,6 +1,7 @@
 // Which sizes are checked, and what follows from the findings.
 #include <gmock/gmock.h>
 
+#include "tests/support/context.h"
 #include "tests/support/scratch.h"
 #include "tuner/evaluate/trial_identity.h"
 #include "tuner/space/probe_sizes.h"
@@ -16,12 +17,12 @@ using ::testing::IsSupersetOf;
 AxisProbes probes_of(const std::string& sizes, const char* size_of_buffer = "n") {
   const Scratch scratch;
   scratch.write("f.cpp", "");
-  const Spec spec =
-      read_spec(scratch.write("spec.yaml",
-                              "{name: f, backend: host, source: f.cpp, function: f, parameters: "
-                              "{id: [0]}, workloads: {n: [" +
-                                  sizes + "]}, arguments: [{name: y, type: f32, role: out, size: " +
-                                  size_of_buffer + "}]}"));
+  const Spec spec = read_test_spec(scratch.write(
+      "spec.yaml",
+      "{name: f, backend: host, source: f.cpp, function: f, parameters: "
+      "{id: [0]}, workloads: {n: [" +
+          sizes + "]}, arguments: [{name: y, type: f32, role: out, size: " + size_of_buffer +
+          "}]}"));
   return {spec, spec.workloads[0], 0};
 }
 

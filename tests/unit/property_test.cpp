@@ -6,6 +6,7 @@
 #include <set>
 #include <sstream>
 
+#include "tests/support/context.h"
 #include "tests/support/scratch.h"
 #include "tuner/space/space.h"
 #include "tuner/support/clock.h"
@@ -138,7 +139,7 @@ Spec random_spec(unsigned seed, const Scratch& scratch) {
     yaml += '"' + random.expression(static_cast<int>(random.below(2))) + "\", ";
   }
   scratch.write("f.cpp", "");
-  return read_spec(scratch.write("spec.yaml", yaml + "]}"));
+  return read_test_spec(scratch.write("spec.yaml", yaml + "]}"));
 }
 
 // Nothing if some configuration is neither ruled out nor decidable.
@@ -156,7 +157,7 @@ std::optional<std::vector<Configuration>> brute_force(const Spec& spec, const Wo
     bool ruled_out = false, undecidable = false;
     for (const Expression& constraint : spec.constraints) {
       try {
-        ruled_out = ruled_out || !is_true(evaluate(constraint.root(), bindings));
+        ruled_out = ruled_out || !is_true(evaluate_node(constraint.root(), bindings));
       } catch (const ExpressionError&) {
         undecidable = true;
       }
@@ -229,8 +230,8 @@ class HugeSpace : public testing::Test {
     for (char name = 'a'; name <= 'l'; ++name)
       yaml += fmt::format("{}: {{from: 1, to: 10}}, ", name);
     scratch_.write("f.cpp", "");
-    return spec_ =
-               read_spec(scratch_.write("s.yaml", yaml + "}, constraints: [" + constraints + "]}"));
+    return spec_ = read_test_spec(
+               scratch_.write("s.yaml", yaml + "}, constraints: [" + constraints + "]}"));
   }
 
   Space space_with(const std::string& constraints) {

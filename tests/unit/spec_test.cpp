@@ -1,3 +1,4 @@
+#include "tests/support/context.h"
 #include "tests/support/scratch.h"
 #include "tuner/device/bind.h"
 #include "tuner/device/entry_point.h"
@@ -41,7 +42,7 @@ class SpecTest : public Scratch, public ::testing::Test {
  protected:
   Spec read_text(std::string_view text) const {
     write("scale.cu", "");
-    Spec spec = read_spec(write("spec.yaml", text));
+    Spec spec = read_test_spec(write("spec.yaml", text));
     check_spec(spec, {{"warp_size", std::int64_t{32}}}, {{}, [](const std::string&) {}});
     return spec;
   }

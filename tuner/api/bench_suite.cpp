@@ -9,7 +9,7 @@
 #include "tuner/api/export_winners.h"
 #include "tuner/spec/select.h"
 
-namespace tunewright {
+namespace tunewright::inline api {
 
 // A spec on its device, with the winners that production would be given.
 struct BenchTarget {
@@ -39,23 +39,22 @@ std::string names_of(const std::vector<fs::path>& caches) {
 
 class BenchSuite::State {
  public:
-  State(const BenchOptions& options, const Listener& listener)
-      : pool(CompileCache::default_folder(), options.jobs.value_or(usable_cores())) {
-    std::vector<Spec> specs;
-    for (const fs::path& file : options.specs) specs.push_back(read_spec(file));
+  State(const BenchOptions& options, const Context& tool)
+      : pool(tool.compile_cache(), options.jobs.value_or(usable_cores())) {
+    std::vector<Spec> specs = tool.read_specs(options.specs);
     require_distinct_names(specs);
     choose_workloads(specs, options.workloads);
-    for (const Spec& spec : specs) add_target(spec, options, listener);
+    for (const Spec& spec : specs) add_target(spec, options, tool.listener);
     if (targets.empty()) throw EnvironmentError("none of the specs has a device here");
     context["tuning_cache"] = names_of(options.caches);
-    if (!options.caches.empty()) find_winners(options, listener);
+    if (!options.caches.empty()) find_winners(options, tool);
     for (const BenchTarget& target : targets) add_entries(target);
   }
 
   // Each of these refers to those above it.
   std::deque<BenchTarget> targets;
   CompilePool pool;
-  std::map<BackendKind, BenchDevice> devices;
+  std::map<const BackendTraits*, BenchDevice> devices;
   std::deque<BenchWorkload> workloads;
   std::vector<std::pair<BenchWorkload*, std::size_t>> entries;
   std::vector<std::string> names;
@@ -63,7 +62,7 @@ class BenchSuite::State {
 
  private:
   void add_target(const Spec& spec, const BenchOptions& options, const Listener& listener) {
-    const std::string backend(name_of(spec.backend));
+    const std::string& backend = spec.backend->name;
     if (context.contains(backend + "_skipped")) return;
     std::vector<DeviceInfo> found;
     try {
@@ -73,9 +72,9 @@ class BenchSuite::State {
       context[backend + "_skipped"] = error.what();
       return;
     }
-    // The host has one device, and no UUID.
-    const DeviceInfo device =
-        options.device && !found[0].uuid.empty() ? select_device(found, *options.device) : found[0];
+    const DeviceInfo device = options.device && !backend_of(spec).has_one_device
+                                  ? select_device(found, *options.device)
+                                  : found[0];
     check_spec(spec, device.attributes, listener);
     targets.emplace_back(spec, device);
     context["backend_of " + spec.name] = backend;
@@ -88,12 +87,12 @@ class BenchSuite::State {
   }
 
   // As `export` gives them to a build: stale entries are not served.
-  void find_winners(const BenchOptions& options, const Listener& listener) {
+  void find_winners(const BenchOptions& options, const Context& tool) {
     std::vector<Spec> specs;
     for (const BenchTarget& target : targets) specs.push_back(target.target.spec);
     const TuningCache cache =
         gather_winners({.caches = options.caches, .ignore_stale = options.ignore_stale}, specs,
-                       listener)
+                       tool)
             .winners.cache;
     for (auto& [target, groups, winners] : targets) {
       if (find_kernel(cache, target.spec.name) != nullptr) {
@@ -120,8 +119,8 @@ class BenchSuite::State {
   }
 };
 
-BenchSuite::BenchSuite(const BenchOptions& options, const Listener& listener)
-    : state_(std::make_unique<State>(options, listener)) {}
+BenchSuite::BenchSuite(const BenchOptions& options, const Context& context)
+    : state_(std::make_unique<State>(options, context)) {}
 
 BenchSuite::~BenchSuite() = default;
 
@@ -129,7 +128,7 @@ std::vector<std::string> BenchSuite::entry_names() const { return state_->names;
 
 std::map<std::string, std::string> BenchSuite::context() const {
   std::map<std::string, std::string> context = state_->context;
-  std::set<BackendKind> asked;
+  std::set<const BackendTraits*> asked;
   for (const BenchTarget& source : state_->targets) {
     const Target& target = source.target;
     if (!asked.insert(target.spec.backend).second) continue;
@@ -150,4 +149,4 @@ BenchResult BenchSuite::run(std::size_t entry, const SamplingPlan& plan) {
   return workload->run(position, plan);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline api

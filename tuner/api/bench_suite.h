@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "tuner/compile/context.h"
 #include "tuner/judge/sampling_limit.h"
-#include "tuner/support/progress.h"
 
-namespace tunewright {
+namespace tunewright::inline api {
 
 struct BenchOptions {
   std::vector<std::filesystem::path> specs;
@@ -37,7 +37,7 @@ class BenchSuite {
  public:
   // Specs whose back end has no device here are left out, with a warning. It compiles nothing,
   // unless the sources of a winner have changed.
-  BenchSuite(const BenchOptions& options, const Listener& listener);
+  BenchSuite(const BenchOptions& options, const Context& context);
   BenchSuite(const BenchSuite&) = delete;
   BenchSuite& operator=(const BenchSuite&) = delete;
   ~BenchSuite();
@@ -60,4 +60,4 @@ class BenchSuite {
   std::unique_ptr<State> state_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline api

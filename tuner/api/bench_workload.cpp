@@ -6,7 +6,7 @@
 #include "tuner/support/clock.h"
 #include "tuner/worker/plain_copy.h"
 
-namespace tunewright {
+namespace tunewright::inline api {
 namespace {
 
 // Every percentage of a run rests on these samples, however few the entries take.
@@ -49,8 +49,8 @@ void attempt(BenchResult& outcome, const std::function<void()>& work) {
 }  // namespace
 
 BenchDevice::BenchDevice(const Target& target, CompilePool& pool)
-    : lane_(start_worker(target.spec.backend, target.device.uuid), pool, {}, target.device.is_cpu,
-            0) {}
+    : lane_(start_worker(target.backend(), target.device.uuid), pool, {}, target.device.is_cpu, 0) {
+}
 
 Lane& BenchDevice::lane_for(const void* user) {
   user_ = user;
@@ -227,4 +227,4 @@ BenchResult BenchWorkload::run(std::size_t position, const SamplingPlan& plan) {
   return entry.result;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline api

@@ -4,7 +4,7 @@
 #include "tuner/evaluate/variant_evaluator.h"
 #include "tuner/tunings/query.h"
 
-namespace tunewright {
+namespace tunewright::inline api {
 
 // One card's worker, which holds the buffers of one workload at a time.
 class BenchDevice {
@@ -70,4 +70,4 @@ class BenchWorkload {
       evaluator_;  // made with the first choice, if the workload has a valid default
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline api

@@ -11,7 +11,7 @@
 #include "tuner/tunings/spec_fit.h"
 #include "tuner/tunings/staleness.h"
 
-namespace tunewright {
+namespace tunewright::inline api {
 namespace {
 
 TuningCache read_kept(const fs::path& file) {
@@ -48,13 +48,13 @@ Winners collect(const std::vector<TuningCache>& caches, const WinnerSources& sou
 }
 
 std::vector<Spec> judges_of(GatheredWinners& gathered, const WinnerSources& sources,
-                            std::vector<Spec> specs, const Listener& listener) {
+                            std::vector<Spec> specs, const Context& context) {
   const std::size_t given = specs.size();
-  for (const auto& [name, files] : find_specs(sources.checks, gathered.files_read, listener)) {
+  for (const auto& [name, files] : find_specs(sources.checks, gathered.files_read, context)) {
     if (find_kernel(gathered.winners.cache, name) == nullptr ||
         std::ranges::count(std::span(specs).first(given), name, &Spec::name) != 0)
       continue;
-    for (const fs::path& file : files) specs.push_back(read_spec(file));
+    for (const fs::path& file : files) specs.push_back(context.read_spec(file));
   }
   return specs;
 }
@@ -62,7 +62,8 @@ std::vector<Spec> judges_of(GatheredWinners& gathered, const WinnerSources& sour
 }  // namespace
 
 GatheredWinners gather_winners(const WinnerSources& sources, const std::vector<Spec>& specs,
-                               const Listener& listener) {
+                               const Context& context) {
+  const Listener& listener = context.listener;
   std::vector<TuningCache> caches;
   caches.reserve(sources.caches.size() + 1);
   for (const fs::path& file : sources.caches) caches.push_back(read_cache(file));
@@ -94,7 +95,7 @@ GatheredWinners gather_winners(const WinnerSources& sources, const std::vector<S
   }
   if (!sources.ignore_stale) {
     gathered.files_read.merge(
-        mark_doubts(winners, judges_of(gathered, sources, specs, listener), listener));
+        mark_doubts(winners, judges_of(gathered, sources, specs, context), context));
     return gathered;
   }
   for (CachedKernel& kernel : winners.cache.kernels) {
@@ -104,4 +105,4 @@ GatheredWinners gather_winners(const WinnerSources& sources, const std::vector<S
   return gathered;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline api

@@ -2,10 +2,10 @@
 
 #include <set>
 
-#include "tuner/spec/spec.h"
+#include "tuner/compile/context.h"
 #include "tuner/tunings/collect.h"
 
-namespace tunewright {
+namespace tunewright::inline api {
 
 struct WinnerSources {
   std::vector<std::filesystem::path> databases, caches;
@@ -25,6 +25,6 @@ struct GatheredWinners {
 // What `export` writes. Throws InputError for an unknown kernel, and where the entries that `kept`
 // has for other devices would be lost.
 GatheredWinners gather_winners(const WinnerSources& sources, const std::vector<Spec>& specs,
-                               const Listener& listener);
+                               const Context& context);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline api

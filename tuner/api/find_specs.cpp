@@ -5,7 +5,7 @@
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
 
-namespace tunewright {
+namespace tunewright::inline api {
 namespace {
 
 // A folder may hold any YAML, so only what looks like a spec is asked for its name.
@@ -37,17 +37,17 @@ void search_folder(SpecFiles& found, const fs::path& folder, int depth,
 }  // namespace
 
 SpecFiles find_specs(std::span<const fs::path> places, std::set<fs::path>& folders_read,
-                     const Listener& listener) {
+                     const Context& context) {
   SpecFiles named, found;
   for (const fs::path& place : places) {
     if (fs::is_directory(place)) {
-      search_folder(found, place, 1, folders_read, listener);
+      search_folder(found, place, 1, folders_read, context.listener);
     } else {
-      named[read_spec(place).name].insert(fs::canonical(place));
+      named[context.read_spec(place).name].insert(fs::canonical(place));
     }
   }
   named.merge(found);
   return named;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline api

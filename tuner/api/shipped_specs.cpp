@@ -5,7 +5,7 @@
 #include "tuner/support/files.h"
 #include "tuner/support/process.h"
 
-namespace tunewright {
+namespace tunewright::inline api {
 
 fs::path shipped_folder() {
   return fs::weakly_canonical(fs::canonical(own_executable()).parent_path() /
@@ -29,4 +29,4 @@ std::string resolve_spec(const std::string& word) {
   return is_bare && fs::exists(shipped, no_name) ? shipped.string() : word;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline api

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace tunewright {
+namespace tunewright::inline api {
 
 std::filesystem::path shipped_folder();
 
@@ -16,4 +16,4 @@ std::vector<std::filesystem::path> shipped_specs();
 // `word`.
 std::string resolve_spec(const std::string& word);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline api

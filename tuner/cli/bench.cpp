@@ -3,7 +3,7 @@
 #include "tuner/cli/subcommand.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 struct BenchCommand {
@@ -26,7 +26,7 @@ struct BenchCommand {
       throw InputError("name a spec; `tunewright specs` lists the shipped ones");
     if (settings.caches.empty()) settings.caches = bench_defaults().caches;
     if (console.wants_json()) flags.emplace_back("--benchmark_format=json");
-    return bench::run_benchmarks(settings, flags, defaults.more_entries, console.listener())
+    return bench::run_benchmarks(settings, flags, defaults.more_entries, console.context())
                ? ExitStatus::success
                : ExitStatus::no;
   }
@@ -42,4 +42,4 @@ BenchDefaults& bench_defaults() {
   return defaults;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

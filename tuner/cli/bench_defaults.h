@@ -2,7 +2,7 @@
 
 #include "bench/google_benchmark.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 
 // What `bench` runs if it is given no spec. The tool has nothing; the project's own `bench` sets
 // it.
@@ -14,4 +14,4 @@ struct BenchDefaults {
 
 BenchDefaults& bench_defaults();
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

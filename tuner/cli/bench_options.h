@@ -4,7 +4,7 @@
 #include "tuner/api/bench_suite.h"
 #include "tuner/cli/options.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 
 inline void add_bench_options(Options& options, BenchOptions& settings,
                               std::vector<std::string>& flags) {
@@ -25,4 +25,4 @@ inline void add_bench_options(Options& options, BenchOptions& settings,
   options.add_google_benchmark_flags(flags);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

@@ -3,16 +3,17 @@
 #include <algorithm>
 
 #include "tuner/api/find_specs.h"
-#include "tuner/cli/production_output.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/expression/suggest.h"
 #include "tuner/report/table.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
 #include "tuner/support/json.h"
+#include "tuner/support/output_files.h"
+#include "tuner/tunings/collect.h"
 #include "tuner/tunings/staleness.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 std::string report_staleness(const CacheCheck& check, Json::Value& json) {
@@ -90,7 +91,7 @@ struct CacheCheckCommand {
     const TuningCache cache = read_cache(file);
     if (depfile) check_depfile(*depfile);
     CacheCheck check{.files_read = {file}};
-    SpecFiles files = find_specs(specs, check.files_read, console.listener());
+    SpecFiles files = find_specs(specs, check.files_read, console.context());
     warn_of_strangers(cache, files, console.listener());
     check_kernel_names(cache, files);
     Json::Value json;
@@ -100,7 +101,8 @@ struct CacheCheckCommand {
       if (entries.empty() || (!kernels.empty() && std::ranges::count(kernels, name) == 0)) continue;
       const std::vector<std::string> claims(files[name].begin(), files[name].end());
       if (claims.size() == 1) {
-        check_kernel(cache, read_spec(claims[0]), !ignore_toolkit, console.listener(), check);
+        check_kernel(cache, console.context().read_spec(claims[0]), !ignore_toolkit,
+                     console.context(), check);
       } else if (strict || !claims.empty()) {
         check.stale.push_back(
             {name,
@@ -125,4 +127,4 @@ const Subcommand<CacheCheckCommand> kCacheCheck(
     "cache check", "Name the entries that were measured on other code than today's");
 
 }  // namespace
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 
-#include "tuner/cli/production_output.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/report/table.h"
 #include "tuner/report/units.h"
 #include "tuner/support/json.h"
+#include "tuner/tunings/collect.h"
 #include "tuner/tunings/compare_caches.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 std::string describe_side(const std::optional<CacheEntry>& entry) {
@@ -60,4 +60,4 @@ struct CacheDiffCommand {
 const Subcommand<CacheDiffCommand> kCacheDiff("cache diff", "List what differs between two caches");
 
 }  // namespace
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

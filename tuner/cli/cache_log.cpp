@@ -9,7 +9,7 @@
 #include "tuner/support/errors.h"
 #include "tuner/support/json.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 bool is_look_up(const Json::Value& json) {
@@ -94,4 +94,4 @@ const Subcommand<CacheLogCommand> kCacheLog(
     "cache log", "List the untuned workloads that production asked for most");
 
 }  // namespace
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

@@ -1,15 +1,15 @@
 #include <fmt/core.h>
 
-#include "tuner/cli/output_files.h"
-#include "tuner/cli/production_output.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/report/table.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
 #include "tuner/support/json.h"
+#include "tuner/support/output_files.h"
+#include "tuner/tunings/collect.h"
 #include "tuner/tunings/compare_caches.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 struct CacheMergeCommand {
@@ -80,4 +80,4 @@ const Subcommand<CacheMergeCommand> kCacheMerge("cache merge",
                                                 "Join caches, and say how each conflict ended");
 
 }  // namespace
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

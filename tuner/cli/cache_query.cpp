@@ -6,7 +6,6 @@
 #include <set>
 
 #include "tuner/cache/formulas.h"
-#include "tuner/cli/production_output.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/device/backend.h"
 #include "tuner/expression/operators.h"
@@ -16,17 +15,13 @@
 #include "tuner/support/errors.h"
 #include "tuner/support/json.h"
 #include "tuner/tunings/cache_records.h"
+#include "tuner/tunings/collect.h"
 #include "tuner/tunings/query.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
-CachedDevice device_here(const KernelDefinition& kernel) {
-  const std::string& backend = kernel.backend;
-  const auto* kind = std::ranges::find(kBackendNames, backend);
-  if (kind == kBackendNames.end())
-    throw InputError("this Tunewright has no back end '" + backend + "'");
-  const Backend& here = backend_for(static_cast<BackendKind>(kind - kBackendNames.begin()));
+CachedDevice device_here(const KernelDefinition& kernel, const Backend& here) {
   DeviceInfo device = here.describe()[0];
   const Formulas formulas(kernel, Formulas::Parameters::defaults);
   for (const std::string& name : formulas.attributes) add_numbered_attribute(here, name, device);
@@ -34,9 +29,9 @@ CachedDevice device_here(const KernelDefinition& kernel) {
 }
 
 CachedDevice choose_device(const TuningCache& cache, const CachedKernel& kernel,
-                           const std::string& wanted) {
+                           const std::string& wanted, const Context& context) {
   const std::string& backend = kernel.definition.backend;
-  if (wanted == "here") return device_here(kernel.definition);
+  if (wanted == "here") return device_here(kernel.definition, context.backend(backend));
   if (std::smatch parts; std::regex_match(wanted, parts, std::regex("(\\w+):([0-9]{1,9})"))) {
     return {{backend, wanted, parts[1], std::stoll(parts[2])}};
   }
@@ -162,8 +157,8 @@ struct CacheQueryCommand {
                        unknown_name("kernel", kernel_name, kernel_names(cache)));
     }
     const NamedValues workload = read_workload(settings, kernel->definition);
-    const Answer answer =
-        query(cache, kernel_name, choose_device(cache, *kernel, device), workload);
+    const Answer answer = query(cache, kernel_name,
+                                choose_device(cache, *kernel, device, console.context()), workload);
     if (!answer.entry) warn_of_untuned_values(*kernel, workload, console.listener());
     Json::Value json;
     json["kernel"] = kernel_name;
@@ -182,4 +177,4 @@ const Subcommand<CacheQueryCommand> kCacheQuery("cache query",
                                                 "Show what production would run for a workload");
 
 }  // namespace
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

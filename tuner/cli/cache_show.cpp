@@ -8,7 +8,7 @@
 #include "tuner/support/json.h"
 #include "tuner/tunings/collect.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 Json::Value cache_json(const TuningCache& cache) {
@@ -77,4 +77,4 @@ const SubcommandGroup kCache("cache", "Read and maintain tuning caches", [](Opti
 const Subcommand<CacheShowCommand> kCacheShow("cache show", "List a cache's entries");
 
 }  // namespace
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

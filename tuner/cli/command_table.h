@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace tunewright {
+namespace tunewright::inline cli {
 
 // How help shows these values.
 inline constexpr std::string_view kFileForm = "FILE", kSpecForm = "SPEC";
@@ -27,4 +27,4 @@ struct CommandDescription {
 
 CommandDescription describe_program();
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

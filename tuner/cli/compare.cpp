@@ -3,7 +3,7 @@
 #include "tuner/cli/track_options.h"
 #include "tuner/track/readers/read_run.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 // What else than the code may explain a difference.
@@ -51,7 +51,8 @@ struct CompareCommand {
   }
 
   ExitStatus run(Console& console) const {
-    const BenchmarkRun before = read_benchmark_run(old_file), after = read_benchmark_run(new_file);
+    const BenchmarkRun before = track::read_benchmark_run(old_file),
+                       after = track::read_benchmark_run(new_file);
     track::RunComparison comparison = track::compare_runs(before, after, threshold_percent);
     comparison.missing_allowed = allow_missing;
     Summary summary = summarise_comparison(comparison, threshold_percent);
@@ -68,4 +69,4 @@ struct CompareCommand {
 const Subcommand<CompareCommand> kCompare("compare", "Compare two benchmark runs");
 
 }  // namespace
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

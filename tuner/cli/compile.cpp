@@ -10,7 +10,7 @@
 #include "tuner/support/interrupt.h"
 #include "tuner/support/json.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 Json::Value summary_json(const std::string& kernel, const CompileSummary& summary) {
@@ -68,11 +68,11 @@ struct CompileCommand {
   }
 
   ExitStatus run(Console& console) const {
-    Spec spec = read_spec(file);
+    Spec spec = console.context().read_spec(file);
     choose_workloads({&spec, 1}, workloads);
-    catch_interrupts();
+    console.catch_interrupts();
     const std::string kernel = spec.name;
-    const CompileSummary summary = compile_variants(std::move(spec), settings, console.listener());
+    const CompileSummary summary = compile_variants(std::move(spec), settings, console.context());
 
     const auto compiled = [](const CompiledVariant& variant) { return variant.build.ok(); };
     if (const auto failed = std::ranges::find_if_not(summary.variants, compiled);
@@ -89,4 +89,4 @@ const Subcommand<CompileCommand> kCompile(
     "compile", "Compile with no device; show registers, spills and shared memory");
 
 }  // namespace
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

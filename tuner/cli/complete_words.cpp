@@ -7,7 +7,7 @@
 #include "tuner/api/shipped_specs.h"
 #include "tuner/cli/command_table.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 // What the parser would expect after some words.
@@ -100,4 +100,4 @@ std::string complete_words(std::span<const std::string> words) {
   return next_word.offers_for(words.back());
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

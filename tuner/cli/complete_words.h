@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-namespace tunewright {
+namespace tunewright::inline cli {
 
 inline constexpr const char* kCompleteCommand = "internal-complete";
 
@@ -13,4 +13,4 @@ inline constexpr const char* kCompleteCommand = "internal-complete";
 // tab, and what it means.
 std::string complete_words(std::span<const std::string> words);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

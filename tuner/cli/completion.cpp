@@ -2,7 +2,7 @@
 
 #include "tuner/cli/subcommand.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 constexpr std::string_view kBashScript = R"sh(_tunewright() {
@@ -95,4 +95,4 @@ const Subcommand<CompletionCommand> kCompletion(
     "completion", "Print a script with which a shell completes these commands");
 
 }  // namespace
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

@@ -5,27 +5,39 @@
 #include <string>
 
 #include "tuner/cache/tuning_cache.h"
+#include "tuner/cluster/job.h"
 #include "tuner/report/status_line.h"
 #include "tuner/report/units.h"
-#include "tuner/support/progress.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 
 // Results go to standard output, and all else to standard error.
 class Console {
  public:
-  explicit Console(bool json);
+  Console();
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+  ~Console();
+
+  void print_json(bool json) { json_ = json; }
 
   bool wants_json() const { return json_; }
-  const Listener& listener() const { return listener_; }
+  const Context& context() const { return context_; }
+  const Listener& listener() const { return context_.listener; }
+
+  // From here on, the first SIGINT or SIGTERM stops the command in good order, and a later one ends
+  // the program at once.
+  void catch_interrupts();
 
   // Prints the form that was asked for. Throws EnvironmentError if it cannot be written.
   void print(const Json::Value& json, const std::string& text);
 
+  std::optional<LedJob> led_job;  // where this process is rank 0 of several
+
  private:
-  bool json_;
+  bool json_ = false;
   StatusLine status_;
-  Listener listener_;
+  Context context_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

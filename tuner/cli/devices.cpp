@@ -8,7 +8,7 @@
 #include "tuner/support/errors.h"
 #include "tuner/support/json.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 std::uint32_t read_attribute_number(const std::string& word) {
@@ -67,8 +67,8 @@ struct DevicesCommand {
     Table answers({"backend", ">index", ">attribute", "name", "value"});
     Json::Value json;
     json["unavailable"] = Json::objectValue;
-    for (const BackendKind kind : {BackendKind::cuda, BackendKind::host, BackendKind::opencl}) {
-      const std::vector<DeviceInfo> devices = list(kind, json["unavailable"], console);
+    for (const std::unique_ptr<Backend>& backend : console.context().backends()) {
+      const std::vector<DeviceInfo> devices = list(*backend, json["unavailable"], console);
       for (std::size_t i = 0; i < devices.size(); ++i) {
         const DeviceModel& model = devices[i].model;
         table.add({model.backend, std::to_string(i), model.name, model.architecture,
@@ -81,7 +81,7 @@ struct DevicesCommand {
         device["driver"] = devices[i].driver;
         device["attributes"] = to_json(devices[i].attributes);
         for (std::size_t j = 0; j < numbers.size(); ++j) {
-          const Attribute attribute = backend_for(kind).query(devices[i].uuid, numbers[j]);
+          const Attribute attribute = backend->query(devices[i].uuid, numbers[j]);
           device["queries"].append(attribute_json(numbers[j], attribute));
           answers.add({model.backend, std::to_string(i), attribute_words[j], attribute.name,
                        attribute_text(attribute)});
@@ -93,14 +93,13 @@ struct DevicesCommand {
   }
 
  private:
-  static std::vector<DeviceInfo> list(BackendKind kind, Json::Value& unavailable,
+  static std::vector<DeviceInfo> list(const Backend& backend, Json::Value& unavailable,
                                       Console& console) {
     try {
-      return backend_for(kind).describe();
+      return backend.describe();
     } catch (const EnvironmentError& error) {
-      // Most machines have no OpenCL, and need none.
-      if (kind != BackendKind::opencl) console.listener().warn(error.what());
-      unavailable[std::string(name_of(kind))] = error.what();
+      if (backend.is_usually_present) console.listener().warn(error.what());
+      unavailable[backend.name] = error.what();
       return {};
     }
   }
@@ -110,4 +109,4 @@ const Subcommand<DevicesCommand> kDevices("devices",
                                           "List the devices; with --json, their attributes");
 
 }  // namespace
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

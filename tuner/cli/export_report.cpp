@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "tuner/cli/production_output.h"
 #include "tuner/judge/statistics.h"
 #include "tuner/report/table.h"
 #include "tuner/support/json.h"
+#include "tuner/tunings/collect.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 std::string percent_slower(double slowdown) { return fmt::format("{:.1f}%", 100 * (slowdown - 1)); }
@@ -83,4 +83,4 @@ std::string report_loss(const std::vector<KernelLoss>& losses, Json::Value& json
   return "\nWith fewer variants, beside the default:\n" + table.render();
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

@@ -6,9 +6,9 @@
 #include "tuner/tunings/fallback_cost.h"
 #include "tuner/tunings/fewer_variants.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 
 std::string report_fallback(const std::vector<FallbackCost>& costs, Json::Value& json);
 std::string report_loss(const std::vector<KernelLoss>& losses, Json::Value& json);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

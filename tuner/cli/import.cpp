@@ -2,14 +2,14 @@
 
 #include <fmt/core.h>
 
-#include "tuner/cli/output_files.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/interchange/t1.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
 #include "tuner/support/json.h"
+#include "tuner/support/output_files.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 struct ImportCommand {
@@ -114,7 +114,7 @@ struct ImportCommand {
     ConvertedSpec converted = convert_t1(files[0], fs::absolute(target).parent_path());
     replace_file(target, converted.yaml);
     try {
-      if (converted.to_do.empty()) read_spec(target);
+      if (converted.to_do.empty()) console.context().read_spec(target);
     } catch (const std::runtime_error& error) {
       converted.to_do.emplace_back(error.what());
     }
@@ -134,4 +134,4 @@ const Subcommand<ImportCommand> kImport(
     "import", "Store another tuner's results, or turn its T1 input into a spec");
 
 }  // namespace
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

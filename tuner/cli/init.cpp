@@ -1,17 +1,17 @@
 #include <fmt/core.h>
 
 #include "tuner/api/shipped_specs.h"
-#include "tuner/cli/output_files.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/draft/draft.h"
 #include "tuner/support/files.h"
 #include "tuner/support/json.h"
+#include "tuner/support/output_files.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 struct InitCommand {
-  DraftRequest request;
+  draft::DraftRequest request;
   std::optional<fs::path> output;
 
   void declare(Options& options) {
@@ -27,10 +27,10 @@ struct InitCommand {
 
   ExitStatus run(Console& console) const {
     if (output) check_new_output(*output);
-    DraftRequest placed = request;
+    draft::DraftRequest placed = request;
     placed.spec_folder = output ? fs::absolute(*output).parent_path() : fs::current_path();
     placed.schema = shipped_folder() / "spec.schema.json";
-    const DraftedSpec draft = draft_spec(placed);
+    const draft::DraftedSpec draft = draft::draft_spec(placed);
 
     Json::Value json;
     json["kernel"] = draft.kernel;
@@ -55,4 +55,4 @@ struct InitCommand {
 const Subcommand<InitCommand> kInit("init", "Draft a spec from a kernel's source");
 
 }  // namespace
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "tuner/cli/production_output.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/report/table.h"
 #include "tuner/support/json.h"
+#include "tuner/tunings/collect.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 struct InspectCommand {
@@ -20,7 +20,7 @@ struct InspectCommand {
   }
 
   ExitStatus run(Console& console) const {
-    const std::vector<HeldTuning> tunings = inspect_binary(binary);
+    const std::vector<HeldTuning> tunings = inspect_binary(binary, console.context());
     Table table({"kernel", "compiled for", "tuned on", "machine code", "configuration"});
     Json::Value json;
     json["tunings"] = Json::arrayValue;
@@ -62,4 +62,4 @@ const Subcommand<InspectCommand> kInspect(
     "inspect", "List a program's tunings, and compare its machine code with what was timed");
 
 }  // namespace
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

@@ -8,7 +8,7 @@
 #include "tuner/cli/track_options.h"
 #include "tuner/support/process.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 void add_each(Command& command, const std::string& option, const auto& values) {
@@ -158,4 +158,4 @@ const Subcommand<NightlyCommand> kNightly(
     "nightly", "Run `bench`, add it to the history, check that, and write the report");
 
 }  // namespace
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

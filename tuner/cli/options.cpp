@@ -16,7 +16,7 @@
 #include "tuner/expression/suggest.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 template <class T>
@@ -236,9 +236,9 @@ void Options::example(const std::string& command, const std::string& what_it_doe
 
 CommandDescription describe_program() { return describe_command(CommandParser().app); }
 
-ExitStatus run_command_line(std::vector<std::string> words) {
+ExitStatus run_command_line(std::vector<std::string> words, Console& console) {
   if (!words.empty() && words[0] == kCompleteCommand) {
-    Console(false).print({}, complete_words(std::span(words).subspan(1)));
+    console.print({}, complete_words(std::span(words).subspan(1)));
     return ExitStatus::success;
   }
   if (!words.empty() && words[0] == "help") {
@@ -251,7 +251,7 @@ ExitStatus run_command_line(std::vector<std::string> words) {
     program.app.parse(std::vector(words.rbegin(), words.rend()));
   } catch (const CLI::Success& shown) {
     const bool is_help = dynamic_cast<const CLI::CallForHelp*>(&shown) != nullptr;
-    Console(false).print({}, is_help ? help_of(*command, name) : shown.what() + std::string("\n"));
+    console.print({}, is_help ? help_of(*command, name) : shown.what() + std::string("\n"));
     return ExitStatus::success;
   } catch (const CLI::ParseError& error) {
     if (std::ranges::count(name, ' ') == std::ssize(words)) {
@@ -261,8 +261,8 @@ ExitStatus run_command_line(std::vector<std::string> words) {
     throw InputError(fmt::format("{}\n`{} --help` has the options, and examples.",
                                  explain(error, program.app, *command), name));
   }
-  Console console(program.json);
+  console.print_json(program.json);
   return program.chosen->run(console);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

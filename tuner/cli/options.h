@@ -12,7 +12,7 @@ class App;
 class Option;
 }  // namespace CLI
 
-namespace tunewright {
+namespace tunewright::inline cli {
 
 class Option {
  public:
@@ -58,4 +58,4 @@ class Options {
   CLI::App& app_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

@@ -3,30 +3,26 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "tuner/backends/cuda/cuda_backend.h"
+#include "tuner/api/api.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/cluster/frames.h"
 #include "tuner/cluster/job.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/interrupt.h"
-#include "tuner/worker/case_runner.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 int dispatch(std::vector<std::string> words) {
-  if (words.size() == 1 && words[0] == kNvrtcCommand) return run_nvrtc_job();
-  if (words.size() == 1 && words[0] == kOpenclCommand) return run_opencl_job();
-  if (words.size() == 3 && words[0] == kWorkerCommand) {
-    const auto position = std::ranges::find(kBackendNames, words[1]) - kBackendNames.begin();
-    run_worker(static_cast<BackendKind>(position), words[2]);
-  }
+  Console console;
+  if (const std::optional<int> status = run_helper(words, console.context())) return *status;
   if (!words.empty() && words[0] == "tune") become_relay_if_launched(words);
   if (words.size() > 2 && words[0] == kRankCommand) {
-    if (!join_job(std::stoi(words[1]))) return 0;
+    console.led_job = join_job(std::stoi(words[1]), console.context());
+    if (!console.led_job) return 0;
     words.erase(words.begin(), words.begin() + 2);
   }
-  return static_cast<int>(run_command_line(words));
+  return static_cast<int>(run_command_line(words, console));
 }
 
 int fail(ExitStatus status, const char* message) {
@@ -57,4 +53,4 @@ int run_program(const std::vector<std::string>& words) {
   }
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

@@ -13,7 +13,7 @@
 #include "tuner/search/table_domain.h"
 #include "tuner/support/json.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 NamedValues named_row(const Timings& table, Point row) {
@@ -100,4 +100,4 @@ struct ReplayCommand {
 const Subcommand<ReplayCommand> kReplay("replay", "Run a search strategy on a recorded sweep");
 
 }  // namespace
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

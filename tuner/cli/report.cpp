@@ -3,7 +3,7 @@
 #include "tuner/cli/track_options.h"
 #include "tuner/report/page.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 struct ReportCommand {
@@ -48,4 +48,4 @@ const Subcommand<ReportCommand> kReport(
     "report", "Write the history and the tuning results as one HTML file");
 
 }  // namespace
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

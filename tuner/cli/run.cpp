@@ -6,7 +6,7 @@
 #include "tuner/report/units.h"
 #include "tuner/support/json.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 struct RunCommand {
@@ -31,7 +31,7 @@ struct RunCommand {
 
   ExitStatus run(Console& console) const {
     const auto [kernel, workload, configuration, runs] =
-        run_alone(read_spec(file), settings, console.listener());
+        run_alone(console.context().read_spec(file), settings, console.context());
     const bool ok = runs.reply.status == Status::ok;
     Json::Value json;
     json["kernel"] = kernel;
@@ -62,4 +62,4 @@ const Subcommand<RunCommand> kRun("run",
                                   "Run one configuration alone, for a profiler or a debugger");
 
 }  // namespace
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

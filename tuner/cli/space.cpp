@@ -7,7 +7,7 @@
 #include "tuner/evaluate/target.h"
 #include "tuner/interchange/t1.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 
 namespace {
 
@@ -22,7 +22,7 @@ struct SpaceCommand {
 
   ExitStatus run(Console& console) const {
     const bool is_t1 = is_t1_file(file);
-    const Spec spec = is_t1 ? read_t1_space(file) : read_spec(file);
+    const Spec spec = is_t1 ? read_t1_space(file) : console.context().read_spec(file);
     const NamedValues device = attributes_if_present(spec, console.listener());
     if (is_t1) {
       for (const std::string& warning : spec.warnings) console.listener().warn(warning);
@@ -53,4 +53,4 @@ const Subcommand<SpaceCommand> kSpace("space",
                                       "Check a spec or a T1 input, and count its configurations");
 
 }  // namespace
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

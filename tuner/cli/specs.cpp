@@ -4,7 +4,7 @@
 #include "tuner/spec/spec.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 struct SpecsCommand {
@@ -20,7 +20,7 @@ struct SpecsCommand {
     Table table({"name", "backend", "file"});
     Json::Value json;
     for (const std::filesystem::path& file : files) {
-      const std::string backend(name_of(read_spec(file).backend));
+      const std::string backend = console.context().read_spec(file).backend->name;
       Json::Value& item = json["specs"].append({});
       item["name"] = file.stem().string();
       item["backend"] = backend;
@@ -36,4 +36,4 @@ const Subcommand<SpecsCommand> kSpecs("specs",
                                       "List the shipped specs, whose names stand for their files");
 
 }  // namespace
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

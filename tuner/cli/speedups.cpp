@@ -2,7 +2,7 @@
 #include "tuner/support/json.h"
 #include "tuner/track/readers/read_run.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 struct SpeedupsCommand {
@@ -34,7 +34,7 @@ struct SpeedupsCommand {
   ExitStatus run(Console& console) const {
     std::vector<BenchmarkResult> results;
     for (const fs::path& file : files)
-      std::ranges::move(read_benchmark_run(file).results, std::back_inserter(results));
+      std::ranges::move(track::read_benchmark_run(file).results, std::back_inserter(results));
     const Summary summary = summarise_speedups(results);
     if (markdown) write_output(*markdown, summary.document.markdown(), files);
     if (joined) write_output(*joined, indented_json(joined_run()), files);
@@ -47,4 +47,4 @@ const Subcommand<SpeedupsCommand> kSpeedups(
     "speedups", "Tabulate a run of `bench`: the winners beside the other entries");
 
 }  // namespace
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

@@ -11,7 +11,7 @@
 #include "tuner/cli/console.h"
 #include "tuner/cli/options.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 
 enum class ExitStatus { success = 0, no = 1, bad_input = 2, environment = 3 };
 
@@ -43,6 +43,6 @@ struct SubcommandGroup {
   }
 };
 
-ExitStatus run_command_line(std::vector<std::string> words);
+ExitStatus run_command_line(std::vector<std::string> words, Console& console);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

@@ -7,7 +7,7 @@
 #include "tuner/cli/options.h"
 #include "tuner/spec/vocabulary.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 
 // `strategy` is a StrategyKind, or an optional one.
 template <class Kind>
@@ -35,4 +35,4 @@ void add_sweep_options(Options& options, std::vector<std::string>& workloads, Se
   options.add("-j,--jobs", settings.jobs, "Compilers at a time [all cores]").within(1, 4096);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

@@ -1,6 +1,6 @@
 #include "tuner/cli/track_options.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 struct TrackCheckCommand {
@@ -33,4 +33,4 @@ const Subcommand<TrackCheckCommand> kTrackCheck(
     "track check", "Look for regressions, and for missing and failed benchmarks");
 
 }  // namespace
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

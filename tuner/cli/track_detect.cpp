@@ -5,7 +5,7 @@
 #include "tuner/cli/track_options.h"
 #include "tuner/track/readers/series_csv.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 struct TrackDetectCommand {
@@ -29,7 +29,7 @@ struct TrackDetectCommand {
                     "Find steps and drifts of 2% or more");
   }
 
-  Json::Value describe(const track::Change& change, const NamedSeries& series) const {
+  Json::Value describe(const track::Change& change, const track::NamedSeries& series) const {
     Json::Value json = change_to_json(change);
     json["series"] = series.name;
     json["index"] = series.indices[change.index];
@@ -40,7 +40,7 @@ struct TrackDetectCommand {
   }
 
   ExitStatus run(Console& console) const {
-    const std::vector<NamedSeries> all = read_series_csv(file);
+    const std::vector<track::NamedSeries> all = track::read_series_csv(file);
     const std::vector<std::string> headings{"series",  ">index", "between", "kind",
                                             ">before", ">after", ">change", "direction"};
     Summary summary{
@@ -48,7 +48,7 @@ struct TrackDetectCommand {
     Json::Value& json = summary.json;
     json["series"] = all.size();
     json["changes"] = json["recent"] = Json::arrayValue;
-    for (const NamedSeries& series : all) {
+    for (const track::NamedSeries& series : all) {
       for (const track::Change& change : track::detect_changes(series.values, least_percent)) {
         const bool lasted = change.has_lasted(series.values.size());
         const Json::Value& item =
@@ -77,4 +77,4 @@ const Subcommand<TrackDetectCommand> kTrackDetect("track detect",
                                                   "Find the changes in series of values");
 
 }  // namespace
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

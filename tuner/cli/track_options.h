@@ -3,13 +3,13 @@
 
 #include <optional>
 
-#include "tuner/cli/output_files.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/report/summaries.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
+#include "tuner/support/output_files.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 
 inline void add_threshold_option(Options& options, double& percent) {
   options.add("--threshold", percent, "The least change that matters [5]")
@@ -64,4 +64,4 @@ struct SummaryOptions {
   }
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

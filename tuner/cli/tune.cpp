@@ -14,7 +14,7 @@
 #include "tuner/support/files.h"
 #include "tuner/support/interrupt.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 std::vector<std::string> split_selectors(const std::string& list,
@@ -79,27 +79,26 @@ struct TuneCommand {
     if (settings.database.empty() && !dry) throw InputError("--db is required");
     TuneOptions options = settings;
     if (devices) options.devices = split_selectors(*devices, files);
-    std::vector<Spec> specs;
-    specs.reserve(files.size());
-    for (const fs::path& file : files) specs.push_back(read_spec(file));
+    std::vector<Spec> specs = console.context().read_specs(files);
     choose_workloads(specs, workloads);
     for (const Spec& spec : specs)
       warn_if_unguided(warm_start, settings.strategy.value_or(spec.strategy), console.listener());
     options.archives = read_archives(warm_start, console.listener());
 
-    const auto is_host = [](const Spec& spec) { return spec.backend == BackendKind::host; };
-    if (devices && devices != "all" && std::ranges::all_of(specs, is_host))
+    const auto has_no_choice = [](const Spec& spec) { return backend_of(spec).has_one_device; };
+    if (devices && devices != "all" && std::ranges::all_of(specs, has_no_choice))
       console.listener().warn(
           "--devices chooses among CUDA or OpenCL devices, and no spec uses one");
 
-    catch_interrupts();
+    console.catch_interrupts();
+    const Peers peers = job_peers(console.led_job);
     if (dry) {
-      const DryRun result = dry_run(specs, job_peers(), options, console.listener());
+      const DryRun result = dry_run(specs, peers, options, console.context());
       console.print(summary_json(result), summary_text(result));
       const auto works = [](const Forecast& forecast) { return forecast.default_ms.has_value(); };
       return std::ranges::all_of(result.forecasts, works) ? ExitStatus::success : ExitStatus::no;
     }
-    const TuneSummary summary = tune(specs, job_peers(), options, console.listener());
+    const TuneSummary summary = tune_specs(specs, peers, options, console.context());
     console.print(summary_json(summary), summary_text(summary));
     const auto has_winner = [](const TuneResult& result) {
       return result.decision.winner.has_value();
@@ -112,4 +111,4 @@ const Subcommand<TuneCommand> kTune(
     "tune", "Find a verified winner for each workload; run again, it resumes");
 
 }  // namespace
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

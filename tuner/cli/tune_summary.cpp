@@ -11,7 +11,7 @@
 #include "tuner/report/units.h"
 #include "tuner/support/json.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 double total_of(const SecondsByActivity& seconds) {
@@ -171,4 +171,4 @@ std::string summary_text(const DryRun& dry) {
       format_duration(dry.seconds));
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

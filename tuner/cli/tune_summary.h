@@ -7,7 +7,7 @@
 #include "tuner/tune/dry_run.h"
 #include "tuner/tune/tuner.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 
 Json::Value summary_json(const TuneSummary& summary);
 std::string summary_text(const TuneSummary& summary);
@@ -15,4 +15,4 @@ std::string summary_text(const TuneSummary& summary);
 Json::Value summary_json(const DryRun& dry);
 std::string summary_text(const DryRun& dry);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

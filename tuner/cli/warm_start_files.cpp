@@ -4,7 +4,7 @@
 
 #include "tuner/support/files.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 namespace {
 
 std::vector<PastSweep> sweeps_in_database(const fs::path& file) {
@@ -63,4 +63,4 @@ Timings timings_of(RecordedSweep sweep) {
   return timings;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

@@ -9,7 +9,7 @@
 #include "tuner/support/progress.h"
 #include "tuner/tune/warm_start.h"
 
-namespace tunewright {
+namespace tunewright::inline cli {
 
 void add_warm_start_option(Options& options, std::vector<std::filesystem::path>& files);
 
@@ -22,4 +22,4 @@ std::vector<Archive> read_archives(const std::vector<std::filesystem::path>& fil
 
 Timings timings_of(RecordedSweep sweep);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cli

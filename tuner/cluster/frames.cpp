@@ -7,7 +7,7 @@
 #include <cmath>
 #include <span>
 
-namespace tunewright {
+namespace tunewright::inline cluster {
 namespace {
 
 struct FrameHeader {
@@ -52,4 +52,4 @@ bool has_frame(int socket, double seconds) {
   return ::ppoll(&watched, 1, &limit, nullptr) > 0;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cluster

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-namespace tunewright {
+namespace tunewright::inline cluster {
 
 // The relay starts `tunewright internal-rank DESCRIPTOR tune ...`.
 inline constexpr const char* kRankCommand = "internal-rank";
@@ -34,4 +34,4 @@ std::optional<Frame> read_frame(int socket);
 // Whether read_frame() has something to return, after waiting at most `seconds` for that.
 bool has_frame(int socket, double seconds);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cluster

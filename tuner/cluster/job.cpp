@@ -12,14 +12,8 @@
 #include "tuner/cluster/remote_peer.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline cluster {
 namespace {
-
-struct LedJob {
-  int socket;
-  std::size_t ranks;
-};
-std::optional<LedJob> led_job;
 
 // Slurm's comes last, since mpirun may itself have been started through srun.
 std::string launched_ranks() {
@@ -54,18 +48,17 @@ void become_relay_if_launched(const std::vector<std::string>& words) {
                   ranks, kNoMpiOption, relay.string()));
 }
 
-bool join_job(int socket) {
+std::optional<LedJob> join_job(int socket, const Context& context) {
   const std::optional<Frame> greeting = read_frame(socket);
-  if (!greeting) return false;
+  if (!greeting) return std::nullopt;
   if (greeting->peer != 0) {
-    serve_coordinator(socket);
-    return false;
+    serve_coordinator(socket, context);
+    return std::nullopt;
   }
-  led_job = {socket, std::stoul(greeting->payload)};
-  return true;
+  return LedJob{socket, std::stoul(greeting->payload)};
 }
 
-Peers job_peers() {
+Peers job_peers(const std::optional<LedJob>& led_job) {
   Peers peers;
   peers.push_back(own_peer());
   if (!led_job) return peers;
@@ -75,4 +68,4 @@ Peers job_peers() {
   return peers;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cluster

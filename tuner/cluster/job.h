@@ -6,7 +6,7 @@
 
 #include "tuner/evaluate/peer.h"
 
-namespace tunewright {
+namespace tunewright::inline cluster {
 
 inline constexpr const char* kNoMpiOption = "--no-mpi";
 
@@ -14,11 +14,16 @@ inline constexpr const char* kNoMpiOption = "--no-mpi";
 // tool again as a rank with the same words. Else it returns.
 void become_relay_if_launched(const std::vector<std::string>& words);
 
-// For a process that the relay has started. True on rank 0, which goes on to run the command; the
-// other ranks return when the job is over.
-bool join_job(int socket);
+struct LedJob {
+  int socket;
+  std::size_t ranks;
+};
+
+// For a process that the relay has started. Rank 0 gets the job, and goes on to run the command.
+// The other ranks return nothing, when the job is over.
+std::optional<LedJob> join_job(int socket, const Context& context);
 
 // This process, and the other ranks if it leads a job.
-Peers job_peers();
+Peers job_peers(const std::optional<LedJob>& led_job = {});
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cluster

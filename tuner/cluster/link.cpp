@@ -9,7 +9,7 @@
 #include "tuner/support/errors.h"
 #include "tuner/support/interrupt.h"
 
-namespace tunewright {
+namespace tunewright::inline cluster {
 namespace {
 
 double rank_timeout_seconds() {
@@ -117,4 +117,4 @@ void Link::fail(const std::string& why) {
   }
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cluster

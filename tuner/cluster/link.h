@@ -9,7 +9,7 @@
 #include "tuner/cluster/frames.h"
 #include "tuner/cluster/messages.h"
 
-namespace tunewright {
+namespace tunewright::inline cluster {
 
 // The coordinator's way to the other ranks, for any number of threads. Once one rank has ended or
 // fallen silent, every call throws an EnvironmentError that names it.
@@ -44,4 +44,4 @@ class Link {
   std::jthread listener_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cluster

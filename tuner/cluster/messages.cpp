@@ -1,6 +1,6 @@
 #include "tuner/cluster/messages.h"
 
-namespace tunewright {
+namespace tunewright::inline cluster {
 
 std::string Message::pack() const { return serialize(*this) + '\n' + body + '\n' + bytes; }
 
@@ -12,4 +12,4 @@ Message Message::unpack(const std::string& payload) {
   return message;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cluster

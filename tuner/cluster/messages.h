@@ -8,7 +8,7 @@
 #include "tuner/evaluate/peer.h"
 #include "tuner/support/codec.h"
 
-namespace tunewright {
+namespace tunewright::inline cluster {
 
 struct Message {
   enum class Kind {
@@ -52,7 +52,7 @@ struct CompileReport {
 };
 
 struct RunOrder {
-  BackendKind backend = BackendKind::host;
+  std::string backend;
   std::string uuid;
   std::optional<Request::Action> action;  // nothing: a whole trial
   std::optional<double> best_seconds;
@@ -72,7 +72,7 @@ inline auto fields(DeviceModel& x) {
   return std::tie(x.backend, x.name, x.architecture, x.multiprocessors, x.memory_bytes);
 }
 inline auto fields(DeviceInfo& x) {
-  return std::tie(x.model, x.uuid, x.driver, x.attributes, x.is_cpu);
+  return std::tie(x.model, x.uuid, x.driver, x.attributes, x.is_cpu, x.has_global_uuid);
 }
 inline auto fields(CompileOrder& x) {
   return std::tie(x.spec, x.device, x.toolchain, x.version, x.settings, x.entries, x.source);
@@ -83,4 +83,4 @@ inline auto fields(CompileReport& x) {
 inline auto fields(RunOrder& x) { return std::tie(x.backend, x.uuid, x.action, x.best_seconds); }
 inline auto fields(RunReport& x) { return std::tie(x.missing_product, x.runs); }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cluster

@@ -11,7 +11,7 @@
 #include "tuner/support/errors.h"
 #include "tuner/support/interrupt.h"
 
-namespace tunewright {
+namespace tunewright::inline cluster {
 namespace {
 
 // A worker dies with the thread that started it, so each has one for life.
@@ -19,8 +19,11 @@ class WorkerThread {
  public:
   using Job = std::function<void(Worker&)>;
 
-  WorkerThread(BackendKind backend, const std::string& uuid)
-      : thread_([=, this](const std::stop_token& stop) { serve(backend, uuid, stop); }) {}
+  WorkerThread(const Context& context, const Backend& backend, const std::string& uuid)
+      : thread_([&, uuid](const std::stop_token& stop) {
+          const InterruptScope interruptible(context.stop, stop);
+          serve(backend, uuid, stop);
+        }) {}
 
   void post(Job job) {
     const std::scoped_lock lock(mutex_);
@@ -29,8 +32,7 @@ class WorkerThread {
   }
 
  private:
-  void serve(BackendKind backend, const std::string& uuid, const std::stop_token& stop) {
-    interrupt_thread_on(stop);
+  void serve(const Backend& backend, const std::string& uuid, const std::stop_token& stop) {
     try {
       const std::unique_ptr<Worker> worker = start_worker(backend, uuid);
       while (const Job job = next_job(stop)) job(*worker);
@@ -55,8 +57,11 @@ class WorkerThread {
 // The thread that reads never writes: the relay may itself be waiting to write.
 class RankService {
  public:
-  explicit RankService(int socket)
-      : socket_(socket), pulse_([this](const std::stop_token& stop) { beat(stop); }) {}
+  RankService(int socket, const Context& context)
+      : socket_(socket),
+        context_(context),
+        work_(context),
+        pulse_([this](const std::stop_token& stop) { beat(stop); }) {}
   RankService(const RankService&) = delete;
   RankService& operator=(const RankService&) = delete;
   ~RankService() {
@@ -114,7 +119,8 @@ class RankService {
   void post_to_worker(const Message& request) {
     const auto order = deserialize<RunOrder>(request.body);
     WorkerThread& thread =
-        workers_.try_emplace(order.uuid, order.backend, order.uuid).first->second;
+        workers_.try_emplace(order.uuid, context_, context_.backend(order.backend), order.uuid)
+            .first->second;
     thread.post([=, this](Worker& worker) {
       respond(request.id, [&] { return work_.run(order, request.bytes, worker); });
     });
@@ -153,6 +159,7 @@ class RankService {
   }
 
   int socket_;
+  const Context& context_;
   std::mutex sending_;
   RankWork work_;
   std::map<std::uint64_t, Errand> errands_;      // by the request's id
@@ -162,6 +169,6 @@ class RankService {
 
 }  // namespace
 
-void serve_coordinator(int socket) { RankService(socket).run(); }
+void serve_coordinator(int socket, const Context& context) { RankService(socket, context).run(); }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cluster

@@ -1,8 +1,10 @@
 #pragma once
 
-namespace tunewright {
+#include "tuner/compile/context.h"
+
+namespace tunewright::inline cluster {
 
 // The whole life of a rank other than 0: it answers the coordinator until the socket closes.
-void serve_coordinator(int socket);
+void serve_coordinator(int socket, const Context& context);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cluster

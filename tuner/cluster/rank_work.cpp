@@ -5,7 +5,7 @@
 #include "tuner/support/errors.h"
 #include "tuner/worker/shipment.h"
 
-namespace tunewright {
+namespace tunewright::inline cluster {
 namespace {
 
 const Toolchain& matching_toolchain(const Target& target, const CompileOrder& order) {
@@ -25,18 +25,19 @@ const Toolchain& matching_toolchain(const Target& target, const CompileOrder& or
 
 CompileCache& RankWork::cache() {
   const std::scoped_lock lock(mutex_);
-  return cache_ ? *cache_ : cache_.emplace(CompileCache::default_folder());
+  return cache_ ? *cache_ : cache_.emplace(context_.compile_cache());
 }
 
 const Target& RankWork::target_for(const CompileOrder& order) {
   const std::scoped_lock lock(mutex_);
   const std::pair key(order.spec, order.device.model);
-  if (!targets_.contains(key)) targets_.try_emplace(key, read_spec(order.spec), order.device);
+  if (!targets_.contains(key))
+    targets_.try_emplace(key, context_.read_spec(order.spec), order.device);
   return targets_.at(key);
 }
 
 Message RankWork::devices(const Message& request) const {
-  return {.body = serialize(devices_for(read_spec(deserialize<fs::path>(request.body))))};
+  return {.body = serialize(devices_for(context_.read_spec(deserialize<fs::path>(request.body))))};
 }
 
 Message RankWork::compile(const Message& request, const std::stop_token& stop) {
@@ -84,4 +85,4 @@ Message RankWork::keep_product(const Message& request) {
   return {};
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cluster

@@ -7,12 +7,12 @@
 
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline cluster {
 namespace {
 
 class RemoteWorker : public Worker {
  public:
-  RemoteWorker(Link& link, std::size_t rank, BackendKind backend, std::string uuid)
+  RemoteWorker(Link& link, std::size_t rank, const Backend& backend, std::string uuid)
       : link_(link), rank_(rank), backend_(backend), uuid_(std::move(uuid)) {}
   RemoteWorker(const RemoteWorker&) = delete;
   RemoteWorker& operator=(const RemoteWorker&) = delete;
@@ -27,14 +27,14 @@ class RemoteWorker : public Worker {
   }
 
   Reply ask(Request::Action action, const PackedCase& packed) override {
-    return run({backend_, uuid_, action}, packed).reply;
+    return run({backend_.name, uuid_, action}, packed).reply;
   }
 
   TrialRuns run_trial(const PackedCase& packed, std::optional<double> best_seconds) override {
     // JSON has no infinity.
     if (best_seconds)
       best_seconds = std::min<double>(*best_seconds, std::numeric_limits<float>::max());
-    return run({backend_, uuid_, std::nullopt, best_seconds}, packed);
+    return run({backend_.name, uuid_, std::nullopt, best_seconds}, packed);
   }
 
  private:
@@ -49,7 +49,7 @@ class RemoteWorker : public Worker {
 
   Link& link_;
   std::size_t rank_;
-  BackendKind backend_;
+  const Backend& backend_;
   std::string uuid_;
 };
 
@@ -103,7 +103,7 @@ class RemotePeer : public Peer {
     return std::move(result);
   }
 
-  std::unique_ptr<Worker> worker(BackendKind backend, const std::string& uuid) override {
+  std::unique_ptr<Worker> worker(const Backend& backend, const std::string& uuid) override {
     return std::make_unique<RemoteWorker>(*link_, rank_, backend, uuid);
   }
 
@@ -135,4 +135,4 @@ std::unique_ptr<Peer> remote_peer(std::shared_ptr<Link> link, std::size_t rank) 
   return std::make_unique<RemotePeer>(std::move(link), rank);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cluster

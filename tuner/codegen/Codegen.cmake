@@ -1,8 +1,6 @@
 tunewright_add_part(codegen USES tunings)
 
 # What generated headers hold a copy of, each file after those that it includes.
-tunewright_embed(tunewright_codegen tunewright_header_launcher_cuda
-  backends/cuda/embedded/cuda_launcher.h)
 tunewright_embed(tunewright_codegen tunewright_header_launcher cache/embedded/launcher.h)
 tunewright_embed(tunewright_codegen tunewright_header_support
   expression/scalar.h expression/scalar_arithmetic.h expression/scalar_type.h

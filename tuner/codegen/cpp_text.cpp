@@ -6,7 +6,7 @@
 
 #include "tuner/cache/embedded/configuration_types.h"
 
-namespace tunewright {
+namespace tunewright::inline codegen {
 namespace {
 
 // C++'s keywords, and the names beside which users' names stand in a header.
@@ -95,4 +95,4 @@ std::string cpp_steps(const Formulas& formulas, std::span<const Formulas::Slot> 
   return text;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline codegen

@@ -7,7 +7,7 @@
 
 #include "tuner/cache/formulas.h"
 
-namespace tunewright {
+namespace tunewright::inline codegen {
 
 std::string cpp_identifier(std::string_view name);
 std::string cpp_string(std::string_view text);
@@ -25,4 +25,4 @@ std::string cpp_array(const std::vector<std::string>& items, std::string_view se
 std::string cpp_steps(const Formulas& formulas, std::span<const Formulas::Slot> wanted);
 std::string cpp_slot(Formulas::Slot slot);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline codegen

@@ -8,17 +8,16 @@
 #include <set>
 #include <sstream>
 
-#include "tuner/expression/scalar_type.h"
 #include "tuner/codegen/cpp_text.h"
+#include "tuner/expression/scalar_type.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/hash.h"
 
 extern "C" const char tunewright_header_support[];
 extern "C" const char tunewright_header_queries[];
 extern "C" const char tunewright_header_launcher[];
-extern "C" const char tunewright_header_launcher_cuda[];
 
-namespace tunewright {
+namespace tunewright::inline codegen {
 namespace {
 
 std::string without_project_includes(const char* files) {
@@ -156,19 +155,7 @@ bool reads_numbered_attributes(const KernelDefinition& definition) {
       [](const std::string& name) { return name.starts_with(TW_NUMBERED_PREFIX); });
 }
 
-// In its namespace these hide the devices that all kernels share, which lack its attributes.
-constexpr std::string_view kOwnCudaDevice = R"(#ifdef TUNEWRIGHT_THIS_GPU_H
-inline const Device& completed(const Device& device) {
-  return detail::cuda_device_for<generated::Kernel>(device);
-}
-inline const Device& cuda_device() { return completed(tunings::cuda_device()); }
-#else
-inline const Device& completed(const Device& device) { return device; }
-#endif
-
-)";
-
-std::string public_names(const KernelDefinition& definition) {
+std::string public_names(const KernelDefinition& definition, const HeaderText& backend) {
   const std::string declared = declared_axes(definition), passed = passed_axes(definition);
   const auto dispatch = [&](std::string_view parameter, std::string_view device) {
     return fmt::format(R"(template <{}>
@@ -178,34 +165,27 @@ Match dispatch({}const Workload& workload, Function&& function) {{
 )",
                        (declared + ", class Function").substr(2), parameter, passed, device);
   };
-  const auto where_defined = [](std::string_view macro, const std::string& code) {
-    return fmt::format("\n#ifdef {}\n{}#endif\n", macro, code);
-  };
-  const bool completes = definition.backend == "cuda" && reads_numbered_attributes(definition);
+  const bool completes =
+      !backend.device_completion.empty() && reads_numbered_attributes(definition);
   std::string text = fmt::format(
       "{}{}using Default = typename generated::Case<void{}>::Default;\n\n{}",
-      completes ? kOwnCudaDevice : "",
+      completes ? backend.device_completion : "",
       declared.empty() ? "" : fmt::format("template <{}>\n", declared.substr(2)), passed,
       dispatch("const Device& device, ", completes ? "completed(device)" : "device"));
-  if (definition.backend == "cuda")
-    text += where_defined("TUNEWRIGHT_THIS_GPU_H", dispatch("", "cuda_device()"));
-  if (definition.backend == "host")
-    text += where_defined("TUNEWRIGHT_THIS_HOST_H", dispatch("", "host_device()"));
-  if (definition.backend == "opencl") {
-    text += where_defined(
-        "TUNEWRIGHT_THIS_OPENCL_DEVICE",
-        dispatch("cl_device_id device, ", "detail::opencl_device_for<generated::Kernel>(device)"));
+  if (!backend.macro.empty()) {
+    text += fmt::format("\n#ifdef {}\n{}#endif\n", backend.macro,
+                        dispatch(backend.device_parameter, backend.device));
   }
   return text;
 }
 
 // Named by its content, so that parts of one program may be built with different caches.
-std::string kernel_namespace(const KernelCode& kernel) {
+std::string kernel_namespace(const KernelCode& kernel, const HeaderText& backend) {
   const std::string tuned = input_and_output_types(kernel.definition) +
                             "namespace generated {\n\nusing KernelWorkload = Workload;\n\n" +
                             generate_tables(kernel) + case_struct(kernel) +
-                            "}  // namespace generated\n\n" + public_names(kernel.definition) +
-                            kernel.launcher;
+                            "}  // namespace generated\n\n" +
+                            public_names(kernel.definition, backend) + kernel.launcher;
   // A macro kernel's source may have defined its parameters.
   std::string hide_macros, restore_macros;
   for (const std::string& parameter : kernel.definition.parameters) {
@@ -250,10 +230,11 @@ std::string passed_axes(const KernelDefinition& kernel) {
   return text;
 }
 
-std::string generate_header(std::span<const KernelCode> kernels) {
+std::string generate_header(std::span<const KernelCode> kernels, const Context& context) {
   std::map<std::string, std::string> names;
   std::string code;
-  bool queries = false, launches = false, launches_cuda = false;
+  bool queries = false;
+  std::map<std::string, HeaderText> launching;  // by back end
   for (const KernelCode& kernel : kernels) {
     const std::string& name = kernel.definition.name;
     if (const auto [other, is_new] = names.emplace(cpp_identifier(name), name); !is_new) {
@@ -261,24 +242,24 @@ std::string generate_header(std::span<const KernelCode> kernels) {
           fmt::format("the kernels '{}' and '{}' would both be '{}' in C++; rename one",
                       other->second, name, other->first));
     }
-    code += kernel_namespace(kernel);
-    queries |=
-        kernel.definition.backend == "opencl" || reads_numbered_attributes(kernel.definition);
-    launches |= !kernel.launcher.empty();
-    launches_cuda |= !kernel.launcher.empty() && kernel.definition.backend == "cuda";
+    // Imported results and a later release's back ends are served for a Device that is described.
+    const Backend* known = context.find_backend(kernel.definition.backend);
+    const HeaderText backend = known != nullptr ? known->header : HeaderText();
+    code += kernel_namespace(kernel, backend);
+    queries |= backend.always_queries_attributes || reads_numbered_attributes(kernel.definition);
+    if (!kernel.launcher.empty()) launching[kernel.definition.backend] = backend;
   }
-  std::string text = fmt::format("{}\n#pragma once\n\n", kHeaderMark);
-  if (launches_cuda) text += "#include <cuda_runtime_api.h>\n\n";
-  for (const auto& [type, file] :
-       {std::pair{"<__half>", "cuda_fp16.h"}, {"<__nv_bfloat16>", "cuda_bf16.h"}}) {
-    if (launches_cuda && code.find(std::string_view(type).substr(1)) != std::string::npos)
-      text += fmt::format("#include <{}>\n\n", file);
+  std::string text = fmt::format("{}\n#pragma once\n\n", kHeaderMark), support;
+  for (const auto& [name, backend] : launching) {
+    for (const auto& [word, file] : backend.headers_by_word) {
+      if (code.find(word) != std::string::npos) text += fmt::format("#include <{}>\n\n", file);
+    }
+    support += without_project_includes(backend.launcher_support);
   }
   text += without_project_includes(tunewright_header_support);
   if (queries) text += without_project_includes(tunewright_header_queries);
-  if (launches) text += without_project_includes(tunewright_header_launcher);
-  if (launches_cuda) text += without_project_includes(tunewright_header_launcher_cuda);
-  return text + code;
+  if (!launching.empty()) text += without_project_includes(tunewright_header_launcher);
+  return text + support + code;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline codegen

@@ -8,7 +8,7 @@
 #include "tuner/evaluate/spans.h"
 #include "tuner/support/json.h"
 
-namespace tunewright {
+namespace tunewright::inline codegen {
 namespace {
 
 template <class Range, class Spell>
@@ -275,4 +275,4 @@ std::string generate_tables(const KernelCode& kernel) {
   return text;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline codegen

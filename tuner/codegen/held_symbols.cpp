@@ -6,7 +6,7 @@
 
 #include "tuner/compile/elf.h"
 
-namespace tunewright {
+namespace tunewright::inline codegen {
 namespace {
 
 Value decode_field(const std::string& kind, const std::string& arguments) {
@@ -52,4 +52,4 @@ std::vector<HeldSymbol> held_symbols_in(std::string_view binary) {
   return symbols;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline codegen

@@ -5,7 +5,7 @@
 
 #include "tuner/expression/value.h"
 
-namespace tunewright {
+namespace tunewright::inline codegen {
 
 // A flag reads as 0 or 1.
 struct HeldSymbol {
@@ -16,4 +16,4 @@ struct HeldSymbol {
 
 std::vector<HeldSymbol> held_symbols_in(std::string_view binary);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline codegen

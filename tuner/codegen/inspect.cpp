@@ -3,20 +3,17 @@
 #include <algorithm>
 #include <sstream>
 
-#include "tuner/expression/operators.h"
-#include "tuner/tunings/cache_records.h"
 #include "tuner/codegen/cpp_text.h"
-#include "tuner/backends/cuda/fatbin.h"
 #include "tuner/codegen/header.h"
 #include "tuner/codegen/held_symbols.h"
+#include "tuner/expression/operators.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
 #include "tuner/support/json.h"
+#include "tuner/tunings/cache_records.h"
 
-namespace tunewright {
+namespace tunewright::inline codegen {
 namespace {
-
-using MachineCode = std::map<std::string, std::set<std::string>>;
 
 std::set<Json::Value> records_in(std::string_view binary) {
   const std::string start = std::string(kRecordMark) + '{';
@@ -49,12 +46,11 @@ NamedValues with_names(const Json::Value& record, const char* list,
   return named;
 }
 
-CodeVerdict judge_code(const HeldTuning& tuning, const std::string& backend,
-                       const MachineCode& code) {
+CodeVerdict judge_code(const HeldTuning& tuning, const std::optional<MachineCode>& code) {
   if (tuning.code_hash.empty()) return CodeVerdict::never_timed;
-  if (backend != "cuda") return CodeVerdict::not_compared;
-  const auto built = code.find(tuning.architecture);
-  if (built == code.end()) return CodeVerdict::no_machine_code;
+  if (!code) return CodeVerdict::not_compared;
+  const auto built = code->find(tuning.architecture);
+  if (built == code->end()) return CodeVerdict::no_machine_code;
   std::istringstream kernels(tuning.code_hash);
   for (std::string hash; std::getline(kernels, hash, '+');) {
     if (!built->second.contains(hash)) return CodeVerdict::mismatch;
@@ -71,11 +67,14 @@ bool is_listed(const HeldSymbol& symbol, const std::vector<HeldTuning>& tunings)
   });
 }
 
-std::vector<HeldTuning> tunings_in(std::string_view binary) {
+std::vector<HeldTuning> tunings_in(std::string_view binary, const Context& context) {
   const std::set<Json::Value> records = records_in(binary);
-  const MachineCode code = records.empty() ? MachineCode() : machine_code_in(binary);
+  std::map<const Backend*, std::optional<MachineCode>> code;
   std::vector<HeldTuning> tunings;
   for (const Json::Value& record : records) {
+    const Backend* backend = context.find_backend(record["backend"].asString());
+    if (backend != nullptr && !code.contains(backend))
+      code[backend] = backend->machine_code_in(binary);
     for (const Json::Value& variant : record["variants"]) {
       HeldTuning& tuning =
           tunings.emplace_back(HeldTuning{record["kernel"].asString(),
@@ -86,7 +85,7 @@ std::vector<HeldTuning> tunings_in(std::string_view binary) {
                                           variant["toolkit"].asString()});
       if (!variant["parameters"].isNull())
         tuning.parameters = in_order(record["parameters"], variant["parameters"]);
-      tuning.verdict = judge_code(tuning, record["backend"].asString(), code);
+      tuning.verdict = judge_code(tuning, code[backend]);
     }
   }
   for (const HeldSymbol& symbol : held_symbols_in(binary)) {
@@ -106,16 +105,16 @@ std::vector<HeldTuning> tunings_in(std::string_view binary) {
 
 }  // namespace
 
-std::vector<HeldTuning> inspect_binary(const std::filesystem::path& file) {
+std::vector<HeldTuning> inspect_binary(const std::filesystem::path& file, const Context& context) {
   const std::string binary = read_file(file);
   if (!binary.starts_with("\177ELF") && !binary.starts_with("!<arch>")) {
     throw InputError(file.string() + " is not a program, a library or an object file");
   }
   try {
-    return tunings_in(binary);
+    return tunings_in(binary, context);
   } catch (const std::exception& error) {
     throw InputError(file.string() + ": the record of its tunings is damaged: " + error.what());
   }
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline codegen

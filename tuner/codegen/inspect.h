@@ -5,9 +5,9 @@
 #include <filesystem>
 #include <optional>
 
-#include "tuner/expression/value.h"
+#include "tuner/compile/context.h"
 
-namespace tunewright {
+namespace tunewright::inline codegen {
 
 enum class CodeVerdict {
   confirmed,        // it holds the machine code that was timed
@@ -31,6 +31,6 @@ struct HeldTuning {
 
 // Of a program, a library or an object file. One that is stripped lists only what was timed.
 // Throws InputError.
-std::vector<HeldTuning> inspect_binary(const std::filesystem::path& file);
+std::vector<HeldTuning> inspect_binary(const std::filesystem::path& file, const Context& context);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline codegen

@@ -7,17 +7,14 @@
 #include "tuner/evaluate/scored_conditions.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline codegen {
 namespace {
 
 // In generated code an argument's name ends in '_', which keeps it apart from the locals.
 class LauncherWriter {
  public:
   LauncherWriter(KernelCode& code, const ShippedKernel& shipped)
-      : code_(code),
-        shipped_(shipped),
-        spec_(shipped.spec),
-        cuda_(spec_.backend == BackendKind::cuda) {}
+      : code_(code), shipped_(shipped), spec_(shipped.spec), backend_(backend_of(spec_).header) {}
 
   void write() {
     std::string text = "\nnamespace generated {\n\n" + declarations();
@@ -28,7 +25,8 @@ class LauncherWriter {
     }
     text += "}  // namespace generated\n" + forwarder("Launched", "launch", true);
     for (const Argument& argument : spec_.arguments) {
-      if (!argument.symbol.empty()) text += forwarder("cudaError_t", "set_" + argument.name, false);
+      if (!argument.symbol.empty())
+        text += forwarder(backend_.status_type, "set_" + argument.name, false);
       if (is_supplied(argument) || follows_from_workload(argument))
         supply(argument, argument.value, argument.value.text());
       if (argument.clear && argument.size) {
@@ -89,9 +87,9 @@ class LauncherWriter {
                        "', whose type is tuned");
     }
     const ScalarType type = shipped_.formals[block][i].type;
-    // The host has no type for it, so its bits are passed.
-    return std::string(
-        spell_type(!cuda_ && type == ScalarType::bf16 ? ScalarType::u16 : type, spec_.backend));
+    // Where there is no type for it, its bits are passed.
+    return std::string(spec_.backend->spell(
+        !backend_.has_bfloat_type && type == ScalarType::bf16 ? ScalarType::u16 : type));
   }
 
   std::string declarations() const {
@@ -154,11 +152,13 @@ class LauncherWriter {
                   fmt::format("'{}' is not aligned to {} bytes", argument.name, bytes));
     }
     if (!argument.clear) return;
-    call.clearing +=
-        fmt::format(fmt::runtime(cuda_ ? "      if (const int error = cudaMemsetAsync({}.address, "
-                                         "0, {}, stream)) return {{found.match(), error}};\n"
-                                       : "      std::memset({}.address, 0, {});\n"),
-                    name, amount);
+    call.clearing += "      " + fmt::format(fmt::runtime(backend_.clear), name, amount) + "\n";
+  }
+
+  std::string stream_parameter() const {
+    return backend_.stream_type.empty()
+               ? ""
+               : fmt::format(", {} stream = nullptr", backend_.stream_type);
   }
 
   std::string launch_function(std::size_t block) const {
@@ -178,7 +178,7 @@ class LauncherWriter {
     }
     return fmt::format(R"(  template <class Bound>
   static Launched launch(const Workload& workload{}{}) {{
-    const auto found = detail::Dispatcher<Bound>::look_up({}_device(), workload);
+    const auto found = detail::Dispatcher<Bound>::look_up({}, workload);
     if (found.match() == Match::unsupported) return {{Match::unsupported, -1}};
     static detail::CompiledEntry* const entries[] = {{{}}};
     detail::CompiledEntry* const entry = entries[found.variant()];
@@ -186,9 +186,9 @@ class LauncherWriter {
     return {{found.match(), entry(slots, {})}};
   }}
 )",
-                       call.parameters, cuda_ ? ", cudaStream_t stream = nullptr" : "",
-                       name_of(spec_.backend), fmt::join(shipped_.symbols[block], ", "), body,
-                       fmt::join(call.slots, ", "), cuda_ ? "stream" : "nullptr");
+                       call.parameters, stream_parameter(), backend_.device,
+                       fmt::join(shipped_.symbols[block], ", "), body, fmt::join(call.slots, ", "),
+                       backend_.stream_type.empty() ? "nullptr" : "stream");
   }
 
   std::string setters(std::size_t block) const {
@@ -208,12 +208,13 @@ class LauncherWriter {
       }
       text += fmt::format(R"(
   template <class>
-  static cudaError_t set_{0}(Pointer<const {1}> values, std::size_t count, cudaStream_t stream = nullptr) {{
+  static {3} set_{0}(Pointer<const {1}> values, std::size_t count{4}) {{
     static const detail::ConstantCopy copies[] = {{{2}}};
     return detail::set_constant(copies, values.address, count * sizeof({1}), stream);
   }}
 )",
-                          spec_.arguments[i].name, type_of(block, i), fmt::join(copies, ", "));
+                          spec_.arguments[i].name, type_of(block, i), fmt::join(copies, ", "),
+                          backend_.status_type, stream_parameter());
     }
     return text;
   }
@@ -236,7 +237,7 @@ template <{0}>
   KernelCode& code_;
   const ShippedKernel& shipped_;
   const Spec& spec_;
-  bool cuda_;
+  const HeaderText& backend_;
 };
 
 }  // namespace
@@ -245,4 +246,4 @@ void add_launcher(KernelCode& code, const ShippedKernel& shipped) {
   LauncherWriter(code, shipped).write();
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline codegen

@@ -3,20 +3,21 @@
 #include <fmt/core.h>
 
 #include "tuner/codegen/cpp_text.h"
-#include "tuner/tunings/spec_fit.h"
 #include "tuner/compile/fingerprint.h"
+#include "tuner/device/backend.h"
 #include "tuner/support/codec.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/hash.h"
+#include "tuner/tunings/spec_fit.h"
 
-namespace tunewright {
+namespace tunewright::inline codegen {
 
 ShippedKernel::ShippedKernel(const Spec& checked, const KernelCode& code, const std::string& owner)
     : spec(checked) {
-  if (spec.ships_with_nvrtc || spec.backend == BackendKind::opencl) {
+  if (spec.ships_with_nvrtc || backend_of(spec).compiles_on_device) {
     throw InputError(fmt::format(
         "{} ships with {}, so it has no launcher; look its winners up with the C library",
-        spec.file.string(), spec.ships_with_nvrtc ? "NVRTC" : "OpenCL"));
+        spec.file.string(), spec.ships_with_nvrtc ? "NVRTC" : spec.backend->title));
   }
   if (spec.launch && code.definition.launch.empty()) {
     throw InputError(spec.file.string() +
@@ -72,4 +73,4 @@ std::string shipped_constant_symbol(const std::string& variant, std::size_t argu
   return fmt::format("{}_constant_{}", variant, argument);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline codegen

@@ -7,7 +7,7 @@
 #include "tuner/device/entry_point.h"
 #include "tuner/tunings/kernel_code.h"
 
-namespace tunewright {
+namespace tunewright::inline codegen {
 
 struct ShippedVariant {
   EntryPoint entry;
@@ -31,4 +31,4 @@ struct ShippedKernel {
 // Of the function that locates the variant's copy of a constant buffer.
 std::string shipped_constant_symbol(const std::string& variant, std::size_t argument);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline codegen

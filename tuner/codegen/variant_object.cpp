@@ -3,17 +3,16 @@
 #include <fmt/format.h>
 
 #include <list>
+#include <ranges>
 
-#include "tuner/backends/cuda/architectures.h"
-#include "tuner/device/backend.h"
+#include "tuner/compile/compile_pool.h"
 #include "tuner/compile/elf.h"
 #include "tuner/compile/wrapper.h"
-#include "tuner/codegen/variant_targets.h"
-#include "tuner/compile/compile_pool.h"
+#include "tuner/device/backend.h"
 #include "tuner/support/clock.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline codegen {
 namespace {
 
 // The tuner's own toolchain, stopped before it links.
@@ -21,7 +20,7 @@ class UnlinkedToolchain : public Toolchain {
  public:
   UnlinkedToolchain(const Spec& spec, const DeviceModel& target)
       : Toolchain(spec),
-        whole_(backend_for(spec.backend).toolchains(spec, {target}).host_code),
+        whole_(backend_of(spec).toolchains(spec, {target}).host_code),
         description_(whole_->description()) {
     description_.settings.emplace_back("unlinked");
   }
@@ -58,7 +57,7 @@ void run_tool(const Command& command, const fs::path& folder) {
 
 // Of the code that the flags make, that for this model's architecture is the one that is hashed.
 DeviceModel target_of(const Spec& spec, const ShippedVariant& variant) {
-  if (spec.backend == BackendKind::host) return describe_host().model;
+  if (!backend_of(spec).cross_compiles) return backend_of(spec).describe()[0].model;
   if (variant.timed_hash.size() != 1) return {};
   return {.architecture = variant.timed_hash.begin()->first};
 }
@@ -124,7 +123,11 @@ class VariantCompiler {
   void submit(const ShippedKernel& kernel, std::list<Submitted>& submitted) {
     std::map<std::pair<Flags, DeviceModel>, std::vector<Submitted*>> groups;
     for (const auto& [symbol, variant] : kernel.variants) {
-      const VariantTargets targets = targets_of(kernel.spec, variant, options_.architectures);
+      const auto won_on = std::views::keys(variant.timed_hash);
+      const VariantTargets targets =
+          backend_of(kernel.spec)
+              .variant_targets(kernel.spec, {won_on.begin(), won_on.end()}, variant.is_fallback,
+                               options_.architectures);
       groups[{joined(targets.required, targets.optional), target_of(kernel.spec, variant)}]
           .push_back(&submitted.emplace_back(Submitted{kernel.spec, symbol, variant, targets}));
     }
@@ -181,11 +184,10 @@ class VariantCompiler {
   Build as_timed(const Submitted& item, Build build) {
     const std::size_t targets = item.targets.required.size() + item.targets.optional.size();
     if (targets > 1 || item.variant.timed_hash.size() != 1) return build;
-    const auto& [architecture, timed] = *item.variant.timed_hash.begin();
+    const std::string& timed = item.variant.timed_hash.begin()->second;
     if (timed.empty() || timed == build.compiled.code_hash) return build;
-    // A cache does not say whether its code was built for sm_90a or for plain sm_90.
-    if (with_all_features(architecture) != architecture && !item.targets.required.empty()) {
-      Build plain = await(submit_alone(item, {machine_code_flag(architecture)}));
+    if (item.targets.alternative) {
+      Build plain = await(submit_alone(item, {*item.targets.alternative}));
       if (plain.compiled.code_hash == timed) return plain;
     }
     listener_.warn(item.variant.description + " compiles to other machine code than was timed");
@@ -219,4 +221,4 @@ VariantObject build_variants(std::span<const ShippedKernel> kernels, const Objec
   return result;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline codegen

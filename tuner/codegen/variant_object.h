@@ -3,7 +3,7 @@
 #include "tuner/codegen/shipped_variants.h"
 #include "tuner/support/progress.h"
 
-namespace tunewright {
+namespace tunewright::inline codegen {
 
 struct ObjectOptions {
   // What the fallbacks are compiled for, written as in CMAKE_CUDA_ARCHITECTURES.
@@ -23,4 +23,4 @@ struct VariantObject {
 VariantObject build_variants(std::span<const ShippedKernel> kernels, const ObjectOptions& options,
                              const Listener& listener);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline codegen

@@ -7,12 +7,12 @@
 #include <set>
 
 #include "tuner/compile/wrapper.h"
+#include "tuner/device/profiler_range.h"
 #include "tuner/support/clock.h"
 #include "tuner/support/codec.h"
 #include "tuner/support/hash.h"
-#include "tuner/device/profiler_range.h"
 
-namespace tunewright {
+namespace tunewright::inline compile {
 namespace {
 
 // Whether the source is the same text for every variant and workload.
@@ -56,8 +56,8 @@ void add_entry(Hasher& hasher, const EntryPoint& entry) {
 
 class Compilation {
  public:
-  Compilation(const Toolchain& toolchain, const EntryPoint& model, std::span<const EntryPoint> entries,
-              CompileCache& cache, std::stop_token stop)
+  Compilation(const Toolchain& toolchain, const EntryPoint& model,
+              std::span<const EntryPoint> entries, CompileCache& cache, std::stop_token stop)
       : toolchain_(toolchain),
         model_(model),
         entries_(entries),
@@ -257,4 +257,4 @@ std::vector<fs::path> read_make_rule(std::string_view rule) {
   return files;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline compile

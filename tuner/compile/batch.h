@@ -7,7 +7,7 @@
 
 #include "tuner/compile/compile_cache.h"
 
-namespace tunewright {
+namespace tunewright::inline compile {
 
 struct BatchResult {
   Status status = Status::ok;
@@ -25,4 +25,4 @@ std::vector<std::vector<std::size_t>> split_batch(const BatchResult& failed, std
 // The files in a make rule, as compilers write one for -M.
 std::vector<fs::path> read_make_rule(std::string_view rule);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline compile

@@ -7,7 +7,7 @@
 #include "tuner/device/toolchain.h"
 #include "tuner/judge/status.h"
 
-namespace tunewright {
+namespace tunewright::inline compile {
 
 struct InputFile {
   std::filesystem::path file;
@@ -38,4 +38,4 @@ inline auto fields(Build& x) {
                   x.source_at_fault, x.machine_failed);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline compile

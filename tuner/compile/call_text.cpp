@@ -4,7 +4,7 @@
 
 #include "tuner/spec/scope.h"
 
-namespace tunewright {
+namespace tunewright::inline compile {
 namespace {
 
 struct SlotText {
@@ -17,10 +17,11 @@ using SlotList = std::vector<SlotText>;
 
 class CallWriter {
  public:
-  CallWriter(const EntryPoint& entry, BackendKind backend)
+  CallWriter(const EntryPoint& entry, const BackendTraits& backend, const StreamText& stream)
       : entry_(entry),
         backend_(backend),
-        launches_(backend == BackendKind::cuda && entry.kind == EntryPoint::Kind::function),
+        stream_(stream),
+        launches_(!stream.type.empty() && entry.kind == EntryPoint::Kind::function),
         formals_(entry.formals) {
     if (entry.kind == EntryPoint::Kind::setup) formals_.push_back({"seed", ScalarType::u64});
     for (const Formal& formal : entry.formals) {
@@ -45,7 +46,7 @@ class CallWriter {
         stream_type(), lambda(),
         entry_.is_host_function() ? signature_check(lists.back(), values)
                                   : truncation_checks(lists[0], values[0]),
-        fmt::join(values, ",\n      "), launches_ ? "cudaGetLastError()" : "0");
+        fmt::join(values, ",\n      "), launches_ ? stream_.last_error : "0");
   }
 
  private:
@@ -55,7 +56,7 @@ class CallWriter {
     return text;
   }
 
-  std::string_view stream_type() const { return launches_ ? "cudaStream_t" : "void*"; }
+  std::string_view stream_type() const { return launches_ ? stream_.type : "void*"; }
 
   SlotList slots(bool with_scratch, bool with_unpassed) const {
     SlotList list;
@@ -67,7 +68,7 @@ class CallWriter {
               {fmt::format("tunewright_call::Slot<{}, {}>", type, index), declaration, &formal});
         ++index;
       };
-      const std::string type(spell_type(formal.type, backend_));
+      const std::string type(backend_.spell(formal.type));
       const std::string name = is_identifier(formal.name) ? formal.name : "number";
       if (formal.queried) {
         add("void*", "void* " + name);
@@ -150,15 +151,17 @@ class CallWriter {
   std::string plain_name() const { return entry_.callee.substr(0, entry_.callee.find('<')); }
 
   const EntryPoint& entry_;
-  BackendKind backend_;
+  const BackendTraits& backend_;
+  StreamText stream_;
   bool launches_;
   std::vector<Formal> formals_;  // with those that the tuner adds
 };
 
 }  // namespace
 
-std::string call_text(const EntryPoint& entry, BackendKind backend) {
-  return CallWriter(entry, backend).text();
+std::string call_text(const EntryPoint& entry, const BackendTraits& backend,
+                      const StreamText& stream) {
+  return CallWriter(entry, backend, stream).text();
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline compile

@@ -7,11 +7,12 @@
 #include <set>
 
 #include "tuner/compile/wrapper.h"
+#include "tuner/device/backend.h"
 #include "tuner/support/codec.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/hash.h"
 
-namespace tunewright {
+namespace tunewright::inline compile {
 namespace {
 
 const std::string kCacheAdvice = "; set XDG_CACHE_HOME to a writable folder that has room";
@@ -49,13 +50,6 @@ void remove_old_scratch(const fs::path& folder) {
 
 }  // namespace
 
-fs::path CompileCache::default_folder() {
-  const char* cache = std::getenv("XDG_CACHE_HOME");
-  if (cache != nullptr && *cache != '\0') return fs::absolute(cache) / "tunewright";
-  if (const char* home = std::getenv("HOME")) return fs::absolute(home) / ".cache/tunewright";
-  throw EnvironmentError("set XDG_CACHE_HOME or HOME, under which the compile cache lives");
-}
-
 CompileCache::CompileCache(fs::path folder) : folder_(std::move(folder)) {
   for (const char* part : {"builds", "inputs", "objects", "scratch"}) {
     std::error_code error;
@@ -92,6 +86,7 @@ std::string CompileCache::request_key(const Toolchain& toolchain, const EntryPoi
   return Hasher()
       .add(TUNEWRIGHT_VERSION)
       .add(wrapper_version())
+      .add(backend_of(toolchain.spec()).prelude)
       .add(toolchain.description().version)
       .add_all(toolchain.description().settings)
       .add(serialize(toolchain.spec().include_dirs))
@@ -192,4 +187,4 @@ void CompileCache::store(const std::string& request, const Build& build, const I
   write_sealed(folder_ / "builds" / request, serialize(Record{build, inputs.list}));
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline compile

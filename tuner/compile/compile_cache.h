@@ -10,16 +10,15 @@
 #include "tuner/compile/build.h"
 #include "tuner/support/files.h"
 
-namespace tunewright {
+namespace tunewright::inline compile {
 
 // Builds by what was asked for. One is found only while every file that its compiler read still has
 // the same content. Anything damaged counts as missing. Threads and processes may share it.
 class CompileCache {
  public:
-  // $XDG_CACHE_HOME/tunewright, or ~/.cache/tunewright
-  static fs::path default_folder();
-
   explicit CompileCache(fs::path folder);
+
+  const fs::path& folder() const { return folder_; }
 
   static std::string request_key(const Toolchain& toolchain, const EntryPoint& entry);
 
@@ -70,4 +69,4 @@ class CompileCache {
   std::set<std::string> sound_sources_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline compile

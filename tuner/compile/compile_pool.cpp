@@ -5,7 +5,7 @@
 #include "tuner/compile/turns.h"
 #include "tuner/support/interrupt.h"
 
-namespace tunewright {
+namespace tunewright::inline compile {
 
 bool is_ready(const PendingBuild& build, double wait_seconds) {
   return build->wait_for(std::chrono::duration<double>(wait_seconds)) == std::future_status::ready;
@@ -219,4 +219,4 @@ CompilePool::Silence::~Silence() {
   if (!pool_.waiting_.empty()) pool_.changed_.notify_all();
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline compile

@@ -13,7 +13,7 @@
 
 #include "tuner/compile/batch.h"
 
-namespace tunewright {
+namespace tunewright::inline compile {
 
 using PendingBuild = std::shared_ptr<const std::shared_future<Build>>;
 
@@ -33,11 +33,14 @@ class CompilePool {
               std::function<void()> on_change);
   CompilePool(const fs::path& cache_folder, std::size_t jobs)
       : CompilePool(cache_folder, {{.count = jobs}}, [] {}) {}
+
+  const fs::path& cache_folder() const { return cache_.folder(); }
   ~CompilePool();
 
   // The toolchain must outlive the pool. Asking twice for an entry compiles it once. Entries are
   // spread over the compilers, down to `fewest_per_file`, or else the toolchain's smallest batch.
-  std::vector<PendingBuild> submit(const Toolchain& toolchain, const std::vector<EntryPoint>& entries,
+  std::vector<PendingBuild> submit(const Toolchain& toolchain,
+                                   const std::vector<EntryPoint>& entries,
                                    std::optional<std::size_t> fewest_per_file = {});
 
   std::size_t jobs() const { return threads_.size(); }
@@ -112,4 +115,4 @@ bool is_ready(const PendingBuild& build, double wait_seconds = 0);
 // Waits, but lets Ctrl-C through, and other lanes take their turns.
 const Build& await(const PendingBuild& build);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline compile

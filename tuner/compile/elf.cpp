@@ -12,7 +12,7 @@
 #include "tuner/support/files.h"
 #include "tuner/support/hash.h"
 
-namespace tunewright {
+namespace tunewright::inline compile {
 namespace {
 
 template <class Record>
@@ -196,4 +196,4 @@ ElfFile::Reach ElfFile::follow_links(std::vector<std::size_t> reached, bool spli
   return {reached, hasher.finish()};
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline compile

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-namespace tunewright {
+namespace tunewright::inline compile {
 
 // The symbol as C++ spells it, or unchanged if it is not mangled.
 std::string demangle(const std::string& symbol);
@@ -65,4 +65,4 @@ class ElfFile {
   std::vector<std::size_t> relocations_of_;  // by section; 0 for none
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline compile

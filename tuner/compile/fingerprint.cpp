@@ -6,7 +6,7 @@
 
 #include "tuner/support/hash.h"
 
-namespace tunewright {
+namespace tunewright::inline compile {
 namespace {
 
 bool is_under(const fs::path& file, const fs::path& folder) {
@@ -163,4 +163,4 @@ std::string fingerprint_with_reference(const Spec& spec) {
   return hasher.add(fingerprint_of(spec, {})).finish();
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline compile

@@ -4,7 +4,7 @@
 #include "tuner/cache/tuning_cache.h"
 #include "tuner/compile/build.h"
 
-namespace tunewright {
+namespace tunewright::inline compile {
 
 // The files that the builds read, but for the system's and the toolkit's.
 std::vector<SourceFile> own_sources(const Toolchain& host_code,
@@ -19,4 +19,4 @@ std::string fingerprint_of(const Spec& spec, const std::vector<SourceFile>& sour
 // Of the same without any source, and of how the spec calls its reference.
 std::string fingerprint_with_reference(const Spec& spec);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline compile

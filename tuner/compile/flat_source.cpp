@@ -3,29 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <sstream>
 
+#include "tuner/compile/directive.h"
 #include "tuner/support/files.h"
 #include "tuner/support/hash.h"
 
-namespace tunewright {
+namespace tunewright::inline compile {
 namespace {
-
-struct Directive {
-  std::string name, argument;
-};
-
-Directive directive_in(const std::string& line) {
-  const std::size_t mark = line.find_first_not_of(" \t");
-  if (mark == std::string::npos || line[mark] != '#') return {};
-  std::istringstream words(line.substr(mark + 1));
-  Directive directive;
-  for (words >> std::ws; std::isalpha(words.peek()) != 0 || words.peek() == '_';)
-    directive.name += static_cast<char>(words.get());
-  words >> directive.argument;
-  return directive;
-}
 
 class Flattener {
  public:
@@ -47,9 +32,10 @@ class Flattener {
         content.substr(content.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
     int number = 1;
     for (std::string line; std::getline(lines, line); ++number) {
-      const auto [name, argument] = directive_in(line);
+      const Directive directive(line);
+      const std::string &name = directive.name, &argument = directive.word;
       if (name.starts_with("include")) {
-        if (name != "include" || !include(argument, file)) return false;
+        if (name != "include" || !include(directive, file)) return false;
         line = fmt::format("#line {} \"{}\"", number + 1, file.string());
       }
       if (name == "pragma" && argument == "once") line = "#define " + once;
@@ -68,17 +54,16 @@ class Flattener {
   FlatSource flat;
 
  private:
-  bool include(const std::string& argument, const fs::path& from) {
-    const std::size_t end = argument.find_first_of("\">", 1);
-    if (end == std::string::npos) return false;
-    const std::string header = argument.substr(1, end - 1);
+  bool include(const Directive& directive, const fs::path& from) {
+    const std::string& header = directive.header;
+    if (header.empty()) return false;
     std::vector<fs::path> folders = spec_.include_dirs;
-    if (argument[0] == '"') folders.insert(folders.begin(), from.parent_path());
+    if (!directive.has_angles) folders.insert(folders.begin(), from.parent_path());
     for (const fs::path& folder : folders) {
       if (fs::is_regular_file(folder / header)) return add(folder / header);
     }
     flat.system_headers.push_back(header);
-    return argument[0] == '<';
+    return directive.has_angles;
   }
 
   const Spec& spec_;
@@ -93,4 +78,4 @@ std::optional<FlatSource> flatten_source(const Spec& spec) {
                                            : std::nullopt;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline compile

@@ -6,7 +6,7 @@
 
 #include "tuner/spec/spec.h"
 
-namespace tunewright {
+namespace tunewright::inline compile {
 
 struct FlatSource {
   std::string text;
@@ -18,4 +18,4 @@ struct FlatSource {
 // Nothing for a source that is too large to gain, or whose includes cannot be followed.
 std::optional<FlatSource> flatten_source(const Spec& spec);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline compile

@@ -5,7 +5,7 @@
 
 #include "tuner/support/clock.h"
 
-namespace tunewright {
+namespace tunewright::inline compile {
 namespace {
 
 thread_local Turns* own_turns = nullptr;
@@ -42,4 +42,4 @@ void Turns::unlock() {
   mutex_.unlock();
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline compile

@@ -5,7 +5,7 @@
 #include <condition_variable>
 #include <mutex>
 
-namespace tunewright {
+namespace tunewright::inline compile {
 
 class Turns {
  public:
@@ -47,4 +47,4 @@ class Turns {
   double busy_seconds_ = 0;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline compile

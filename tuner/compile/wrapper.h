@@ -2,16 +2,27 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "tuner/device/entry_point.h"
+#include "tuner/compile/call_text.h"
 #include "tuner/compile/flat_source.h"
 
-namespace tunewright {
+namespace tunewright::inline compile {
 
-enum class Dialect { host, nvcc, nvrtc };
+// What a back end puts before the user's source, and after it for each entry point.
+struct Dialect {
+  std::string prelude;
+  std::function<std::string(const EntryPoint& entry, std::size_t index)> entry_text;
+};
+
+// For host functions.
+Dialect function_dialect(const BackendTraits& backend, const StreamText& stream = {});
+
+inline constexpr std::string_view kExported =
+    R"(extern "C" __attribute__((visibility("default"))) int)";
 
 // Unless this is defined, the source sees TUNEWRIGHT_TUNING. A source that would serve production
 // well enough, but in which the parameters have no effect, can then refuse to be tuned.
@@ -30,19 +41,14 @@ std::string entry_location(std::size_t entry);
 
 // Writes `file`, whose folder the compiler runs in. `model` gives the source and macros, also for
 // an empty batch.
-void write_wrapper(const std::filesystem::path& file, Dialect dialect, const EntryPoint& model,
-                   std::span<const EntryPoint> entries, const Spec& spec);
+void write_wrapper(const std::filesystem::path& file, const Dialect& dialect,
+                   const EntryPoint& model, std::span<const EntryPoint> entries, const Spec& spec);
 
 // The same for host entries whose macros differ.
-void write_copies(const std::filesystem::path& file, const FlatSource& source,
-                  std::span<const EntryPoint> entries);
-
-// `path`, or else a link to it in `folder`: nvcc passes its options through a shell, and `#include`
-// has no escapes.
-std::filesystem::path harmless_path(const std::filesystem::path& path,
-                                    const std::filesystem::path& folder);
+void write_copies(const std::filesystem::path& file, const Dialect& dialect,
+                  const FlatSource& source, std::span<const EntryPoint> entries);
 
 // Changes whenever the generated text does, so that the compile cache notices.
 std::string wrapper_version();
 
-}  // namespace tunewright
+}  // namespace tunewright::inline compile

@@ -7,7 +7,7 @@
 
 #include "tuner/expression/value.h"
 
-namespace tunewright {
+namespace tunewright::inline device {
 
 struct Attribute {
   std::string error;                    // if the device does not know it; all else is then empty
@@ -17,7 +17,4 @@ struct Attribute {
   std::optional<std::int64_t> integer;  // what expressions read, where its size is an integer's
 };
 
-Attribute query_cuda_attribute(const std::string& uuid, std::uint32_t number);
-Attribute query_opencl_attribute(const std::string& uuid, std::uint32_t number);
-
-}  // namespace tunewright
+}  // namespace tunewright::inline device

@@ -9,7 +9,7 @@
 #include "tuner/support/errors.h"
 #include "tuner/support/hash.h"
 
-namespace tunewright {
+namespace tunewright::inline device {
 namespace {
 
 // Data depends on the workload and the argument alone, so trials under any seed are comparable.
@@ -189,4 +189,4 @@ std::vector<LaunchShape> bind_launch(const Spec& spec, Bindings bindings) {
   return shapes;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline device

@@ -5,7 +5,7 @@
 #include "tuner/device/call.h"
 #include "tuner/spec/spec.h"
 
-namespace tunewright {
+namespace tunewright::inline device {
 
 // These throw ExpressionError or InputError, with the spec's line.
 ScalarType type_of(const Argument& argument, const Bindings& bindings);
@@ -23,4 +23,4 @@ std::vector<BoundArgument> bind_setup_arguments(const Spec& spec, const Bindings
 // What turns a time into the spec's objective.
 double bind_time_weight(const Spec& spec, const Bindings& bindings);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline device

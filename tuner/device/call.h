@@ -13,7 +13,7 @@
 #include "tuner/judge/element.h"
 #include "tuner/spec/vocabulary.h"
 
-namespace tunewright {
+namespace tunewright::inline device {
 
 struct Executable {
   enum class Form {
@@ -100,4 +100,4 @@ inline auto fields(BoundArgument& x) {
 }
 inline auto fields(Call& x) { return std::tie(x.code, x.shapes, x.arguments); }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline device

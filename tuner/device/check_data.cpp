@@ -2,7 +2,7 @@
 
 #include "tuner/judge/patterns.h"
 
-namespace tunewright {
+namespace tunewright::inline device {
 namespace {
 
 using PatternKind = Pattern::Kind;
@@ -108,4 +108,4 @@ void apply(const CheckData& data, Call& call) {
   }
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline device

@@ -3,7 +3,7 @@
 
 #include "tuner/device/call.h"
 
-namespace tunewright {
+namespace tunewright::inline device {
 
 struct CheckData {
   // What outputs and scratch hold before a launch. Any one value is the identity of some
@@ -26,4 +26,4 @@ bool can_have_outliers(const BoundArgument& argument);
 
 void apply(const CheckData& data, Call& call);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline device

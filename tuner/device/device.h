@@ -7,10 +7,10 @@
 #include <string>
 
 #include "tuner/device/call.h"
-#include "tuner/judge/status.h"
 #include "tuner/device/timer.h"
+#include "tuner/judge/status.h"
 
-namespace tunewright {
+namespace tunewright::inline device {
 
 // In the device's address space.
 using Memory = std::shared_ptr<std::byte>;
@@ -69,4 +69,4 @@ class Device {
   virtual Timer& timer(std::span<const Region> regions) = 0;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline device

@@ -4,7 +4,7 @@
 
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline device {
 namespace {
 
 // No driver promises to show which devices are MIG instances, so either word names either kind.
@@ -42,4 +42,4 @@ NamedValues model_attributes(const DeviceModel& model) {
           {"memory_bytes", model.memory_bytes}};
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline device

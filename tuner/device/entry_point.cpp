@@ -5,19 +5,20 @@
 #include "tuner/device/bind.h"
 #include "tuner/spec/scope.h"
 
-namespace tunewright {
+namespace tunewright::inline device {
 namespace {
 
-std::string spell(const Expression& expression, const Bindings& bindings, BackendKind backend) {
+std::string spell(const Expression& expression, const Bindings& bindings,
+                  const BackendTraits& backend) {
   const Value value = expression.evaluate(bindings);
   std::string text = to_text(value);
   if (!is_name(value)) return text;
-  if (const auto type = find_scalar_type(text)) return std::string(spell_type(*type, backend));
+  if (const auto type = find_scalar_type(text)) return std::string(backend.spell(*type));
   if (!is_identifier(text, true)) expression.fail("'" + text + "' is not a C++ name", bindings);
   return text;
 }
 
-std::string spell(const Callee& callee, const Bindings& bindings, BackendKind backend) {
+std::string spell(const Callee& callee, const Bindings& bindings, const BackendTraits& backend) {
   std::string text = callee.name;
   for (const CodePattern& pattern : callee.template_arguments) {
     text += &pattern == callee.template_arguments.data() ? "<" : ", ";
@@ -30,12 +31,12 @@ std::string spell(const Callee& callee, const Bindings& bindings, BackendKind ba
 }
 
 EntryPoint make_entry(EntryPoint::Kind kind, const Callee& callee, const Spec& spec,
-                 const Bindings& bindings) {
-  EntryPoint entry{kind, callee.source, {}, spell(callee, bindings, spec.backend)};
+                      const Bindings& bindings) {
+  EntryPoint entry{kind, callee.source, {}, spell(callee, bindings, *spec.backend)};
   for (const auto& [name, value] : spec.defines) {
     const bool is_tuned = value.reads(0, spec.parameters.size());
     if (is_tuned && callee.source != spec.callee.source) continue;
-    entry.macros.push_back({name, spell(value, bindings, spec.backend)});
+    entry.macros.push_back({name, spell(value, bindings, *spec.backend)});
   }
   for (const Argument& argument : spec.arguments) {
     const bool queried = argument.role != Role::scalar && !argument.size;
@@ -46,7 +47,7 @@ EntryPoint make_entry(EntryPoint::Kind kind, const Callee& callee, const Spec& s
 }
 
 EntryPoint host_entry(EntryPoint::Kind kind, const HostFunction& function, const Spec& spec,
-                 const Bindings& bindings) {
+                      const Bindings& bindings) {
   EntryPoint entry = make_entry(kind, function, spec, bindings);
   const std::vector<Formal> all = std::exchange(entry.formals, {});
   for (const auto& argument : function.arguments) {
@@ -61,28 +62,9 @@ EntryPoint host_entry(EntryPoint::Kind kind, const HostFunction& function, const
 
 }  // namespace
 
-std::string_view spell_type(ScalarType type, BackendKind backend) {
-  const bool cuda = backend == BackendKind::cuda;
-  switch (type) {
-    case ScalarType::i8: return "int8_t";
-    case ScalarType::i16: return "int16_t";
-    case ScalarType::i32: return "int32_t";
-    case ScalarType::i64: return "int64_t";
-    case ScalarType::u8: return "uint8_t";
-    case ScalarType::u16: return "uint16_t";
-    case ScalarType::u32: return "uint32_t";
-    case ScalarType::u64: return "uint64_t";
-    case ScalarType::f16: return cuda ? "__half" : "_Float16";
-    case ScalarType::bf16: return cuda ? "__nv_bfloat16" : "tunewright_bf16";
-    case ScalarType::f32: return "float";
-    case ScalarType::f64: return "double";
-    default: return "bool";
-  }
-}
-
 EntryPoint variant_entry(const Spec& spec, const Bindings& bindings) {
-  return make_entry(spec.launch ? EntryPoint::Kind::kernel : EntryPoint::Kind::function, spec.callee, spec,
-                    bindings);
+  return make_entry(spec.launch ? EntryPoint::Kind::kernel : EntryPoint::Kind::function,
+                    spec.callee, spec, bindings);
 }
 
 EntryPoint baseline_entry(const Spec& spec, const Bindings& bindings) {
@@ -105,4 +87,4 @@ EntryPoint verifier_entry(const Spec& spec, const Bindings& bindings) {
   return host_entry(EntryPoint::Kind::verifier, *spec.verifier, spec, bindings);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline device

@@ -8,7 +8,7 @@
 
 #include "tuner/spec/spec.h"
 
-namespace tunewright {
+namespace tunewright::inline device {
 
 struct Macro {
   std::string name;
@@ -49,8 +49,6 @@ EntryPoint reference_entry(const Spec& spec, const Bindings& bindings);
 EntryPoint setup_entry(const Spec& spec, const Bindings& bindings);
 EntryPoint verifier_entry(const Spec& spec, const Bindings& bindings);
 
-std::string_view spell_type(ScalarType type, BackendKind backend);
-
 inline auto fields(Macro& x) { return std::tie(x.name, x.value); }
 inline auto fields(Formal& x) {
   return std::tie(x.name, x.type, x.role, x.queried, x.passed, x.constant_symbol, x.null_pointer);
@@ -58,4 +56,4 @@ inline auto fields(Formal& x) {
 // Without the source's path: its content is what counts.
 inline auto fields(EntryPoint& x) { return std::tie(x.kind, x.macros, x.callee, x.formals); }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline device

@@ -4,7 +4,7 @@
 
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline device {
 namespace {
 
 SharedLibrary open_variant(const Executable& code) {
@@ -54,4 +54,4 @@ void FunctionProgram::launch(const Call& /*call*/, std::span<void*> slots) {
   if (status != 0) fail("it returned status " + std::to_string(status), status);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline device

@@ -3,7 +3,7 @@
 #include "tuner/device/device.h"
 #include "tuner/support/shared_library.h"
 
-namespace tunewright {
+namespace tunewright::inline device {
 
 // A host function in a generated shared object.
 class FunctionProgram : public Program {
@@ -29,4 +29,4 @@ class FunctionProgram : public Program {
   void* stream_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline device

@@ -9,7 +9,7 @@
 #include "tuner/judge/patterns.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline device {
 namespace {
 
 class NpyFile {
@@ -144,4 +144,4 @@ std::vector<std::byte> read_npy(const std::filesystem::path& file, ScalarType ty
   return NpyFile(file).read_as(type);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline device

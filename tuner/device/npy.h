@@ -8,11 +8,11 @@
 
 #include "tuner/expression/scalar_type.h"
 
-namespace tunewright {
+namespace tunewright::inline device {
 
 std::uint64_t count_npy_elements(const std::filesystem::path& file);
 
 // In row-major order, converted to `type`: floats are rounded, and integers must fit.
 std::vector<std::byte> read_npy(const std::filesystem::path& file, ScalarType type);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline device

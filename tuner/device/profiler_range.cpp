@@ -4,7 +4,7 @@
 #include <nvtx3/nvToolsExt.h>
 #endif
 
-namespace tunewright {
+namespace tunewright::inline device {
 
 #if TUNEWRIGHT_HAS_CUDA
 ProfilerRange::ProfilerRange(const std::string& name) { nvtxRangePushA(name.c_str()); }
@@ -14,4 +14,4 @@ ProfilerRange::ProfilerRange(const std::string& /*name*/) {}
 ProfilerRange::~ProfilerRange() = default;
 #endif
 
-}  // namespace tunewright
+}  // namespace tunewright::inline device

@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace tunewright {
+namespace tunewright::inline device {
 
 // An NVTX range on this thread, which costs next to nothing unless a profiler listens.
 class ProfilerRange {
@@ -13,4 +13,4 @@ class ProfilerRange {
   ~ProfilerRange();
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline device

@@ -12,7 +12,7 @@
 #include "tuner/judge/status.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline device {
 namespace {
 
 constexpr int kMostRetries = 5;
@@ -111,4 +111,4 @@ Sample Sampler::take(const Work& work, WorkHistory& history) {
   return {mean_near_median(std::move(seconds), tick_seconds_), conditions};
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline device

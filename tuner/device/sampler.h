@@ -2,10 +2,10 @@
 
 #include <functional>
 
-#include "tuner/judge/conditions.h"
 #include "tuner/device/timer.h"
+#include "tuner/judge/conditions.h"
 
-namespace tunewright {
+namespace tunewright::inline device {
 
 struct Work {
   std::function<void()> restore;  // untimed, before every launch
@@ -41,4 +41,4 @@ class Sampler {
   double usual_clock_ = 1;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline device

@@ -5,7 +5,7 @@
 
 #include "tuner/support/clock.h"
 
-namespace tunewright {
+namespace tunewright::inline device {
 
 void Timer::spin(double seconds) {
   for (const double end = now_seconds() + seconds; now_seconds() < end;) {
@@ -32,4 +32,4 @@ double Timer::tick_seconds() {
   return tick;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline device

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <optional>
 
-namespace tunewright {
+namespace tunewright::inline device {
 
 struct Reading {
   double seconds = 0;
@@ -43,4 +43,4 @@ class Timer {
   virtual double tick_seconds();
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline device

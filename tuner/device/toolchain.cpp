@@ -5,11 +5,11 @@
 #include <iterator>
 #include <sstream>
 
-#include "tuner/compile/wrapper.h"
 #include "tuner/support/clock.h"
 #include "tuner/support/errors.h"
+#include "tuner/support/hash.h"
 
-namespace tunewright {
+namespace tunewright::inline device {
 
 Command operator+(Command left, const Command& right) {
   left.insert(left.end(), right.begin(), right.end());
@@ -17,7 +17,7 @@ Command operator+(Command left, const Command& right) {
 }
 
 std::vector<std::pair<std::string, std::string>> Toolchain::versions() const {
-  return {{std::string(name_of(spec_.backend)) + "_compiler", description().version}};
+  return {{spec_.backend->name + "_compiler", description().version}};
 }
 
 bool Toolchain::has_flag(std::string_view prefix) const {
@@ -40,7 +40,7 @@ std::vector<fs::path> Toolchain::system_folders() const {
 
 Command Toolchain::language_flags() const {
   // An OpenCL spec's flags are for its driver, and its reference takes only their macros.
-  if (spec_.backend == BackendKind::opencl) {
+  if (spec_.backend->source_is_opencl_c) {
     Command flags{"-O3", "-std=c++20"};
     for (const std::string& flag : spec_.flags) {
       if (flags.back() == "-D") {
@@ -89,6 +89,21 @@ Command Toolchain::library_flags(const fs::path& folder) const {
   return flags;
 }
 
+fs::path harmless_path(const fs::path& path, const fs::path& folder) {
+  const auto plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 ||
+           std::string_view("/._+-").find(static_cast<char>(c)) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(path.native(), plain)) return path;
+  const fs::path name = path.filename();
+  if (std::ranges::all_of(name.native(), plain))
+    return harmless_path(path.parent_path(), folder) / name;
+  fs::path link = "link_" + digest(path.native()).substr(0, 8) + path.extension().string();
+  if (!std::ranges::all_of(link.native(), plain)) link.replace_extension();
+  if (!fs::is_symlink(folder / link)) fs::create_symlink(path, folder / link);
+  return link;
+}
+
 Completion ask_compiler(const Command& command) {
   constexpr double kPatienceSeconds = 60;
   return run_command(command, {}, now_seconds() + kPatienceSeconds);
@@ -117,4 +132,4 @@ Command find_host_compiler() {
   return command;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline device

@@ -11,7 +11,7 @@
 #include "tuner/device/entry_point.h"
 #include "tuner/support/process.h"
 
-namespace tunewright {
+namespace tunewright::inline device {
 
 // The most that any of a variant's kernels needs.
 struct Resources {
@@ -88,6 +88,11 @@ class Toolchain {
   const Spec& spec_;
 };
 
+// `path`, or else a link to it in `folder`: nvcc passes its options through a shell, and `#include`
+// has no escapes.
+std::filesystem::path harmless_path(const std::filesystem::path& path,
+                                    const std::filesystem::path& folder);
+
 // For a question that a compiler answers at once.
 Completion ask_compiler(const Command& command);
 
@@ -102,4 +107,4 @@ Command operator+(Command left, const Command& right);
 inline auto fields(Resources& x) { return std::tie(x.registers, x.spill_bytes, x.shared_bytes); }
 inline auto fields(Compiled& x) { return std::tie(x.code, x.code_hash, x.resources, x.build_hash); }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline device

@@ -9,8 +9,8 @@
 #include "tuner/draft/choose_function.h"
 #include "tuner/draft/guesses.h"
 #include "tuner/draft/undefined_macros.h"
-#include "tuner/support/yaml_text.h"
 #include "tuner/support/files.h"
+#include "tuner/support/yaml_text.h"
 
 namespace tunewright::draft {
 namespace {
@@ -154,20 +154,17 @@ std::string spec_text(const Guesses& guesses, const DraftRequest& request) {
 }
 
 }  // namespace
-}  // namespace tunewright::draft
-
-namespace tunewright {
 
 DraftedSpec draft_spec(const DraftRequest& request) {
-  const draft::Declarations source = draft::read_declarations(draft::preprocess(request.source));
-  const draft::Function& function = draft::choose_function(source, request);
-  draft::Guesses guesses{source, function, draft::backend_of(function, request.source),
-                         source.reached_from(function)};
-  draft::Body body = guess_settings(guesses);
+  const Declarations source = read_declarations(preprocess(request.source));
+  const Function& function = choose_function(source, request);
+  Guesses guesses{source, function, backend_of(function, request.source),
+                  source.reached_from(function)};
+  Body body = guess_settings(guesses);
   if (function.is_kernel()) guess_launch(guesses, body);
   guess_arguments(guesses, body);
   guess_values(guesses, body);
-  return {function.full_name(), guesses.backend, draft::spec_text(guesses, request), guesses.to_do};
+  return {function.full_name(), guesses.backend, spec_text(guesses, request), guesses.to_do};
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::draft

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace tunewright {
+namespace tunewright::draft {
 
 struct DraftRequest {
   std::filesystem::path source;
@@ -25,4 +25,4 @@ struct DraftedSpec {
 // Throws InputError.
 DraftedSpec draft_spec(const DraftRequest& request);
 
-}  // namespace tunewright
+}  // namespace tunewright::draft

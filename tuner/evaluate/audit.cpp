@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "tuner/device/profiler_range.h"
 #include "tuner/evaluate/race.h"
 #include "tuner/support/clock.h"
-#include "tuner/device/profiler_range.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 namespace {
 
 constexpr std::size_t kAllocatorAlignment = 256;
@@ -17,7 +17,11 @@ class Audit {
  public:
   Audit(const VariantEvaluator& evaluator, Lane& lane, std::span<const Contender* const> contenders,
         const Workload& workload, AuditFindings& findings)
-      : evaluator_(evaluator), lane_(lane), contenders_(contenders), workload_(workload), findings_(findings) {}
+      : evaluator_(evaluator),
+        lane_(lane),
+        contenders_(contenders),
+        workload_(workload),
+        findings_(findings) {}
 
   void run() {
     vary_data();
@@ -44,7 +48,8 @@ class Audit {
     require("with new data in the same buffers", findings_.needs_outliers ? "" : kKeepsState);
     const auto is_poisoned = [](Role role) { return role == Role::out || role == Role::scratch; };
     for (const CheckData::Poison poison : {CheckData::Poison::high, CheckData::Poison::low}) {
-      if (std::ranges::none_of(evaluator_.target().spec.arguments, is_poisoned, &Argument::role)) break;
+      if (std::ranges::none_of(evaluator_.target().spec.arguments, is_poisoned, &Argument::role))
+        break;
       variation_.data.poison = poison;
       require("when its outputs and scratch hold other values at the start",
               "If its callers clear a buffer first, add `clear: true` to that buffer");
@@ -92,7 +97,8 @@ class Audit {
 
   // Raises all buffers together until the contender passes, then lowers each that it can.
   std::vector<std::size_t> alignments_needed_by(const Contender& contender) {
-    const std::vector<std::size_t> least = tightest_layout(evaluator_, contender, findings_).alignments;
+    const std::vector<std::size_t> least =
+        tightest_layout(evaluator_, contender, findings_).alignments;
     std::vector<std::size_t> needed = least;
     const auto passes = [&] { return check_with(contender, needed).status == Status::ok; };
     for (std::size_t floor = 2; floor <= kAllocatorAlignment; floor *= 2) {
@@ -108,7 +114,8 @@ class Audit {
   }
 
   std::string advice_on_alignment(const Contender& contender) {
-    const std::vector<std::size_t> least = tightest_layout(evaluator_, contender, findings_).alignments;
+    const std::vector<std::size_t> least =
+        tightest_layout(evaluator_, contender, findings_).alignments;
     const std::vector<std::size_t> needed = alignments_needed_by(contender);
     std::vector<std::string> lines;
     for (std::size_t i = 0; i < needed.size(); ++i) {
@@ -164,7 +171,8 @@ Layout tightest_layout(const VariantEvaluator& evaluator, const Contender& conte
   const Target& target = evaluator.target();
   if (target.backend().has_unmapped_pages) layout.page_edge = Layout::PageEdge::after_inputs;
   if (!target.backend().takes_any_address) return layout;
-  const std::vector<BoundArgument> arguments = evaluator.arguments(contender, evaluator.group().workloads[0]);
+  const std::vector<BoundArgument> arguments =
+      evaluator.arguments(contender, evaluator.group().workloads[0]);
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const bool has_pointer = arguments[i].role != Role::scalar && arguments[i].passed;
     const auto promised = static_cast<std::size_t>(target.spec.arguments[i].alignment.value_or(0));
@@ -177,7 +185,8 @@ Layout tightest_layout(const VariantEvaluator& evaluator, const Contender& conte
 
 NamedValues assumed_alignments(const VariantEvaluator& evaluator, const Contender& contender,
                                const AuditFindings& findings) {
-  const std::vector<BoundArgument> arguments = evaluator.arguments(contender, evaluator.group().workloads[0]);
+  const std::vector<BoundArgument> arguments =
+      evaluator.arguments(contender, evaluator.group().workloads[0]);
   const std::vector<std::size_t> bytes = tightest_layout(evaluator, contender, findings).alignments;
   NamedValues assumed;
   for (std::size_t i = 0; i < bytes.size(); ++i) {
@@ -188,12 +197,12 @@ NamedValues assumed_alignments(const VariantEvaluator& evaluator, const Contende
   return assumed;
 }
 
-void audit(const VariantEvaluator& evaluator, Lane& lane, std::span<const Contender* const> contenders,
-           AuditFindings& findings) {
+void audit(const VariantEvaluator& evaluator, Lane& lane,
+           std::span<const Contender* const> contenders, AuditFindings& findings) {
   const ProfilerRange range("audit");
   lane.restart();
   for (const Workload& workload : evaluator.group().workloads)
     Audit(evaluator, lane, contenders, workload, findings).run();
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

@@ -6,7 +6,7 @@
 
 #include "tuner/evaluate/variant_evaluator.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 
 // What the audit leaves for the checks at other sizes.
 struct AuditFindings {
@@ -26,7 +26,7 @@ NamedValues assumed_alignments(const VariantEvaluator& evaluator, const Contende
 
 // The first contender runs before any other code does. If the incumbent is among them, its needs
 // are added to `findings`. Throws Disqualified for the first that fails.
-void audit(const VariantEvaluator& evaluator, Lane& lane, std::span<const Contender* const> contenders,
-           AuditFindings& findings);
+void audit(const VariantEvaluator& evaluator, Lane& lane,
+           std::span<const Contender* const> contenders, AuditFindings& findings);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

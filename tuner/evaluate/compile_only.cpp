@@ -9,14 +9,15 @@
 #include "tuner/support/errors.h"
 #include "tuner/support/interrupt.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 namespace {
 
 DeviceInfo device_to_compile_for(const Spec& spec, const CompileOptions& options,
                                  const Listener& listener) {
-  if (spec.backend == BackendKind::opencl && options.architecture)
-    throw InputError("--arch is for CUDA; OpenCL is compiled by the driver of the first device");
-  if (spec.backend != BackendKind::cuda) return devices_for(spec)[0];
+  if (backend_of(spec).compiles_on_device && options.architecture)
+    throw InputError("--arch is for CUDA; " + spec.backend->title +
+                     " is compiled by the driver of the first device");
+  if (!backend_of(spec).cross_compiles) return devices_for(spec)[0];
   if (!options.architecture) {
     try {
       return devices_for(spec)[0];
@@ -82,8 +83,9 @@ NamedValues attributes_if_present(const Spec& spec, const Listener& listener) {
   }
 }
 
-CompileSummary compile_variants(Spec spec, const CompileOptions& options,
-                                const Listener& listener) {
+CompileSummary compile_variants(Spec spec, const CompileOptions& options, const Context& context) {
+  const InterruptScope interruptible(context.stop);
+  const Listener& listener = context.listener;
   DeviceInfo device = device_to_compile_for(spec, options, listener);
   check_spec(spec, device.attributes, listener);
   const Target target(std::move(spec), std::move(device));
@@ -112,7 +114,7 @@ CompileSummary compile_variants(Spec spec, const CompileOptions& options,
     }
   }
 
-  CompilePool pool(CompileCache::default_folder(), options.jobs);
+  CompilePool pool(context.compile_cache(), options.jobs);
   const double started = now_seconds();
   const std::vector<PendingBuild> builds = pool.submit(toolchain, entries);
   for (std::size_t i = 0; i < builds.size(); ++i) {
@@ -132,4 +134,4 @@ CompileSummary compile_variants(Spec spec, const CompileOptions& options,
   return summary;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

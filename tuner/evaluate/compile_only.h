@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "tuner/evaluate/peer.h"
-#include "tuner/support/progress.h"
 #include "tuner/spec/spec.h"
+#include "tuner/support/progress.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 
 struct CompileOptions {
   std::optional<std::string> architecture;  // nothing: that of the first device
@@ -33,10 +33,10 @@ struct CompileSummary {
 
 // Builds the default and a random sample of the space as production would, for each combination of
 // the axes that are compiled in.
-CompileSummary compile_variants(Spec spec, const CompileOptions& options, const Listener& listener);
+CompileSummary compile_variants(Spec spec, const CompileOptions& options, const Context& context);
 
 // The attributes of the first device, or none with a warning if there is no device and the spec
 // reads one.
 NamedValues attributes_if_present(const Spec& spec, const Listener& listener);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

@@ -8,7 +8,7 @@
 #include "tuner/evaluate/scored_conditions.h"
 #include "tuner/space/space.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 namespace {
 
 bool default_varies(const Spec& spec, const Parameter& parameter) {
@@ -112,7 +112,7 @@ std::vector<CachedExpression> launch_expressions(const Spec& spec) {
 
 KernelDefinition define_kernel(const Spec& spec, const NamedValues& device) {
   KernelDefinition definition{.name = spec.name,
-                              .backend = std::string(name_of(spec.backend)),
+                              .backend = spec.backend->name,
                               .has_baseline = spec.baseline.has_value(),
                               .defaults = default_expressions(spec, device)};
   for (const Parameter& parameter : spec.parameters)
@@ -132,4 +132,4 @@ KernelDefinition define_kernel(const Spec& spec, const NamedValues& device) {
   return definition;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

@@ -9,7 +9,7 @@
 #include "tuner/support/errors.h"
 #include "tuner/support/hash.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 
 bool HostFunctions::vary_with_parameters(const Spec& spec) {
   const auto is_tuned = [&](const Expression& value) {
@@ -101,4 +101,4 @@ void HostFunctions::add_calls(Case& test, const Bindings& bindings, int draw) co
                       (spec_.reference && spec_.reference->lists_arguments);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

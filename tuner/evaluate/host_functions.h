@@ -7,7 +7,7 @@
 #include "tuner/compile/compile_pool.h"
 #include "tuner/worker/protocol.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 
 // The builds of a spec's reference, setup and verifier, for one group of workloads. What
 // waits for one throws InputError if it does not compile.
@@ -44,4 +44,4 @@ class HostFunctions {
   PendingBuild reference_, setup_, verifier_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

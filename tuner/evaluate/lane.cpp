@@ -2,7 +2,7 @@
 
 #include "tuner/compile/turns.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 
 template <class Work>
 auto Lane::occupy(const PackedCase& packed, Work work) {
@@ -38,4 +38,4 @@ void Lane::turn_to(const void* task) {
   for (const std::string& workload : std::set(workloads_)) release(workload);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

@@ -8,7 +8,7 @@
 #include "tuner/compile/compile_pool.h"
 #include "tuner/worker/worker.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 
 // One card at work on one spec. While it runs something, other lanes take their turns; and where
 // the card is a processor, no compiler runs on its machine.
@@ -51,4 +51,4 @@ class Lane {
   std::set<std::string> workloads_;  // that have buffers
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 namespace {
 
 using tunings::detail::kUnknown;
@@ -72,4 +72,4 @@ std::optional<NamedValues> LookUpRules::default_at(const NamedValues& workload,
   return parameters;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

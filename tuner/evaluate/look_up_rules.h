@@ -2,7 +2,7 @@
 
 #include "tuner/cache/formulas.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 
 // What a look-up would let run, whatever the entries. It evaluates the look-up's own
 // formulas, so that the tuner checks what production would use.
@@ -29,4 +29,4 @@ class LookUpRules {
   Formulas defaults_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

@@ -2,7 +2,7 @@
 
 #include <sys/utsname.h>
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 namespace {
 
 class OwnPeer : public Peer {
@@ -17,7 +17,7 @@ class OwnPeer : public Peer {
     return compile_batch(toolchain, entries, cache, stop);
   }
 
-  std::unique_ptr<Worker> worker(BackendKind backend, const std::string& uuid) override {
+  std::unique_ptr<Worker> worker(const Backend& backend, const std::string& uuid) override {
     return start_worker(backend, uuid);
   }
 
@@ -35,4 +35,4 @@ HostInfo own_host_info() {
 
 std::unique_ptr<Peer> own_peer() { return std::make_unique<OwnPeer>(); }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

@@ -8,7 +8,7 @@
 #include "tuner/evaluate/target.h"
 #include "tuner/worker/worker.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 
 struct HostInfo {
   std::string machine;
@@ -36,7 +36,7 @@ class Peer {
                               std::span<const EntryPoint> entries, CompileCache& cache,
                               const std::stop_token& stop) = 0;
 
-  virtual std::unique_ptr<Worker> worker(BackendKind backend, const std::string& uuid) = 0;
+  virtual std::unique_ptr<Worker> worker(const Backend& backend, const std::string& uuid) = 0;
 };
 
 // By rank.
@@ -44,4 +44,4 @@ using Peers = std::vector<std::unique_ptr<Peer>>;
 
 std::unique_ptr<Peer> own_peer();
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

@@ -10,7 +10,7 @@
 #include "tuner/support/clock.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 namespace {
 
 Reply run_or_disqualify(const VariantEvaluator& evaluator, Lane& lane, Request::Action action,
@@ -21,7 +21,8 @@ Reply run_or_disqualify(const VariantEvaluator& evaluator, Lane& lane, Request::
 }
 
 // Adds a time to each contender's list: the geometric mean over the group's workloads.
-void run_round(const VariantEvaluator& evaluator, Lane& lane, std::span<const Contender* const> contenders,
+void run_round(const VariantEvaluator& evaluator, Lane& lane,
+               std::span<const Contender* const> contenders,
                std::vector<std::vector<double>>& seconds) {
   const std::uint64_t round = seconds[0].size();
   std::vector<std::size_t> order(contenders.size());
@@ -31,17 +32,18 @@ void run_round(const VariantEvaluator& evaluator, Lane& lane, std::span<const Co
   std::vector<std::vector<double>> by_workload(contenders.size());
   for (const Workload& workload : evaluator.group().workloads) {
     for (const std::size_t i : order) {
-      by_workload[i].push_back(
-          run_or_disqualify(evaluator, lane, Request::Action::checked_sample, *contenders[i], workload)
-              .seconds *
-          evaluator.time_weight(*contenders[i], workload));
+      by_workload[i].push_back(run_or_disqualify(evaluator, lane, Request::Action::checked_sample,
+                                                 *contenders[i], workload)
+                                   .seconds *
+                               evaluator.time_weight(*contenders[i], workload));
     }
   }
   for (const std::size_t i : order) seconds[i].push_back(geometric_mean(by_workload[i]));
 }
 
 // The clock's error is scaled with the times, and the larger of the two sides' counts.
-Margin margin_between(const VariantEvaluator& evaluator, std::span<const Contender* const> contenders) {
+Margin margin_between(const VariantEvaluator& evaluator,
+                      std::span<const Contender* const> contenders) {
   double largest = 0;
   for (const Contender* contender : contenders) {
     std::vector<double> weights;
@@ -56,8 +58,8 @@ Margin margin_between(const VariantEvaluator& evaluator, std::span<const Contend
 
 }  // namespace
 
-void require_ok(const VariantEvaluator& evaluator, const Contender& contender, const Workload& workload,
-                Reply reply) {
+void require_ok(const VariantEvaluator& evaluator, const Contender& contender,
+                const Workload& workload, Reply reply) {
   if (reply.status == Status::ok) return;
   const Target& target = evaluator.target();
   const std::string where = target.describe(target.spec.name_workload(workload));
@@ -73,7 +75,8 @@ void require_ok(const VariantEvaluator& evaluator, const Contender& contender, c
   throw Disqualified(faulty, workload, std::move(reply));
 }
 
-void require_right_results(const VariantEvaluator& evaluator, Lane& lane, const Contender& contender) {
+void require_right_results(const VariantEvaluator& evaluator, Lane& lane,
+                           const Contender& contender) {
   for (const Workload& workload : evaluator.group().workloads) {
     run_or_disqualify(evaluator, lane, Request::Action::check, contender, workload);
   }
@@ -109,4 +112,4 @@ Duel run_duel(const VariantEvaluator& evaluator, Lane& lane, const Contender& ch
   return {verdict == Verdict::beaten, median(seconds[0]), median(seconds[1])};
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

@@ -7,7 +7,7 @@
 
 #include "tuner/evaluate/variant_evaluator.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 
 // Thrown for a contender that goes wrong.
 struct Disqualified : std::exception {
@@ -22,11 +22,12 @@ struct Disqualified : std::exception {
 
 // Throws unless the reply is ok: Disqualified for whoever is at fault, EnvironmentError for the
 // machine, and InputError for the reference.
-void require_ok(const VariantEvaluator& evaluator, const Contender& contender, const Workload& workload,
-                Reply reply);
+void require_ok(const VariantEvaluator& evaluator, const Contender& contender,
+                const Workload& workload, Reply reply);
 
 // Checks the outputs on every workload of the group.
-void require_right_results(const VariantEvaluator& evaluator, Lane& lane, const Contender& contender);
+void require_right_results(const VariantEvaluator& evaluator, Lane& lane,
+                           const Contender& contender);
 
 // The median seconds of each over a few rounds.
 std::vector<double> run_heats(const VariantEvaluator& evaluator, Lane& lane,
@@ -42,4 +43,4 @@ struct Duel {
 Duel run_duel(const VariantEvaluator& evaluator, Lane& lane, const Contender& challenger,
               const Contender& defender);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

@@ -7,7 +7,7 @@
 
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 namespace {
 
 class Responsiveness {
@@ -121,4 +121,4 @@ bool needs_outliers(const VariantEvaluator& evaluator, Lane& lane, const Contend
   return Responsiveness(evaluator, lane, right).needs_outliers();
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <limits>
 
-#include "tuner/expression/suggest.h"
 #include "tuner/evaluate/peer.h"
 #include "tuner/evaluate/variant_evaluator.h"
+#include "tuner/expression/suggest.h"
 #include "tuner/spec/scope.h"
 #include "tuner/spec/select.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 namespace {
 
 // Leaves the oracle out, so that a profile holds the variant's launch alone.
@@ -79,7 +79,9 @@ Assignments sort_out(const Spec& spec, const std::vector<std::string>& assignmen
 
 }  // namespace
 
-AloneResult run_alone(Spec spec, const AloneOptions& options, const Listener& listener) {
+AloneResult run_alone(Spec spec, const AloneOptions& options, const Context& context) {
+  const InterruptScope interruptible(context.stop);
+  const Listener& listener = context.listener;
   const Assignments assigned = sort_out(spec, options.assignments);
   choose_workloads(std::span(&spec, 1), assigned.of_axes);
   spec.workloads.resize(1);
@@ -105,18 +107,20 @@ AloneResult run_alone(Spec spec, const AloneOptions& options, const Listener& li
                                  to_text(result.configuration), constraint->text()));
   }
 
-  CompilePool pool(CompileCache::default_folder(), usable_cores());
-  VariantEvaluator evaluator(target, group, space.configuration(*point), target.toolchains.shipping(), pool);
+  CompilePool pool(context.compile_cache(), usable_cores());
+  VariantEvaluator evaluator(target, group, space.configuration(*point),
+                             target.toolchains.shipping(), pool);
   const Contender contender = evaluator.submit({configuration})[0];
-  std::unique_ptr<Worker> worker = worker_in_own_process(spec.backend, target.device.uuid);
+  std::unique_ptr<Worker> worker = worker_in_own_process(target.backend(), target.device.uuid);
   if (options.once) worker = std::make_unique<SingleLaunch>(std::move(worker));
   Lane lane(std::move(worker), pool, {}, target.device.is_cpu, 0);
-  result.runs = options.once ? TrialRuns{evaluator.run(lane, Request::Action::check, contender, workload)}
-                             : evaluator.run_trial(lane, contender, workload,
-                                             std::numeric_limits<double>::infinity());
+  result.runs =
+      options.once
+          ? TrialRuns{evaluator.run(lane, Request::Action::check, contender, workload)}
+          : evaluator.run_trial(lane, contender, workload, std::numeric_limits<double>::infinity());
   if (Reply& reply = result.runs.reply; reply.oracle_failed && !evaluator.is_incumbent(contender))
     reply.message = (spec.reference ? "the reference: " : "the default: ") + reply.message;
   return result;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

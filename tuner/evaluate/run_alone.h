@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "tuner/support/progress.h"
+#include "tuner/compile/context.h"
 #include "tuner/spec/spec.h"
 #include "tuner/worker/worker.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 
 struct AloneOptions {
   std::vector<std::string> assignments;  // NAME=VALUE, of parameters and axes
@@ -26,6 +26,6 @@ struct AloneResult {
 };
 
 // What is not assigned comes from the first workload that fits, and from the default.
-AloneResult run_alone(Spec spec, const AloneOptions& options, const Listener& listener);
+AloneResult run_alone(Spec spec, const AloneOptions& options, const Context& context);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

@@ -4,7 +4,7 @@
 
 #include <set>
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 namespace {
 
 std::string literal_text(const Value& value) { return "(" + Expression(value).text() + ")"; }
@@ -55,4 +55,4 @@ std::vector<std::string> for_each_scored_value(const Spec& spec, const Expressio
   return {texts.begin(), texts.end()};
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

@@ -3,7 +3,7 @@
 
 #include "tuner/spec/spec.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 
 bool reads_scored_axis(const Spec& spec, const Expression& expression);
 
@@ -12,4 +12,4 @@ bool reads_scored_axis(const Spec& spec, const Expression& expression);
 std::vector<std::string> for_each_scored_value(const Spec& spec, const Expression& condition,
                                                const std::vector<Workload>& workloads);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 namespace {
 
 bool is_nearest(const CachedAxis& axis) { return axis.match == "nearest"; }
@@ -80,4 +80,4 @@ std::string to_text(const Span& span) {
   return parts.empty() ? "every size" : fmt::format("{}", fmt::join(parts, " "));
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

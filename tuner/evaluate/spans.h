@@ -4,7 +4,7 @@
 
 #include "tuner/cache/tuning_cache.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 
 Interval interval_of(const Span& span, const std::string& axis);
 
@@ -29,4 +29,4 @@ double next_value(const CachedAxis& axis, double value, double direction);
 // "n=0..4099 k=8"
 std::string to_text(const Span& span);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

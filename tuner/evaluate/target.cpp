@@ -6,7 +6,7 @@
 #include "tuner/support/errors.h"
 #include "tuner/support/hash.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 namespace {
 
 void check_requirements(const Spec& spec, const NamedValues& device, const Listener& listener) {
@@ -85,4 +85,4 @@ const Toolchain& search_toolchain(const Target& target, const Bindings& defaults
   return shipping;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

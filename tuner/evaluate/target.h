@@ -3,12 +3,12 @@
 #include <map>
 #include <string>
 
-#include "tuner/device/backend.h"
 #include "tuner/compile/compile_pool.h"
-#include "tuner/support/progress.h"
+#include "tuner/compile/context.h"
 #include "tuner/space/space.h"
+#include "tuner/support/progress.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 
 // "scale_add T=f16 n=65536"
 std::string describe_workload(const std::string& kernel, const NamedValues& workload);
@@ -20,7 +20,7 @@ struct Target {
   Target(const Target&) = delete;
   Target& operator=(const Target&) = delete;
 
-  const Backend& backend() const { return backend_for(spec.backend); }
+  const Backend& backend() const { return backend_of(spec); }
   Bindings bind(const Configuration& configuration, const Workload& workload) const {
     return spec.bind(configuration, workload, device.attributes);
   }
@@ -46,4 +46,4 @@ void check_spec(const Spec& spec, const NamedValues& device, const Listener& lis
 const Toolchain& search_toolchain(const Target& target, const Bindings& defaults, CompilePool& pool,
                                   const Listener& listener);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

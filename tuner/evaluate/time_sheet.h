@@ -6,7 +6,7 @@
 
 #include "tuner/support/clock.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 
 // What a lane does, or waits for. An idle one waits for other lanes.
 enum class Activity { compiling, verifying, timing, confirming, searching, storing, idle, other };
@@ -57,4 +57,4 @@ class TimeSheet {
   double since_ = now_seconds();
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

@@ -4,7 +4,7 @@
 #include "tuner/support/hash.h"
 #include "tuner/support/json.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 namespace {
 
 template <class T>
@@ -66,9 +66,9 @@ Json::Value to_json(const TrialIdentity& identity) {
   Json::Value json;
   json["identity"] = kTrialIdentityVersion;
   json["kernel"] = identity.kernel;
-  json["workload"] = to_json(identity.workload);
+  json["workload"] = store::to_json(identity.workload);
   json["configuration"] = or_null(identity.configuration);
-  json["device"] = to_json(identity.device);
+  json["device"] = store::to_json(identity.device);
   json["build"] = identity.build;
   json["call"] = settings_of(identity.call);
   put_unless(json, "oracle_build", identity.oracle_build);
@@ -87,4 +87,4 @@ std::string key_of(const TrialIdentity& identity) {
   return digest(compact_json(to_json(identity)));
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

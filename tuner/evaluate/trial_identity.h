@@ -7,11 +7,11 @@
 #include <optional>
 #include <string>
 
-#include "tuner/device/call.h"
 #include "tuner/cache/device_model.h"
+#include "tuner/device/call.h"
 #include "tuner/expression/value.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 
 // Raise it when a check changes so that old trials no longer count.
 inline constexpr int kTrialIdentityVersion = 1;
@@ -41,4 +41,4 @@ Json::Value settings_of(const Call& call);
 
 std::string key_of(const TrialIdentity& identity);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

@@ -6,7 +6,7 @@
 #include "tuner/evaluate/time_sheet.h"
 #include "tuner/support/shell.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 
 std::int64_t TrialLog::begin_run(const Run& run, Command alone) {
   return alone_.emplace(database_.add_run(run), std::move(alone)).first->first;
@@ -77,4 +77,4 @@ StatusCounts TrialLog::counts() const {
   return counts;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "tuner/support/progress.h"
 #include "tuner/store/database.h"
 #include "tuner/support/process.h"
+#include "tuner/support/progress.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 
 using StatusCounts = std::array<std::size_t, kStatusNames.size()>;
 
@@ -60,4 +60,4 @@ class TrialLog {
   std::set<std::pair<Command, std::string>> warned_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <limits>
 
-#include "tuner/judge/statistics.h"
 #include "tuner/evaluate/time_sheet.h"
+#include "tuner/judge/statistics.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 
 TrialRunner::TrialRunner(const VariantEvaluator& evaluator, TrialLog& log)
     : evaluator_(evaluator),
@@ -50,16 +50,16 @@ void TrialRunner::add_trial(Lane& lane, Measured& measured) {
     throw InputError(fmt::format("{}: the source does not compile, whatever the configuration:\n{}",
                                  spec.file.string(), build.message));
   }
-  Trial& trial =
-      measured.trials.emplace_back(Trial{.key = evaluator_.trial_key(contender, workloads_[workload]),
-                                         .context = evaluator_.context(workloads_[workload]),
-                                         .kernel = spec.name,
-                                         .workload = spec.name_workload(workloads_[workload]),
-                                         .configuration = evaluator_.parameters_of(contender),
-                                         .cold_cache = spec.cold_cache,
-                                         .run_limit_seconds = spec.timeouts.run_seconds,
-                                         .code_hash = await(contender.build).compiled.code_hash,
-                                         .version = evaluator_.version(contender)});
+  Trial& trial = measured.trials.emplace_back(
+      Trial{.key = evaluator_.trial_key(contender, workloads_[workload]),
+            .context = evaluator_.context(workloads_[workload]),
+            .kernel = spec.name,
+            .workload = spec.name_workload(workloads_[workload]),
+            .configuration = evaluator_.parameters_of(contender),
+            .cold_cache = spec.cold_cache,
+            .run_limit_seconds = spec.timeouts.run_seconds,
+            .code_hash = await(contender.build).compiled.code_hash,
+            .version = evaluator_.version(contender)});
   if (auto stored = log_.reuse(trial.key, trial.run_limit_seconds, audit_rules_)) {
     trial = std::move(*stored);
     return;
@@ -84,7 +84,8 @@ void TrialRunner::add_trial(Lane& lane, Measured& measured) {
   trial.message = outcome.message;
   trial.throttled = trial.conditions.throttled();
   if (trial.status == Status::ok)
-    trial.time_ms = median(trial.samples_ms) * evaluator_.time_weight(contender, workloads_[workload]);
+    trial.time_ms =
+        median(trial.samples_ms) * evaluator_.time_weight(contender, workloads_[workload]);
   measured.machine_failed = outcome.machine_failed;
   outcome.machine_failed ? log_.skip(trial) : log_.add(lane.run(), trial);
 }
@@ -98,7 +99,7 @@ Reply TrialRunner::verify_and_time(Lane& lane, const Contender& contender, std::
   const bool has_twin = twin != timed_.end();
   const TrialRuns runs =
       evaluator_.run_trial(lane, contender, workloads_[workload],
-                     has_twin ? std::nullopt : std::optional(fastest_[workload]));
+                           has_twin ? std::nullopt : std::optional(fastest_[workload]));
   TimeSheet::of_this_thread().rebook(runs.sampling_seconds, Activity::timing);
   for (const double seconds : runs.seconds) trial.samples_ms.push_back(seconds * 1e3);
   trial.conditions = runs.conditions;
@@ -110,4 +111,4 @@ Reply TrialRunner::verify_and_time(Lane& lane, const Contender& contender, std::
   return {.message = "timed as " + twin->second.who + ", which has the same machine code"};
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

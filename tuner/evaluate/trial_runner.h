@@ -4,10 +4,10 @@
 #include <optional>
 #include <vector>
 
-#include "tuner/evaluate/variant_evaluator.h"
 #include "tuner/evaluate/trial_log.h"
+#include "tuner/evaluate/variant_evaluator.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 
 struct Measured {
   Contender contender;
@@ -46,4 +46,4 @@ class TrialRunner {
   bool has_run_anything_ = false;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

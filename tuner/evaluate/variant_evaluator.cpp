@@ -4,15 +4,15 @@
 
 #include <algorithm>
 
-#include "tuner/device/bind.h"
 #include "tuner/compile/fingerprint.h"
+#include "tuner/device/bind.h"
 #include "tuner/evaluate/trial_identity.h"
 #include "tuner/store/records.h"
 #include "tuner/support/codec.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/hash.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 namespace {
 
 // What a variant wrote may well be why a verifier crashes, so that too costs only the trial.
@@ -28,7 +28,8 @@ Reply then_verify(Lane& lane, const PackedCase& packed, Reply checked) {
 }  // namespace
 
 VariantEvaluator::VariantEvaluator(const Target& target, const WorkloadGroup& group,
-                 Configuration default_configuration, const Toolchain& toolchain, CompilePool& pool)
+                                   Configuration default_configuration, const Toolchain& toolchain,
+                                   CompilePool& pool)
     : target_(target),
       group_(group),
       toolchain_(toolchain),
@@ -45,14 +46,15 @@ VariantEvaluator::VariantEvaluator(const Target& target, const WorkloadGroup& gr
       spec_digest_(fingerprint_with_reference(target.spec)) {}
 
 std::vector<Contender> VariantEvaluator::submit(const std::vector<Configuration>& configurations,
-                                       std::optional<std::size_t> fewest_per_file) {
+                                                std::optional<std::size_t> fewest_per_file) {
   const Spec& spec = target_.spec;
   const auto bind = [&](const Configuration& configuration) {
     return target_.bind(configuration, group_.workloads[0]);
   };
   std::vector<EntryPoint> entries;
   std::vector<PendingBuild*> destinations;
-  const auto request = [&](const Toolchain& toolchain, EntryPoint entry, PendingBuild& destination) {
+  const auto request = [&](const Toolchain& toolchain, EntryPoint entry,
+                           PendingBuild& destination) {
     if (&toolchain != &toolchain_) {
       destination = pool_.submit(toolchain, {entry})[0];
       return;
@@ -118,7 +120,7 @@ std::optional<NamedValues> VariantEvaluator::parameters_of(const Contender& cont
 }
 
 std::vector<BoundArgument> VariantEvaluator::arguments(const Contender& contender,
-                                              const Workload& workload) const {
+                                                       const Workload& workload) const {
   return bind_arguments(target_.spec, target_.bind(contender.configuration, workload));
 }
 
@@ -131,7 +133,7 @@ Call VariantEvaluator::make_call(const Contender& contender, const Workload& wor
 }
 
 Case VariantEvaluator::make_case(const Contender& contender, const Workload& workload,
-                        Variation variation) const {
+                                 Variation variation) const {
   const Spec& spec = target_.spec;
   Case test{.workload = target_.describe(spec.name_workload(workload)),
             .call = make_call(contender, workload),
@@ -170,7 +172,7 @@ Case VariantEvaluator::make_case(const Contender& contender, const Workload& wor
 }
 
 std::shared_ptr<const PackedCase> VariantEvaluator::case_for(const Contender& contender,
-                                                    const Workload& workload) const {
+                                                             const Workload& workload) const {
   constexpr std::size_t kRemembered = 64;
   const CaseKey key{await(contender.build).fingerprint, contender.is_baseline, contender.rival,
                     contender.configuration, workload};
@@ -179,7 +181,8 @@ std::shared_ptr<const PackedCase> VariantEvaluator::case_for(const Contender& co
   return cases_[key] = std::make_shared<PackedCase>(make_case(contender, workload, {}));
 }
 
-std::string VariantEvaluator::trial_key(const Contender& contender, const Workload& workload) const {
+std::string VariantEvaluator::trial_key(const Contender& contender,
+                                        const Workload& workload) const {
   const std::shared_ptr<const PackedCase> packed = case_for(contender, workload);
   const Case& test = packed->test;
   const auto call_of = [](const std::optional<Setup>& setup) {
@@ -246,11 +249,11 @@ bool VariantEvaluator::is_built(const Contender& contender) const {
 }
 
 std::optional<std::string> VariantEvaluator::work_key(const Contender& contender,
-                                             const Workload& workload) const {
-  // A CUDA function's hash covers its kernels, but not how it launches them.
+                                                      const Workload& workload) const {
+  // Where a function launches kernels, its hash covers those, but not how it launches them.
   const Spec& spec = target_.spec;
   const Compiled& compiled = await(contender.build).compiled;
-  if ((spec.backend == BackendKind::cuda && !spec.launch) || compiled.code_hash.empty()) return {};
+  if ((spec.backend->launches_kernels && !spec.launch) || compiled.code_hash.empty()) return {};
   const std::shared_ptr<const PackedCase> packed = case_for(contender, workload);
   return Hasher()
       .add(compiled.code_hash)
@@ -273,7 +276,7 @@ bool VariantEvaluator::run_same_code(const Contender& left, const Contender& rig
 }
 
 std::optional<Reply> VariantEvaluator::failed_build(const Contender& contender,
-                                           const Contender& oracle) const {
+                                                    const Contender& oracle) const {
   for (const Contender* needed : {&contender, incumbent_is_oracle() ? &oracle : &contender}) {
     const Build& build = await(needed->build);
     if (build.ok()) continue;
@@ -297,7 +300,8 @@ void VariantEvaluator::set_up(Lane& lane, const PackedCase& packed) const {
 }
 
 Reply VariantEvaluator::run(Lane& lane, Request::Action action, const Contender& contender,
-                   const Workload& workload, const std::optional<Variation>& variation) const {
+                            const Workload& workload,
+                            const std::optional<Variation>& variation) const {
   const Contender& oracle =
       variation && variation->oracle != nullptr ? *variation->oracle : incumbent_;
   if (std::optional<Reply> failure = failed_build(contender, oracle)) return *failure;
@@ -309,8 +313,9 @@ Reply VariantEvaluator::run(Lane& lane, Request::Action action, const Contender&
   return then_verify(lane, *packed, lane.ask(action, *packed));
 }
 
-TrialRuns VariantEvaluator::run_trial(Lane& lane, const Contender& contender, const Workload& workload,
-                             std::optional<double> best_seconds) const {
+TrialRuns VariantEvaluator::run_trial(Lane& lane, const Contender& contender,
+                                      const Workload& workload,
+                                      std::optional<double> best_seconds) const {
   if (std::optional<Reply> failure = failed_build(contender, incumbent_)) return {*failure};
   const std::shared_ptr<const PackedCase> packed = case_for(contender, workload);
   set_up(lane, *packed);
@@ -328,4 +333,4 @@ void VariantEvaluator::release(Lane& lane, const Workload& workload) const {
   lane.release(target_.describe(target_.spec.name_workload(workload)));
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

@@ -9,7 +9,7 @@
 #include "tuner/evaluate/lane.h"
 #include "tuner/evaluate/target.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 
 struct Contender {
   Configuration configuration;  // for the baseline, the default's, which gives it its arguments
@@ -33,8 +33,9 @@ struct Variation {
 // what has to be beaten: the baseline, or else the default.
 class VariantEvaluator {
  public:
-  VariantEvaluator(const Target& target, const WorkloadGroup& group, Configuration default_configuration,
-          const Toolchain& toolchain, CompilePool& pool);
+  VariantEvaluator(const Target& target, const WorkloadGroup& group,
+                   Configuration default_configuration, const Toolchain& toolchain,
+                   CompilePool& pool);
 
   // The first call also submits the incumbent and the host functions, to share the first batch.
   std::vector<Contender> submit(const std::vector<Configuration>& configurations,
@@ -115,4 +116,4 @@ class VariantEvaluator {
   mutable std::map<CaseKey, std::shared_ptr<const PackedCase>> cases_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

@@ -6,7 +6,7 @@
 #include "tuner/device/bind.h"
 #include "tuner/device/entry_point.h"
 
-namespace tunewright {
+namespace tunewright::inline evaluate {
 
 std::vector<Configuration> draw_configurations(const Space& space, std::uint64_t seed) {
   constexpr std::size_t kEvaluated = 1000, kShuffled = 16;
@@ -42,4 +42,4 @@ void evaluate_widely(const Spec& spec, const NamedValues& device, std::uint64_t 
   }
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline evaluate

@@ -51,19 +51,19 @@ class NameResolver {
 bool contains(const Node& list, const Value& wanted, Values bindings) {
   bool found = false;
   for (const Node& item : list.operands) {
-    found |= compare(Operator::equal, wanted, evaluate(item, bindings));
+    found |= compare(Operator::equal, wanted, evaluate_node(item, bindings));
   }
   return found;
 }
 
 bool chain_holds(const Node& chain, Values bindings) {
-  Value left = evaluate(chain.operands[0], bindings);
+  Value left = evaluate_node(chain.operands[0], bindings);
   for (std::size_t i = 0; i < chain.operators.size(); ++i) {
     const Node& operand = chain.operands[i + 1];
     if (operand.kind == Kind::list) {
       return contains(operand, left, bindings) == (chain.operators[i] == Operator::in);
     }
-    Value right = evaluate(operand, bindings);
+    Value right = evaluate_node(operand, bindings);
     if (!compare(chain.operators[i], left, right)) return false;
     left = std::move(right);
   }
@@ -73,7 +73,7 @@ bool chain_holds(const Node& chain, Values bindings) {
 Value call(const Node& node, Values bindings) {
   std::vector<Value> arguments;
   arguments.reserve(node.operands.size());
-  for (const Node& operand : node.operands) arguments.push_back(evaluate(operand, bindings));
+  for (const Node& operand : node.operands) arguments.push_back(evaluate_node(operand, bindings));
   return find_function(node.name)->call(arguments);
 }
 
@@ -87,7 +87,7 @@ std::string describe(const std::string& origin, const std::string& text, const s
 template <class Convert>
 auto evaluate_as(const Expression& expression, Values bindings, Convert convert) {
   try {
-    return convert(evaluate(expression.root(), bindings));
+    return convert(evaluate_node(expression.root(), bindings));
   } catch (const ExpressionError& error) {
     expression.fail(error.what(), bindings);
   }
@@ -95,8 +95,8 @@ auto evaluate_as(const Expression& expression, Values bindings, Convert convert)
 
 }  // namespace
 
-Value evaluate(const Node& node, Values bindings) {
-  const auto operand = [&](std::size_t i) { return evaluate(node.operands[i], bindings); };
+Value evaluate_node(const Node& node, Values bindings) {
+  const auto operand = [&](std::size_t i) { return evaluate_node(node.operands[i], bindings); };
   switch (node.kind) {
     case Kind::variable: return bindings[node.slot];
     case Kind::unary: return apply_unary(node.operators[0], operand(0));

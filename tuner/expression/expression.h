@@ -57,6 +57,6 @@ class Expression {
   std::shared_ptr<const Parts> parts_;
 };
 
-Value evaluate(const Node& node, std::span<const Value> bindings);
+Value evaluate_node(const Node& node, std::span<const Value> bindings);
 
 }  // namespace tunewright

@@ -7,7 +7,7 @@
 #include "tuner/store/database.h"
 #include "tuner/support/csv.h"
 
-namespace tunewright {
+namespace tunewright::inline interchange {
 namespace {
 
 void add_values(std::vector<std::string>& row, const std::set<std::string>& columns,
@@ -58,4 +58,4 @@ std::string trials_as_csv(const std::vector<std::filesystem::path>& databases) {
   return csv;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline interchange

@@ -10,7 +10,7 @@
 #include "tuner/support/lower_case.h"
 #include "tuner/support/number_text.h"
 
-namespace tunewright {
+namespace tunewright::inline interchange {
 namespace {
 
 // A size as people type it in a table: 2^20 or 2**20.
@@ -206,4 +206,4 @@ void read_csv_sweeps(const CsvFile& csv, SweepBuilder& builder) {
   for (const CsvFile::Row& line : csv.rows()) reader.read(line);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline interchange

@@ -7,7 +7,7 @@
 #include "tuner/support/hash.h"
 #include "tuner/support/json.h"
 
-namespace tunewright {
+namespace tunewright::inline interchange {
 namespace {
 
 CachedAxis imported_axis(const std::string& name, const Value& value) {
@@ -72,4 +72,4 @@ NamedValues parse_workload(const std::vector<std::string>& choices) {
   return workload;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline interchange

@@ -1,10 +1,10 @@
 #include <cmath>
 
-#include "tuner/support/json_file.h"
 #include "tuner/interchange/sweep_builder.h"
 #include "tuner/support/errors.h"
+#include "tuner/support/json_file.h"
 
-namespace tunewright {
+namespace tunewright::inline interchange {
 namespace {
 
 // 4096.0 and 4096 are one workload.
@@ -55,4 +55,4 @@ void read_kernel_tuner_cache(const JsonFile& json, SweepBuilder& builder) {
   }));
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline interchange

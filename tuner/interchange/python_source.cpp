@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "tuner/interchange/token_spans.h"
 #include "tuner/expression/expression.h"
+#include "tuner/interchange/token_spans.h"
 
-namespace tunewright {
+namespace tunewright::inline interchange {
 namespace {
 
 using List = std::vector<Value>;
@@ -213,4 +213,4 @@ std::string translate_python(const std::string& text, const PythonNames& names) 
   return reader.translate(reader.all());
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline interchange

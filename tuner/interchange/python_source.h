@@ -8,7 +8,7 @@
 
 #include "tuner/expression/value.h"
 
-namespace tunewright {
+namespace tunewright::inline interchange {
 
 struct PythonNames {
   std::map<std::string, std::vector<Value>> lists;
@@ -23,4 +23,4 @@ std::vector<Value> evaluate_python_list(const std::string& text);
 // the min, max, sum or len of a list worked out.
 std::string translate_python(const std::string& text, const PythonNames& names = {});
 
-}  // namespace tunewright
+}  // namespace tunewright::inline interchange

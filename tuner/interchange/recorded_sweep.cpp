@@ -2,14 +2,14 @@
 
 #include <fmt/core.h>
 
-#include "tuner/support/json_file.h"
 #include "tuner/interchange/sweep_builder.h"
 #include "tuner/store/sqlite.h"
 #include "tuner/support/csv.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
+#include "tuner/support/json_file.h"
 
-namespace tunewright {
+namespace tunewright::inline interchange {
 
 RecordedFile read_recorded_file(const std::filesystem::path& file) {
   if (is_sqlite_file(file)) {
@@ -56,4 +56,4 @@ RecordedSweep only_sweep(std::vector<RecordedSweep> sweeps, const std::filesyste
                   file.string(), sweeps.size()));
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline interchange

@@ -10,7 +10,7 @@
 #include "tuner/judge/conditions.h"
 #include "tuner/judge/status.h"
 
-namespace tunewright {
+namespace tunewright::inline interchange {
 
 struct RecordedSweep {
   struct Row {
@@ -46,4 +46,4 @@ RecordedFile read_recorded_file(const std::filesystem::path& file);
 // The one sweep of `file`, apart from baselines. Throws InputError if it has more or none.
 RecordedSweep only_sweep(std::vector<RecordedSweep> sweeps, const std::filesystem::path& file);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline interchange

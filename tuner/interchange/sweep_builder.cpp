@@ -10,7 +10,7 @@
 #include "tuner/support/lower_case.h"
 #include "tuner/support/number_text.h"
 
-namespace tunewright {
+namespace tunewright::inline interchange {
 namespace {
 
 // Spreadsheets and data frames write 16 as 16.0.
@@ -128,4 +128,4 @@ std::vector<double> recorded_samples(const Json::Value& list, double scale) {
   return samples;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline interchange

@@ -7,11 +7,10 @@
 #include <tuple>
 
 #include "tuner/interchange/recorded_sweep.h"
+#include "tuner/support/csv.h"
+#include "tuner/support/json_file.h"
 
-namespace tunewright {
-
-class CsvFile;
-class JsonFile;
+namespace tunewright::inline interchange {
 
 struct SweepSubject {
   std::string kernel;
@@ -67,4 +66,4 @@ std::vector<double> recorded_samples(const Json::Value& list, double scale = 1);
 inline constexpr std::array<const char*, 3> kProblemSizeAxes{"problem_size_x", "problem_size_y",
                                                              "problem_size_z"};
 
-}  // namespace tunewright
+}  // namespace tunewright::inline interchange

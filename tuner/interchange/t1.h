@@ -6,10 +6,9 @@
 #include <vector>
 
 #include "tuner/spec/spec.h"
+#include "tuner/support/json_file.h"
 
-namespace tunewright {
-
-class JsonFile;
+namespace tunewright::inline interchange {
 
 bool is_t1_file(const std::filesystem::path& file);
 
@@ -30,4 +29,4 @@ struct ConvertedSpec {
 // Paths are made relative to `folder`, where the spec is to lie.
 ConvertedSpec convert_t1(const std::filesystem::path& file, const std::filesystem::path& folder);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline interchange

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <set>
 
-#include "tuner/support/json_file.h"
 #include "tuner/interchange/sweep_builder.h"
 #include "tuner/interchange/t1_draft.h"
 #include "tuner/spec/scope.h"
+#include "tuner/support/json_file.h"
 #include "tuner/support/lower_case.h"
 
-namespace tunewright {
+namespace tunewright::inline interchange {
 namespace {
 
 constexpr std::array<const char*, 3> kDimensions{"X", "Y", "Z"};
@@ -213,4 +213,4 @@ void write_t1_arguments(const Json::Value& kernel, T1Draft& draft) {
   }
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline interchange

@@ -4,15 +4,15 @@
 #include <cmath>
 #include <set>
 
-#include "tuner/support/json_file.h"
 #include "tuner/interchange/sweep_builder.h"
 #include "tuner/interchange/t1_draft.h"
 #include "tuner/space/space.h"
 #include "tuner/spec/scope.h"
 #include "tuner/support/files.h"
+#include "tuner/support/json_file.h"
 #include "tuner/support/lower_case.h"
 
-namespace tunewright {
+namespace tunewright::inline interchange {
 namespace {
 
 class T1Converter {
@@ -59,7 +59,7 @@ class T1Converter {
   void write_code() {
     const std::string language = text_member(kernel_, "Language");
     std::string backend = lower_case(language);
-    if (std::ranges::count(kBackendNames, backend) == 0) {
+    if (backend != "cuda" && backend != "opencl" && backend != "host") {
       backend =
           draft_.gap("port the kernel: there is no back end for the language '" + language + "'");
     }
@@ -156,4 +156,4 @@ ConvertedSpec convert_t1(const fs::path& file, const fs::path& folder) {
   return T1Converter(file, folder).convert();
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline interchange

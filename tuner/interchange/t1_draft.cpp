@@ -2,7 +2,7 @@
 
 #include "tuner/interchange/sweep_builder.h"
 
-namespace tunewright {
+namespace tunewright::inline interchange {
 
 std::string T1Draft::gap(const std::string& task) {
   to_do.push_back(task);
@@ -19,4 +19,4 @@ std::string T1Draft::expression(const Json::Value& source, const std::string& wh
   }
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline interchange

@@ -6,7 +6,7 @@
 #include "tuner/interchange/t1.h"
 #include "tuner/support/yaml_text.h"
 
-namespace tunewright {
+namespace tunewright::inline interchange {
 
 // A spec that is being written from a T1 file.
 struct T1Draft : ConvertedSpec {
@@ -24,4 +24,4 @@ void write_t1_space(const Json::Value& parameters, const Spec& spec, T1Draft& dr
 void write_t1_launch(const Json::Value& kernel, T1Draft& draft);
 void write_t1_arguments(const Json::Value& kernel, T1Draft& draft);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline interchange

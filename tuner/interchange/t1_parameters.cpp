@@ -8,7 +8,7 @@
 #include "tuner/spec/scope.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline interchange {
 namespace {
 
 std::optional<std::string> as_range(const std::vector<Value>& values) {
@@ -83,4 +83,4 @@ void write_t1_space(const Json::Value& parameters, const Spec& spec, T1Draft& dr
   }
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline interchange

@@ -4,17 +4,17 @@
 #include <cmath>
 #include <set>
 
-#include "tuner/support/json_file.h"
+#include "tuner/expression/suggest.h"
 #include "tuner/interchange/python_source.h"
 #include "tuner/interchange/t1.h"
-#include "tuner/expression/suggest.h"
 #include "tuner/spec/scope.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
 #include "tuner/support/json.h"
+#include "tuner/support/json_file.h"
 #include "tuner/support/lower_case.h"
 
-namespace tunewright {
+namespace tunewright::inline interchange {
 namespace {
 
 Value as_declared(const Value& value, const std::string& type) {
@@ -124,4 +124,4 @@ Spec read_t1_space(const std::filesystem::path& file, const JsonFile& json) {
   return spec;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline interchange

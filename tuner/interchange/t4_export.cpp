@@ -6,7 +6,7 @@
 #include "tuner/store/database.h"
 #include "tuner/support/json.h"
 
-namespace tunewright {
+namespace tunewright::inline interchange {
 namespace {
 
 const char* invalidity_of(Status status) {
@@ -74,4 +74,4 @@ std::string trials_as_t4(const std::vector<std::filesystem::path>& databases) {
          Json::writeString(on_one_line, metadata) + ",\n\"results\":[" + results + "\n]}\n";
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline interchange

@@ -2,12 +2,12 @@
 #include <cmath>
 #include <numeric>
 
-#include "tuner/support/json_file.h"
 #include "tuner/interchange/sweep_builder.h"
 #include "tuner/support/errors.h"
+#include "tuner/support/json_file.h"
 #include "tuner/support/lower_case.h"
 
-namespace tunewright {
+namespace tunewright::inline interchange {
 namespace {
 
 const std::map<std::string, double>& time_units() {
@@ -118,4 +118,4 @@ void read_t4_results(const JsonFile& json, SweepBuilder& builder) {
   }
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline interchange

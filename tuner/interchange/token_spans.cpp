@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace tunewright {
+namespace tunewright::inline interchange {
 
 std::vector<Token> tokenize_nested(std::string_view text) {
   constexpr int kDeepestNesting = 100;
@@ -53,4 +53,4 @@ Tokens bracketed(Tokens tokens) {
   return tokens.subspan(1, length);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline interchange

@@ -5,7 +5,7 @@
 
 #include "tuner/expression/lexer.h"
 
-namespace tunewright {
+namespace tunewright::inline interchange {
 
 using Tokens = std::span<const Token>;
 
@@ -22,4 +22,4 @@ std::vector<Tokens> split_outside(Tokens tokens, std::string_view separator);
 // What stands between the bracket at the front and its partner. Throws ExpressionError.
 Tokens bracketed(Tokens tokens);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline interchange

@@ -4,7 +4,7 @@
 #include <optional>
 #include <tuple>
 
-namespace tunewright {
+namespace tunewright::inline judge {
 
 // What a time was measured under, where that can make it too long.
 struct Conditions {
@@ -32,4 +32,4 @@ struct Sample {
   Conditions conditions;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline judge

@@ -8,7 +8,7 @@
 
 #include "tuner/judge/random_bits.h"
 
-namespace tunewright {
+namespace tunewright::inline judge {
 
 struct Encoding {
   int bytes = 1;
@@ -191,4 +191,4 @@ struct Mismatches {
   std::uint64_t first = ~std::uint64_t{0};
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline judge

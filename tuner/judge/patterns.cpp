@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace tunewright {
+namespace tunewright::inline judge {
 namespace {
 
 using Kind = Pattern::Kind;
@@ -127,4 +127,4 @@ std::string element_text(std::uint64_t bits, ScalarType type) {
                             : std::to_string(bits);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline judge

@@ -8,7 +8,7 @@
 #include "tuner/expression/value.h"
 #include "tuner/judge/element.h"
 
-namespace tunewright {
+namespace tunewright::inline judge {
 
 Encoding encoding_of(ScalarType type);
 
@@ -35,4 +35,4 @@ Tolerance default_tolerance(ScalarType type, double largest_expected);
 
 std::string element_text(std::uint64_t bits, ScalarType type);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline judge

@@ -8,7 +8,7 @@
 #define TUNEWRIGHT_ANYWHERE [[gnu::always_inline]] inline
 #endif
 
-namespace tunewright {
+namespace tunewright::inline judge {
 
 // The `index`th number of a stream (SplitMix64), the same on every device and standard library.
 TUNEWRIGHT_ANYWHERE std::uint64_t random_bits(std::uint64_t stream, std::uint64_t index) {
@@ -18,4 +18,4 @@ TUNEWRIGHT_ANYWHERE std::uint64_t random_bits(std::uint64_t stream, std::uint64_
   return bits ^ (bits >> 31);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline judge

@@ -4,7 +4,7 @@
 
 #include "tuner/judge/statistics.h"
 
-namespace tunewright {
+namespace tunewright::inline judge {
 
 Measurement measure(const std::function<Sample()>& take_sample, SamplingLimit limit,
                     const std::function<double()>& wall_clock) {
@@ -19,4 +19,4 @@ Measurement measure(const std::function<Sample()>& take_sample, SamplingLimit li
   return {seconds.empty() ? 0 : median(seconds), seconds.size(), throttled};
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline judge

@@ -6,7 +6,7 @@
 
 #include "tuner/judge/conditions.h"
 
-namespace tunewright {
+namespace tunewright::inline judge {
 
 // Sampling ends when both are reached.
 struct SamplingLimit {
@@ -28,4 +28,4 @@ struct Measurement {
 Measurement measure(const std::function<Sample()>& take_sample, SamplingLimit limit,
                     const std::function<double()>& wall_clock);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline judge

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-namespace tunewright {
+namespace tunewright::inline judge {
 
 double median(std::span<const double> values) {
   std::vector<double> sorted(values.begin(), values.end());
@@ -38,4 +38,4 @@ double sign_test(std::size_t wins, std::size_t rounds) {
   return chance;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline judge

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <span>
 
-namespace tunewright {
+namespace tunewright::inline judge {
 
 // All need at least one value.
 double median(std::span<const double> values);
@@ -15,4 +15,4 @@ double relative_error(std::span<const double> values);
 // The chance of `wins` heads or more in `rounds` tosses of a fair coin.
 double sign_test(std::size_t wins, std::size_t rounds);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline judge

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace tunewright {
+namespace tunewright::inline judge {
 
 enum class Status { ok, compile_failed, launch_failed, crashed, timed_out, wrong_result };
 
@@ -49,4 +49,4 @@ inline std::string first_error(const std::string& message) {
   return message.substr(begin, message.find('\n', begin) - begin);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline judge

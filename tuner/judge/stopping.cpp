@@ -5,7 +5,7 @@
 
 #include "tuner/judge/statistics.h"
 
-namespace tunewright {
+namespace tunewright::inline judge {
 
 namespace {
 
@@ -53,4 +53,4 @@ Verdict judge_duel(std::span<const double> challenger, std::span<const double> i
                                                                       : Verdict::undecided;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline judge

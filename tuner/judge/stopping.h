@@ -3,7 +3,7 @@
 
 #include <span>
 
-namespace tunewright {
+namespace tunewright::inline judge {
 
 // `wall_seconds` is all the time spent sampling so far, flushes and restores included. A trial only
 // has to rank its configuration well enough to choose finalists. `best_seconds` is the best median
@@ -23,4 +23,4 @@ enum class Verdict { undecided, beaten, stays };
 Verdict judge_duel(std::span<const double> challenger, std::span<const double> incumbent,
                    Margin margin, double wall_seconds);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline judge

@@ -19,7 +19,7 @@
 #include "tuner/cluster/frames.h"
 #include "tuner/support/clock.h"
 
-namespace tunewright {
+namespace tunewright::inline mpi {
 namespace {
 
 constexpr int kEnvironmentFailure = 3;
@@ -213,7 +213,7 @@ int run_relay(int argc, char** argv) {
 }
 
 }  // namespace
-}  // namespace tunewright
+}  // namespace tunewright::inline mpi
 
 #ifdef __SANITIZE_ADDRESS__
 // Open MPI does not free what MPI_Init takes.

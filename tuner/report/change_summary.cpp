@@ -7,7 +7,7 @@
 #include "tuner/judge/statistics.h"
 #include "tuner/report/summaries.h"
 
-namespace tunewright {
+namespace tunewright::inline report {
 namespace {
 
 // A machine that became busier makes steps that no commit explains.
@@ -78,4 +78,4 @@ Json::Value change_to_json(const track::Change& change, const History& history,
   return json;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline report

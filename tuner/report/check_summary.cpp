@@ -7,7 +7,7 @@
 #include "tuner/report/units.h"
 #include "tuner/support/json.h"
 
-namespace tunewright {
+namespace tunewright::inline report {
 namespace {
 
 using track::Finding;
@@ -149,4 +149,4 @@ Summary summarise_check(const History& history, const track::Check& check) {
   return summary;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline report

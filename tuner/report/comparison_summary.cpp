@@ -5,7 +5,7 @@
 #include "tuner/report/summaries.h"
 #include "tuner/report/units.h"
 
-namespace tunewright {
+namespace tunewright::inline report {
 namespace {
 
 using track::Comparison;
@@ -105,4 +105,4 @@ Summary summarise_comparison(const track::RunComparison& comparison, double thre
   return summary;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline report

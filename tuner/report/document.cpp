@@ -9,7 +9,7 @@
 #include "tuner/report/table.h"
 #include "tuner/support/csv.h"
 
-namespace tunewright {
+namespace tunewright::inline report {
 namespace {
 
 // GitHub drops a summary of more than a megabyte.
@@ -114,4 +114,4 @@ std::string counted(std::size_t count, const std::string& noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline report

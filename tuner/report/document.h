@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace tunewright {
+namespace tunewright::inline report {
 
 // Every string is plain text, whatever it holds.
 struct Document {
@@ -34,4 +34,4 @@ std::string format_percent(double percent);
 // "1 run", "2 runs"
 std::string counted(std::size_t count, const std::string& noun);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline report

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-namespace tunewright {
+namespace tunewright::inline report {
 namespace {
 
 constexpr std::size_t kMostExamples = 8;
@@ -32,4 +32,4 @@ Json::Value FailureGroups::to_list() const {
   return list;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline report

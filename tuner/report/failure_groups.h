@@ -7,7 +7,7 @@
 
 #include "tuner/judge/status.h"
 
-namespace tunewright {
+namespace tunewright::inline report {
 
 // Thousands of failures mostly have a few causes. Those whose first error differs only in its
 // numbers are told once.
@@ -22,4 +22,4 @@ class FailureGroups {
   std::map<std::pair<Status, std::string>, Json::Value> groups_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline report

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-namespace tunewright {
+namespace tunewright::inline report {
 
 Influence influence_of(std::span<const std::size_t> choices, std::span<const double> times) {
   struct Group {
@@ -34,4 +34,4 @@ Influence influence_of(std::span<const std::size_t> choices, std::span<const dou
   return influence;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline report

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <span>
 
-namespace tunewright {
+namespace tunewright::inline report {
 
 // How much a parameter matters, by the trials that were made.
 struct Influence {
@@ -14,4 +14,4 @@ struct Influence {
 // Trial i had the parameter's value number `choices[i]`. The times must be positive.
 Influence influence_of(std::span<const std::size_t> choices, std::span<const double> times);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline report

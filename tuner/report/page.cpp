@@ -7,7 +7,7 @@
 extern "C" const char tunewright_page_markup[], tunewright_page_style[], tunewright_page_script[],
     tunewright_dygraphs_script[], tunewright_dygraphs_style[];
 
-namespace tunewright {
+namespace tunewright::inline report {
 namespace {
 
 // With no '<', nothing in it can end the element that holds it.
@@ -34,4 +34,4 @@ std::string render_page(const Json::Value& data) {
                      fmt::arg("script", +tunewright_page_script));
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline report

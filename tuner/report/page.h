@@ -8,7 +8,7 @@
 #include "tuner/store/database.h"
 #include "tuner/track/check.h"
 
-namespace tunewright {
+namespace tunewright::inline report {
 
 // Each is null if there is nothing to show.
 Json::Value tracking_page_data(const History& history, const track::Check& check);
@@ -18,4 +18,4 @@ Json::Value tuning_page_data(const std::vector<Database::TrialOnDevice>& trials,
 // `data` holds `title`, `tracking` and `tuning`.
 std::string render_page(const Json::Value& data);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline report

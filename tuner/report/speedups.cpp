@@ -5,7 +5,7 @@
 #include "tuner/report/summaries.h"
 #include "tuner/report/units.h"
 
-namespace tunewright {
+namespace tunewright::inline report {
 namespace {
 
 using Contenders = std::map<std::string, const BenchmarkResult*>;
@@ -89,4 +89,4 @@ Summary summarise_speedups(const std::vector<BenchmarkResult>& results) {
   return summary;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline report

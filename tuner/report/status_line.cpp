@@ -9,7 +9,7 @@
 
 #include "tuner/support/clock.h"
 
-namespace tunewright {
+namespace tunewright::inline report {
 namespace {
 
 constexpr const char* kEraseLine = "\r\x1b[K";
@@ -52,4 +52,4 @@ void StatusLine::clear() {
   drawn_ = false;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline report

@@ -3,7 +3,7 @@
 #include <set>
 #include <string>
 
-namespace tunewright {
+namespace tunewright::inline report {
 
 // Progress and warnings on standard error. A terminal gets one line that is redrawn; a log gets
 // plain lines, and few of them.
@@ -30,4 +30,4 @@ class StatusLine {
   std::set<std::string> warned_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline report

@@ -7,7 +7,7 @@
 #include "tuner/track/check.h"
 #include "tuner/track/compare.h"
 
-namespace tunewright {
+namespace tunewright::inline report {
 
 struct Summary {
   Json::Value json;
@@ -31,4 +31,4 @@ Json::Value change_to_json(const track::Change& change, const History& history,
 std::string describe_setup_changes(const DeviceSetup& before, const DeviceSetup& after);
 std::string describe_library_change(const RunSource& before, const RunSource& after);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline report

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace tunewright {
+namespace tunewright::inline report {
 
 namespace {
 
@@ -35,4 +35,4 @@ std::string Table::render() const {
   return text;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline report

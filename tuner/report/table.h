@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-namespace tunewright {
+namespace tunewright::inline report {
 
 // Columns for a terminal. A heading that starts with '>' is aligned to the right, and a column that
 // is empty in every row is left out.
@@ -19,4 +19,4 @@ class Table {
   std::vector<std::vector<std::string>> rows_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline report

@@ -8,7 +8,7 @@
 #include "tuner/report/summaries.h"
 #include "tuner/support/json.h"
 
-namespace tunewright {
+namespace tunewright::inline report {
 namespace {
 
 // A device's runs, which are the x axis of its plots.
@@ -115,4 +115,4 @@ Json::Value tracking_page_data(const History& history, const track::Check& check
   return json;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline report

@@ -11,7 +11,7 @@
 #include "tuner/report/units.h"
 #include "tuner/support/json.h"
 
-namespace tunewright {
+namespace tunewright::inline report {
 namespace {
 
 using SweepTrials = std::vector<const Trial*>;
@@ -181,4 +181,4 @@ Json::Value tuning_page_data(const std::vector<Database::TrialOnDevice>& trials,
   return json;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline report

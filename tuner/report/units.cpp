@@ -6,7 +6,7 @@
 #include <cmath>
 #include <span>
 
-namespace tunewright {
+namespace tunewright::inline report {
 namespace {
 
 // Three digits, with units that are a thousand apart.
@@ -43,4 +43,4 @@ std::string describe_parameters(const std::optional<NamedValues>& parameters) {
   return parameters ? to_text(*parameters) : "baseline";
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline report

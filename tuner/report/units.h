@@ -5,7 +5,7 @@
 
 #include "tuner/expression/value.h"
 
-namespace tunewright {
+namespace tunewright::inline report {
 
 // "12.3 us", or "-" for nothing.
 std::string format_milliseconds(std::optional<double> milliseconds);
@@ -22,4 +22,4 @@ std::string format_speedup(std::optional<double> default_ms, double best_ms);
 // The configuration, or "baseline".
 std::string describe_parameters(const std::optional<NamedValues>& parameters);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline report

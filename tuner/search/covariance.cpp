@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace tunewright {
+namespace tunewright::inline search {
 namespace {
 
 float separation(const Covariance::Term& term, float left, float right) {
@@ -135,4 +135,4 @@ Covariance fit_covariance(const Covariance& prior, Covariance start, std::span<c
   return start;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline search

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-namespace tunewright {
+namespace tunewright::inline search {
 
 // A configuration as the model sees it: a coordinate for each term, then each source's score.
 using Site = std::vector<float>;
@@ -40,4 +40,4 @@ struct Covariance {
 Covariance fit_covariance(const Covariance& prior, Covariance start, std::span<const Site> sites,
                           std::span<const float> scores);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline search

@@ -2,7 +2,7 @@
 
 #include "tuner/judge/random_bits.h"
 
-namespace tunewright {
+namespace tunewright::inline search {
 namespace {
 
 // Of a long list of values, those 1, 2, 4, ... places away.
@@ -85,4 +85,4 @@ std::vector<Point> neighbours(const Domain& domain, Point point) {
   return found;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline search

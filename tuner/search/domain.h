@@ -7,7 +7,7 @@
 
 #include "tuner/space/space.h"
 
-namespace tunewright {
+namespace tunewright::inline search {
 
 // For each parameter, the position of a configuration's value among its values.
 using Levels = std::vector<std::size_t>;
@@ -55,4 +55,4 @@ class SpaceDomain : public Domain {
 // move, some that differ in two.
 std::vector<Point> neighbours(const Domain& domain, Point point);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline search

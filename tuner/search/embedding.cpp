@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace tunewright {
+namespace tunewright::inline search {
 namespace {
 
 // The distance between a parameter's extremes, before anything is measured and among three
@@ -75,4 +75,4 @@ int Embedding::uneven_values(const Levels& levels) const {
   }));
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline search

@@ -5,7 +5,7 @@
 #include "tuner/search/covariance.h"
 #include "tuner/search/domain.h"
 
-namespace tunewright {
+namespace tunewright::inline search {
 
 // Turns configurations into sites, going by their values alone and never by a parameter's name.
 // Numbers are compared on a log scale, integers also by the powers of two in them, since hardware
@@ -34,4 +34,4 @@ class Embedding {
   Covariance prior_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline search

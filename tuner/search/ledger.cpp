@@ -5,7 +5,7 @@
 
 #include "tuner/search/timings.h"
 
-namespace tunewright {
+namespace tunewright::inline search {
 
 bool Ledger::add(Point point) {
   const bool is_new = outcomes_.try_emplace(point).second;
@@ -58,4 +58,4 @@ Ledger::Scores Ledger::successes(std::span<const Point> points) const {
   return scores;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline search

@@ -7,7 +7,7 @@
 
 #include "tuner/search/domain.h"
 
-namespace tunewright {
+namespace tunewright::inline search {
 
 // The points that a search has proposed or been told of, and what became of them.
 class Ledger {
@@ -46,4 +46,4 @@ class Ledger {
   std::size_t failed_ = 0;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline search

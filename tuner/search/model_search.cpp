@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-namespace tunewright {
+namespace tunewright::inline search {
 namespace {
 
 constexpr std::size_t kOpening = 6;
@@ -138,4 +138,4 @@ void ModelSearch::refit() {
   refit_at_ = ledger_.finished() + std::max<std::size_t>(ledger_.finished() / 5, 2);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline search

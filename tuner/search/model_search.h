@@ -4,7 +4,7 @@
 #include "tuner/search/source.h"
 #include "tuner/search/strategy.h"
 
-namespace tunewright {
+namespace tunewright::inline search {
 
 // Opens with a few points that lie far apart, or with the sources' favourites. From then on it
 // proposes where a Gaussian process on the times' ranks expects the greatest improvement.
@@ -43,4 +43,4 @@ class ModelSearch : public Strategy {
   std::optional<Shortlist> shortlist_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline search

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace tunewright {
+namespace tunewright::inline search {
 namespace {
 
 // Sites as the rows of a matrix, so that a coordinate of all lies together.
@@ -179,4 +179,4 @@ float Posterior::mean_at(const Site& site) const {
          s.observed.covariances(site, 0, s.covariance).dot(s.weights);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline search

@@ -7,7 +7,7 @@
 
 #include "tuner/search/covariance.h"
 
-namespace tunewright {
+namespace tunewright::inline search {
 
 // A normal distribution.
 struct Belief {
@@ -44,4 +44,4 @@ class Posterior {
   std::unique_ptr<State> state_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline search

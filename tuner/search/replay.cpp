@@ -2,7 +2,7 @@
 
 #include "tuner/search/table_domain.h"
 
-namespace tunewright {
+namespace tunewright::inline search {
 
 std::vector<Point> replay(const Timings& table, const ReplayPlan& plan,
                           std::span<const Timings> sources) {
@@ -22,4 +22,4 @@ std::vector<Point> replay(const Timings& table, const ReplayPlan& plan,
   return rows;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline search

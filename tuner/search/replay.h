@@ -4,7 +4,7 @@
 
 #include "tuner/search/strategy.h"
 
-namespace tunewright {
+namespace tunewright::inline search {
 
 struct ReplayPlan {
   StrategyKind strategy = StrategyKind::automatic;
@@ -17,4 +17,4 @@ struct ReplayPlan {
 std::vector<Point> replay(const Timings& table, const ReplayPlan& plan,
                           std::span<const Timings> sources = {});
 
-}  // namespace tunewright
+}  // namespace tunewright::inline search

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace tunewright {
+namespace tunewright::inline search {
 namespace {
 
 constexpr std::size_t kMostCandidates = 4096, kMostChoices = 64;
@@ -97,4 +97,4 @@ std::vector<Point> Shortlist::runners_up(std::size_t count) const {
   return points;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline search

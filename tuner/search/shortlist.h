@@ -6,7 +6,7 @@
 #include "tuner/search/ledger.h"
 #include "tuner/search/posterior.h"
 
-namespace tunewright {
+namespace tunewright::inline search {
 
 // Whether a configuration works is modelled apart from its speed: the fastest is often the last
 // that fits, and taking failures for slow would keep the search away from that edge.
@@ -54,4 +54,4 @@ class Shortlist {
   std::unordered_set<Point> expanded_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline search

@@ -6,7 +6,7 @@
 
 #include "tuner/judge/random_bits.h"
 
-namespace tunewright {
+namespace tunewright::inline search {
 namespace {
 
 // Other tuners write 1 for true, and 16.0 for 16.
@@ -127,4 +127,4 @@ float Source::score(const Levels& levels) const {
   return model_->mean_at(embedding_->site(shared));
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline search

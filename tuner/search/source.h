@@ -9,7 +9,7 @@
 #include "tuner/search/posterior.h"
 #include "tuner/search/timings.h"
 
-namespace tunewright {
+namespace tunewright::inline search {
 
 // Whether the timings can say anything about configurations of these parameters.
 bool informs(const Timings& timings, const std::vector<Parameter>& parameters);
@@ -49,4 +49,4 @@ class Source {
   mutable std::unique_ptr<Posterior> model_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline search

@@ -5,7 +5,7 @@
 
 #include "tuner/search/model_search.h"
 
-namespace tunewright {
+namespace tunewright::inline search {
 namespace {
 
 class Exhaustive : public Strategy {
@@ -67,4 +67,4 @@ std::unique_ptr<Strategy> make_strategy(StrategyKind kind, const Domain& domain,
                                        std::make_unique<Random>(domain, seed));
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline search

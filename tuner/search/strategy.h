@@ -8,7 +8,7 @@
 #include "tuner/search/domain.h"
 #include "tuner/search/timings.h"
 
-namespace tunewright {
+namespace tunewright::inline search {
 
 // Proposes valid points, each at most once. It may be asked many times before it is told anything,
 // which lets compilation run ahead, and may be told of points that it never proposed.
@@ -39,4 +39,4 @@ std::unique_ptr<Strategy> make_strategy(StrategyKind kind, const Domain& domain,
                                         const SearchLimits& limits, std::uint64_t seed,
                                         std::span<const Timings> sources = {});
 
-}  // namespace tunewright
+}  // namespace tunewright::inline search

@@ -5,7 +5,7 @@
 
 #include "tuner/judge/random_bits.h"
 
-namespace tunewright {
+namespace tunewright::inline search {
 
 TableDomain::TableDomain(const Timings& table)
     : rows_(table.rows.size(), Levels(table.parameters.size())) {
@@ -45,4 +45,4 @@ std::optional<std::vector<Point>> TableDomain::list(std::size_t limit) const {
   return rows;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline search

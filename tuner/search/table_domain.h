@@ -5,7 +5,7 @@
 #include "tuner/search/domain.h"
 #include "tuner/search/timings.h"
 
-namespace tunewright {
+namespace tunewright::inline search {
 
 // The configurations of a table. A point is the number of a row.
 class TableDomain : public Domain {
@@ -25,4 +25,4 @@ class TableDomain : public Domain {
   std::unordered_map<std::uint64_t, Point> first_row_;  // by key_of()
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline search

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace tunewright {
+namespace tunewright::inline search {
 namespace {
 
 // Tukey's lambda distribution, which with this exponent is all but normal. The scale is left open.
@@ -42,4 +42,4 @@ std::vector<float> rank_scores(std::span<const std::optional<double>> times) {
   return scores;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline search

@@ -7,7 +7,7 @@
 
 #include "tuner/expression/value.h"
 
-namespace tunewright {
+namespace tunewright::inline search {
 
 // Configurations of one kernel, timed on one device and workload.
 struct Timings {
@@ -25,4 +25,4 @@ struct Timings {
 // ones, and only the latter matters. A failure ranks after the slowest.
 std::vector<float> rank_scores(std::span<const std::optional<double>> times);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline search

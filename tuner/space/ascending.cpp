@@ -4,7 +4,7 @@
 #include "tuner/space/space.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline space {
 
 // Binds the parameters in the spec's order, which may be the worst one for pruning. So it takes
 // only values with which the parameter's component, searched in its own order, has a valid
@@ -94,4 +94,4 @@ std::optional<Point> Space::default_point() const {
                    broken->text() + "`, with " + to_text(read));
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline space

@@ -6,7 +6,7 @@
 
 #include "tuner/expression/functions.h"
 
-namespace tunewright {
+namespace tunewright::inline space {
 namespace {
 
 constexpr Bounds::Kind kInteger = Bounds::Kind::integer;
@@ -206,4 +206,4 @@ Bounds bound_call(std::string_view function, const Bounds& first, const Bounds& 
   });
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline space

@@ -6,7 +6,7 @@
 
 #include "tuner/expression/operators.h"
 
-namespace tunewright {
+namespace tunewright::inline space {
 
 // Numbers stay below 2^53, where doubles are exact and integers and floats compute alike. Whatever
 // may be larger, or may be an error, is `unknown`.
@@ -43,4 +43,4 @@ Bounds bound_conditional(const Bounds& condition, const Bounds& then, const Boun
 // For a function of one argument, `second` is ignored.
 Bounds bound_call(std::string_view function, const Bounds& first, const Bounds& second);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline space

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace tunewright {
+namespace tunewright::inline space {
 
 bool Circuit::set(const Box& box) {
   box_ = box;
@@ -70,7 +70,7 @@ bool Circuit::judge(Rule& rule) const {
   }
   try {
     rule.verdict = Verdict::holds;
-    return is_true(evaluate(rule.constraint->root(), rule.bindings));
+    return is_true(evaluate_node(rule.constraint->root(), rule.bindings));
   } catch (const ExpressionError&) {
     rule.verdict = Verdict::error;
     return true;
@@ -132,4 +132,4 @@ void Circuit::describe_terms(Index index, Operator op, std::uint64_t& total, boo
   }
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline space

@@ -8,7 +8,7 @@
 #include "tuner/space/bounds.h"
 #include "tuner/spec/spec.h"
 
-namespace tunewright {
+namespace tunewright::inline space {
 
 // Neighbouring values of a parameter, by position. Both ends are included.
 struct Run {
@@ -104,4 +104,4 @@ class Circuit {
   std::uint64_t digests_ = 0;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline space

@@ -2,7 +2,7 @@
 
 #include "tuner/space/circuit.h"
 
-namespace tunewright {
+namespace tunewright::inline space {
 
 Circuit::Circuit(const std::vector<Parameter>& parameters)
     : parameters_(&parameters), gates_{{.bounds = bounds_of(false)}}, inputs_(parameters.size()) {}
@@ -30,7 +30,7 @@ void Circuit::add(const Expression& constraint, const Bindings& context) {
 Circuit::Index Circuit::compile(const Node& node, const Bindings& bindings) {
   if (!varies(node)) {
     try {
-      return add_gate({.bounds = constant(evaluate(node, bindings))});
+      return add_gate({.bounds = constant(evaluate_node(node, bindings))});
     } catch (const ExpressionError&) {
       return add_gate({});  // unknown, so it is reported where it counts
     }
@@ -114,4 +114,4 @@ Bounds Circuit::constant(const Value& value) {
   return {Bounds::Kind::name, static_cast<double>(position), static_cast<double>(position)};
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline space

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace tunewright {
+namespace tunewright::inline space {
 
 bool Component::has(std::size_t parameter) const {
   return std::ranges::count(levels_, parameter, &Level::parameter) != 0;
@@ -126,4 +126,4 @@ Component::Probe Component::probe(std::uint64_t stream, Effort& effort) {
           result.offset + rest.draw(scramble(stream, 0, 1))};
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline space

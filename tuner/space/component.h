@@ -5,7 +5,7 @@
 
 #include "tuner/space/diagram.h"
 
-namespace tunewright {
+namespace tunewright::inline space {
 
 // Parameters that constraints tie to each other and to no others. A space is the cross product of
 // its components, and a point is the sum of an offset from each. Here an error rules nothing out.
@@ -77,4 +77,4 @@ std::vector<Component> split_into_components(const Spec& spec,
                                              std::span<const Bindings> contexts,
                                              std::span<const std::uint64_t> strides);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline space

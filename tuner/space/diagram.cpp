@@ -8,7 +8,7 @@
 
 #include "tuner/support/interrupt.h"
 
-namespace tunewright {
+namespace tunewright::inline space {
 namespace {
 
 // Calls `visit` with the circuit narrowed to each part of `run` that survives: a single value, or
@@ -177,4 +177,4 @@ std::vector<Run> surviving_runs(Circuit& circuit, std::size_t parameter, std::ui
   return runs;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline space

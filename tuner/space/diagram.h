@@ -7,7 +7,7 @@
 
 #include "tuner/space/circuit.h"
 
-namespace tunewright {
+namespace tunewright::inline space {
 
 // A parameter's place in a walk.
 struct Level {
@@ -67,4 +67,4 @@ Diagram walk(Circuit& circuit, std::span<const Level> levels, WalkLimits limits)
 // The parameter's values that the circuit cannot rule out yet. Adds its work to `steps`.
 std::vector<Run> surviving_runs(Circuit& circuit, std::size_t parameter, std::uint64_t& steps);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline space

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-namespace tunewright {
+namespace tunewright::inline space {
 namespace {
 
 constexpr double kLargestExactInteger = 0x1p53;
@@ -197,4 +197,4 @@ std::set<double> AxisProbes::step(std::size_t i, const Allowed& allowed) const {
   return values;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline space

@@ -7,7 +7,7 @@
 
 #include "tuner/spec/spec.h"
 
-namespace tunewright {
+namespace tunewright::inline space {
 
 // Whether the spec's buffers can have any size but the tuned one: data from files cannot.
 bool is_resizable(const Spec& spec);
@@ -59,4 +59,4 @@ class AxisProbes {
   std::vector<std::vector<double>> steps_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline space

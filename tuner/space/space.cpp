@@ -5,7 +5,7 @@
 
 #include "tuner/space/component.h"
 
-namespace tunewright {
+namespace tunewright::inline space {
 namespace {
 
 std::optional<std::size_t> position_of(const Parameter& parameter, const Value& wanted) {
@@ -145,4 +145,4 @@ std::optional<std::size_t> Space::default_position(const Parameter& parameter) c
       contexts_[0]);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline space

@@ -9,7 +9,7 @@
 
 #include "tuner/spec/spec.h"
 
-namespace tunewright {
+namespace tunewright::inline space {
 
 // A configuration's position in the cross product of the parameters. The last varies fastest.
 using Point = std::uint64_t;
@@ -87,4 +87,4 @@ std::vector<WorkloadGroup> group_workloads(const Spec& spec, const NamedValues& 
 // The number of configurations that are valid for at least one workload.
 SpaceSize count_valid_anywhere(const Spec& spec, const NamedValues& device);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline space

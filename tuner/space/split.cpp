@@ -3,7 +3,7 @@
 
 #include "tuner/space/component.h"
 
-namespace tunewright {
+namespace tunewright::inline space {
 namespace {
 
 // Takes the constraints one by one, each time that with the fewest combinations of new parameters
@@ -95,4 +95,4 @@ std::vector<Component> split_into_components(const Spec& spec,
   return Splitter(spec, contexts, strides).split({constraints.begin(), constraints.end()});
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline space

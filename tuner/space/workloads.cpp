@@ -6,7 +6,7 @@
 #include "tuner/space/component.h"
 #include "tuner/space/space.h"
 
-namespace tunewright {
+namespace tunewright::inline space {
 
 // Counts the points that lie in at least one of a spec's spaces.
 class Space::Union {
@@ -147,4 +147,4 @@ SpaceSize count_valid_anywhere(const Spec& spec, const NamedValues& device) {
   return spaces.empty() ? SpaceSize() : Space::Union(std::move(spaces)).size();
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline space

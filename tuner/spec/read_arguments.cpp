@@ -3,7 +3,7 @@
 #include "tuner/expression/suggest.h"
 #include "tuner/spec/sections.h"
 
-namespace tunewright {
+namespace tunewright::inline spec {
 namespace {
 
 void check_is_type(const Value& value, const YamlNode& where) {
@@ -70,7 +70,8 @@ void read_constant_memory(const YamlNode& node, const Spec& spec, Argument& argu
     if (!is_identifier(argument.symbol, true)) symbol->fail("'symbol' must be a C++ name");
   }
   if (argument.symbol.empty()) return;
-  if (spec.backend == BackendKind::host) node.fail("the host has no constant memory");
+  if (!spec.backend->launches_kernels)
+    node.fail("the " + spec.backend->title + " has no constant memory");
   if (argument.role != Role::in) node.fail("a buffer in constant memory must have `role: in`");
 }
 
@@ -196,4 +197,4 @@ void read_arguments(const YamlNode& root, Scope& scope, Spec& spec) {
   }
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline spec

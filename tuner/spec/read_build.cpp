@@ -2,7 +2,7 @@
 
 #include "tuner/spec/sections.h"
 
-namespace tunewright {
+namespace tunewright::inline spec {
 namespace {
 
 // The expressions whose values end up in the generated source.
@@ -102,7 +102,7 @@ void read_flags(const YamlNode& item, Spec& spec) {
 
 void read_compiler(const YamlNode& node, Spec& spec) {
   constexpr std::array<std::string_view, 2> kCompilers{"nvcc", "nvrtc"};
-  if (spec.backend != BackendKind::cuda)
+  if (!spec.backend->has_nvrtc)
     node.fail("'compiler' is for cuda; the host uses $CXX, and OpenCL the device's driver");
   spec.ships_with_nvrtc = node.choice("compiler", kCompilers) == 1;
   if (spec.ships_with_nvrtc && !spec.launch) {
@@ -141,7 +141,7 @@ void fit_to_opencl(const YamlNode& root, Spec& spec) {
 }  // namespace
 
 void read_build(const YamlNode& root, Scope& scope, Spec& spec) {
-  if (spec.backend == BackendKind::opencl) fit_to_opencl(root, spec);
+  if (spec.backend->source_is_opencl_c) fit_to_opencl(root, spec);
   read_defines(root, scope, spec);
   mark_compiled_axes(root, spec);
   if (const YamlNode* compiler = root.find("compiler")) read_compiler(*compiler, spec);
@@ -160,4 +160,4 @@ void read_build(const YamlNode& root, Scope& scope, Spec& spec) {
   }
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline spec

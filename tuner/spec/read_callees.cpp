@@ -2,7 +2,7 @@
 
 #include "tuner/spec/sections.h"
 
-namespace tunewright {
+namespace tunewright::inline spec {
 namespace {
 
 // `{...}` holds an expression, and `{{` and `}}` are braces. Text without any is an expression.
@@ -91,8 +91,8 @@ void read_callees(const YamlNode& root, Scope& scope, Spec& spec) {
   if (kernel == nullptr && function == nullptr) {
     root.fail("the spec lacks the key 'kernel' or 'function'");
   }
-  if (kernel != nullptr && spec.backend == BackendKind::host) {
-    kernel->fail("the host back end calls a 'function', not a 'kernel'");
+  if (kernel != nullptr && !spec.backend->launches_kernels) {
+    kernel->fail("the " + spec.backend->name + " back end calls a 'function', not a 'kernel'");
   }
   spec.callee = read_callee(root, kernel != nullptr ? *kernel : *function,
                             scope.existing_file(root.at("source")), scope);
@@ -107,4 +107,4 @@ void read_callees(const YamlNode& root, Scope& scope, Spec& spec) {
   }
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline spec

@@ -3,7 +3,7 @@
 #include "tuner/expression/suggest.h"
 #include "tuner/spec/sections.h"
 
-namespace tunewright {
+namespace tunewright::inline spec {
 namespace {
 
 using RoleFilter = bool (*)(Role);
@@ -32,7 +32,7 @@ Expression read_extra_number(const YamlNode& item, Scope& scope, const Spec& spe
 HostFunction read_host_function(const YamlNode& map, RoleFilter may_take, Scope& scope,
                                 const Spec& spec) {
   HostFunction function{read_named_function(map, scope, spec)};
-  if (spec.backend == BackendKind::opencl && map.find("source") == nullptr) {
+  if (spec.backend->source_is_opencl_c && map.find("source") == nullptr) {
     map.fail("'" + function.name + "' is C++ for the host, so it needs a 'source' of its own");
   }
   function.lists_arguments = map.find("arguments") != nullptr;
@@ -112,4 +112,4 @@ void read_host_functions(const YamlNode& root, Scope& scope, Spec& spec) {
   }
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline spec

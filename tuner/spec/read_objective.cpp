@@ -2,7 +2,7 @@
 
 #include "tuner/spec/sections.h"
 
-namespace tunewright {
+namespace tunewright::inline spec {
 namespace {
 
 constexpr std::string_view kTime = "time";
@@ -43,4 +43,4 @@ void read_objective(const YamlNode& node, Scope& scope, Spec& spec) {
   }
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline spec

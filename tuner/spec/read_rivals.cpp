@@ -4,7 +4,7 @@
 #include "tuner/expression/suggest.h"
 #include "tuner/spec/sections.h"
 
-namespace tunewright {
+namespace tunewright::inline spec {
 namespace {
 
 std::size_t buffer_with_role(const YamlNode& name, Role role, const Spec& spec) {
@@ -60,4 +60,4 @@ void read_rivals(const YamlNode& root, Scope& scope, Spec& spec) {
   }
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline spec

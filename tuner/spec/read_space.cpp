@@ -7,7 +7,7 @@
 #include "tuner/expression/suggest.h"
 #include "tuner/spec/sections.h"
 
-namespace tunewright {
+namespace tunewright::inline spec {
 namespace {
 
 constexpr std::size_t kMostValues = 1'000'000;
@@ -195,4 +195,4 @@ void read_space(const YamlNode& root, Scope& scope, Spec& spec) {
   if (const YamlNode* node = root.find("verify")) read_verify(*node, spec);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline spec

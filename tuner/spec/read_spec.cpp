@@ -4,7 +4,7 @@
 
 #include "tuner/spec/sections.h"
 
-namespace tunewright {
+namespace tunewright::inline spec {
 namespace {
 
 std::string read_name(const YamlNode& node) {
@@ -59,7 +59,7 @@ std::span<const YamlNode::Member> entries_of(const YamlNode& map, std::string_vi
   return value != nullptr ? value->entries() : std::span<const YamlNode::Member>();
 }
 
-Spec read_spec(const std::filesystem::path& file) {
+Spec read_spec(const std::filesystem::path& file, KnownBackends backends) {
   const YamlNode root = YamlNode::load(file);
   root.allow_keys({"name",      "backend",    "source",    "kernel",      "function",
                    "template",  "defines",    "compiler",  "flags",       "include_dirs",
@@ -70,7 +70,9 @@ Spec read_spec(const std::filesystem::path& file) {
   Spec spec;
   spec.file = file;
   spec.name = read_name(root.at("name"));
-  spec.backend = static_cast<BackendKind>(root.at("backend").choice("back end", kBackendNames));
+  std::vector<std::string_view> names;
+  for (const BackendTraits* backend : backends) names.emplace_back(backend->name);
+  spec.backend = backends[root.at("backend").choice("back end", names)];
 
   Scope scope(spec);
   read_space(root, scope, spec);
@@ -89,4 +91,4 @@ Spec read_spec(const std::filesystem::path& file) {
   return spec;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline spec

@@ -9,7 +9,7 @@
 #include "tuner/expression/suggest.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline spec {
 namespace {
 
 Node variable(const std::string& name, std::size_t slot) {
@@ -177,4 +177,4 @@ std::filesystem::path Scope::existing_file(const YamlNode& node) const {
   return file;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline spec

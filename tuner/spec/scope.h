@@ -6,7 +6,7 @@
 #include "tuner/spec/spec.h"
 #include "tuner/spec/yaml_node.h"
 
-namespace tunewright {
+namespace tunewright::inline spec {
 
 // Gives meaning to the names and paths in a spec, as far as that has been read.
 class Scope {
@@ -41,4 +41,4 @@ double read_positive_number(const YamlNode& node);
 // Letters, digits and underscores; with `qualified`, also `::`.
 bool is_identifier(std::string_view text, bool qualified = false);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline spec

@@ -3,7 +3,7 @@
 
 #include "tuner/spec/scope.h"
 
-namespace tunewright {
+namespace tunewright::inline spec {
 
 // parameters, workloads, derived, default, constraints, requires, verify
 void read_space(const YamlNode& root, Scope& scope, Spec& spec);
@@ -29,4 +29,4 @@ Callee read_named_function(const YamlNode& map, Scope& scope, const Spec& spec);
 std::span<const YamlNode> items_of(const YamlNode& map, std::string_view key);
 std::span<const YamlNode::Member> entries_of(const YamlNode& map, std::string_view key);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline spec

@@ -7,7 +7,7 @@
 #include "tuner/spec/scope.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline spec {
 namespace {
 
 std::vector<Value> read_values(const std::string& list, const std::string& choice) {
@@ -83,4 +83,4 @@ void require_distinct_names(std::span<const Spec> specs) {
   }
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline spec

@@ -6,7 +6,7 @@
 
 #include "tuner/spec/spec.h"
 
-namespace tunewright {
+namespace tunewright::inline spec {
 
 // Each choice is `AXIS=VALUE[,VALUE]...`, and replaces that axis's values in every spec that has
 // it. A value that the spec lists keeps only the workloads that it stands in there. Throws
@@ -16,4 +16,4 @@ void choose_workloads(std::span<Spec> specs, const std::vector<std::string>& cho
 // Throws InputError, since results and caches know a kernel by its name alone.
 void require_distinct_names(std::span<const Spec> specs);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline spec

@@ -9,7 +9,7 @@
 #include "tuner/expression/suggest.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline spec {
 namespace {
 
 template <class Named>
@@ -75,4 +75,22 @@ NamedValues Spec::name_workload(const Workload& workload) const {
   return with_names(axes, workload);
 }
 
-}  // namespace tunewright
+std::string_view BackendTraits::spell(ScalarType type) const {
+  switch (type) {
+    case ScalarType::i8: return "int8_t";
+    case ScalarType::i16: return "int16_t";
+    case ScalarType::i32: return "int32_t";
+    case ScalarType::i64: return "int64_t";
+    case ScalarType::u8: return "uint8_t";
+    case ScalarType::u16: return "uint16_t";
+    case ScalarType::u32: return "uint32_t";
+    case ScalarType::u64: return "uint64_t";
+    case ScalarType::f16: return half_type;
+    case ScalarType::bf16: return bfloat_type;
+    case ScalarType::f32: return "float";
+    case ScalarType::f64: return "double";
+    default: return "bool";
+  }
+}
+
+}  // namespace tunewright::inline spec

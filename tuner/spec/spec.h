@@ -10,9 +10,10 @@
 
 #include "tuner/expression/expression.h"
 #include "tuner/expression/scalar_type.h"
+#include "tuner/spec/backend_traits.h"
 #include "tuner/spec/vocabulary.h"
 
-namespace tunewright {
+namespace tunewright::inline spec {
 
 // The value of each parameter, and of each axis, in the spec's order.
 using Configuration = std::vector<Value>;
@@ -105,7 +106,7 @@ struct DeviceAttributeUse {
 struct Spec {
   std::filesystem::path file;
   std::string name;
-  BackendKind backend = BackendKind::host;
+  const BackendTraits* backend = nullptr;
   Callee callee;
   std::optional<Launch> launch;  // present for `kernel:`, absent for `function:`
   std::optional<Callee> baseline;
@@ -169,6 +170,6 @@ struct Spec {
 };
 
 // Throws InputError or ExpressionError, with file, line and cause.
-Spec read_spec(const std::filesystem::path& file);
+Spec read_spec(const std::filesystem::path& file, KnownBackends backends);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline spec

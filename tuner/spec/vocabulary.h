@@ -4,10 +4,7 @@
 #include <array>
 #include <string_view>
 
-namespace tunewright {
-
-enum class BackendKind { cuda, host, opencl };
-inline constexpr std::array<std::string_view, 3> kBackendNames{"cuda", "host", "opencl"};
+namespace tunewright::inline spec {
 
 enum class Match { exact, nearest, scored };
 inline constexpr std::array<std::string_view, 3> kMatchNames{"exact", "nearest", "scored"};
@@ -22,10 +19,6 @@ inline constexpr std::array<std::string_view, 6> kFillNames{"uniform",  "zero", 
 enum class StrategyKind { automatic, exhaustive, random };
 inline constexpr std::array<std::string_view, 3> kStrategyNames{"auto", "exhaustive", "random"};
 
-constexpr std::string_view name_of(BackendKind kind) {
-  return kBackendNames[static_cast<std::size_t>(kind)];
-}
-
 constexpr std::string_view name_of(Role role) {
   return role == Role::scalar ? "scalar" : kBufferRoleNames[static_cast<std::size_t>(role)];
 }
@@ -36,4 +29,4 @@ constexpr std::string_view name_of(Match match) {
 
 constexpr bool is_output(Role role) { return role == Role::out || role == Role::inout; }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline spec

@@ -13,7 +13,7 @@
 #include "tuner/support/files.h"
 #include "tuner/support/plain_spaces.h"
 
-namespace tunewright {
+namespace tunewright::inline spec {
 
 // Builds the tree from the parser's events, so that each limit stops it as soon as it is passed.
 class YamlLoader : private YAML::EventHandler {
@@ -219,4 +219,4 @@ class YamlLoader : private YAML::EventHandler {
 
 YamlNode YamlNode::load(const fs::path& file) { return YamlLoader(file).load(); }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline spec

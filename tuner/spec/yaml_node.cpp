@@ -5,7 +5,7 @@
 #include "tuner/expression/suggest.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline spec {
 
 void YamlNode::fail(const std::string& cause) const { throw InputError(origin_ + ": " + cause); }
 
@@ -62,4 +62,4 @@ const YamlNode& YamlNode::at(std::string_view key) const {
   return *value;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline spec

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace tunewright {
+namespace tunewright::inline spec {
 
 // A YAML value that knows where it was written, with merge keys expanded and repeated keys refused.
 // Every accessor throws an InputError with file and line where the value has another shape.
@@ -57,4 +57,4 @@ struct YamlNode::Member {
   YamlNode value;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline spec

@@ -7,7 +7,7 @@
 
 #include "tuner/store/run_source.h"
 
-namespace tunewright {
+namespace tunewright::inline store {
 
 // The metric that every measured benchmark has.
 inline const std::string kRealTime = "real_time";
@@ -47,4 +47,4 @@ struct BenchmarkRun {
   std::vector<BenchmarkResult> results;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline store

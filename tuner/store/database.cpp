@@ -7,7 +7,7 @@
 #include "tuner/store/schema.h"
 #include "tuner/support/json.h"
 
-namespace tunewright {
+namespace tunewright::inline store {
 namespace {
 
 std::string trial_columns(std::size_t version) {
@@ -196,4 +196,4 @@ std::vector<Database::DatedDecision> Database::decisions_on(const std::string& k
   return decisions_in({sqlite_, select_decisions("kernel = ?"), kernel});
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline store

@@ -9,7 +9,7 @@
 #include "tuner/store/records.h"
 #include "tuner/store/write_ahead_log.h"
 
-namespace tunewright {
+namespace tunewright::inline store {
 
 // One kernel tuned on one device by one command.
 struct Run {
@@ -101,4 +101,4 @@ class Database {
   std::optional<WriteAheadLog> log_;  // once the file is known to be ours
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline store

@@ -8,7 +8,7 @@
 #include "tuner/store/benchmark_run.h"
 #include "tuner/store/sqlite.h"
 
-namespace tunewright {
+namespace tunewright::inline store {
 
 // Runs so close together may be one night's programs.
 inline constexpr std::int64_t kNightSeconds = std::int64_t{12} * 3600;
@@ -97,4 +97,4 @@ class HistoryWriter {
 // With the series of `metrics` and of real time. Throws InputError for a metric that no run has.
 History read_history(const std::filesystem::path& file, std::vector<std::string> metrics);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline store

@@ -10,7 +10,7 @@
 #include "tuner/support/errors.h"
 #include "tuner/support/json.h"
 
-namespace tunewright {
+namespace tunewright::inline store {
 namespace {
 
 class HistoryReader {
@@ -174,4 +174,4 @@ History read_history(const std::filesystem::path& file, std::vector<std::string>
   return HistoryReader(file).read(metrics);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline store

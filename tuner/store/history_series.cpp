@@ -6,7 +6,7 @@
 
 #include "tuner/judge/statistics.h"
 
-namespace tunewright {
+namespace tunewright::inline store {
 namespace {
 
 using Runs = std::vector<std::uint32_t>;
@@ -153,4 +153,4 @@ void convert_to_last_run(History::Benchmark& benchmark, const History& history) 
   convert_means_to_medians(benchmark);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline store

@@ -3,7 +3,7 @@
 
 #include "tuner/store/history.h"
 
-namespace tunewright {
+namespace tunewright::inline store {
 
 // Gives each program its own benchmark where several have one of the same name. A program that
 // only follows another, as after its file was renamed or moved, carries that one's history on.
@@ -13,4 +13,4 @@ void separate_programs(History& history);
 // Converts a benchmark's values and accepted levels to what its last run would have reported.
 void convert_to_last_run(History::Benchmark& benchmark, const History& history);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline store

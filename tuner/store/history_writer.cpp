@@ -4,7 +4,7 @@
 #include "tuner/store/inserts.h"
 #include "tuner/store/schema.h"
 
-namespace tunewright {
+namespace tunewright::inline store {
 
 HistoryWriter::HistoryWriter(const std::filesystem::path& file) : sqlite_(file, true) {
   prepare_schema(sqlite_, file, true);
@@ -120,4 +120,4 @@ void HistoryWriter::rename(const History& history, const History::Benchmark& fro
   }
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline store

@@ -8,7 +8,7 @@
 #include "tuner/support/interrupt.h"
 #include "tuner/support/json.h"
 
-namespace tunewright {
+namespace tunewright::inline store {
 namespace {
 
 // The workload, configuration, status and time.
@@ -59,4 +59,4 @@ std::vector<std::size_t> store_imported(const std::filesystem::path& database,
   return added;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline store

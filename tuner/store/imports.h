@@ -7,7 +7,7 @@
 
 #include "tuner/store/records.h"
 
-namespace tunewright {
+namespace tunewright::inline store {
 
 // Marks the runs that were measured elsewhere. No device of ours has this back end.
 inline constexpr const char* kImportedBackend = "imported";
@@ -24,4 +24,4 @@ struct ImportedRun {
 std::vector<std::size_t> store_imported(const std::filesystem::path& database,
                                         std::span<const ImportedRun> runs);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline store

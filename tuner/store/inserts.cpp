@@ -2,7 +2,7 @@
 
 #include "tuner/support/json.h"
 
-namespace tunewright {
+namespace tunewright::inline store {
 
 std::int64_t returned_id(Statement insert) {
   insert.step();
@@ -40,4 +40,4 @@ void insert_trial(Sqlite& sqlite, std::int64_t run, const Trial& trial) {
       .step();
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline store

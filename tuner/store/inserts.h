@@ -5,7 +5,7 @@
 
 #include "tuner/store/database.h"
 
-namespace tunewright {
+namespace tunewright::inline store {
 
 // Runs an INSERT that ends in `RETURNING id`.
 std::int64_t returned_id(Statement insert);
@@ -15,4 +15,4 @@ std::int64_t insert_run(Sqlite& sqlite, const Run& run);
 // Replaces a trial with the same key.
 void insert_trial(Sqlite& sqlite, std::int64_t run, const Trial& trial);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline store

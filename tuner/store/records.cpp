@@ -6,7 +6,7 @@
 #include "tuner/support/errors.h"
 #include "tuner/support/json.h"
 
-namespace tunewright {
+namespace tunewright::inline store {
 namespace {
 
 Json::Value expressions_to_json(const std::vector<CachedExpression>& expressions) {
@@ -297,4 +297,4 @@ Decision decision_from_json(const Json::Value& json, const KernelDefinition& def
   return decision;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline store

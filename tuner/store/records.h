@@ -10,8 +10,9 @@
 #include "tuner/cache/tuning_cache.h"
 #include "tuner/judge/conditions.h"
 #include "tuner/judge/status.h"
+#include "tuner/support/json.h"
 
-namespace tunewright {
+namespace tunewright::inline store {
 
 struct Trial {
   std::string key;      // of everything that shaped it
@@ -69,6 +70,7 @@ struct Decision {
   std::string version;               // of the winner, as in its trials
 };
 
+using support::to_json;
 Json::Value to_json(const DeviceModel& model);
 Json::Value to_json(const KernelDefinition& definition);
 Json::Value to_json(const CacheEntry& entry);
@@ -87,4 +89,4 @@ Decision decision_from_json(const Json::Value& json, const KernelDefinition& def
 
 Status status_named(std::string_view name);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline store

@@ -8,7 +8,7 @@
 
 #include "tuner/store/benchmark_run.h"
 
-namespace tunewright {
+namespace tunewright::inline store {
 namespace {
 
 // Whether the library reported this metric divided by the number of threads, unlike version 1.9.5.
@@ -73,4 +73,4 @@ bool is_time(const std::string& metric) {
          metric == "batch_time";
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline store

@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-namespace tunewright {
+namespace tunewright::inline store {
 
 // No clock resolves less, over any number of iterations. A loop that was optimised away takes less.
 inline constexpr double kLeastNanoseconds = 1e-3;
@@ -35,4 +35,4 @@ std::string without_device_index(const std::string& benchmark);
 // Whether its values are nanoseconds.
 bool is_time(const std::string& metric);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline store

@@ -6,7 +6,7 @@
 
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline store {
 namespace {
 
 constexpr std::int64_t kApplicationId = 0x54574442;  // "TWDB"
@@ -154,4 +154,4 @@ std::size_t prepare_schema(Sqlite& database, const std::filesystem::path& file, 
   return kMigrations.size();
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline store

@@ -4,7 +4,7 @@
 
 #include "tuner/store/sqlite.h"
 
-namespace tunewright {
+namespace tunewright::inline store {
 
 // The first version that has the history's tables.
 inline constexpr std::size_t kHistoryVersion = 2;
@@ -17,4 +17,4 @@ inline constexpr std::size_t kEvidenceVersion = 3;
 // newer Tunewright's.
 std::size_t prepare_schema(Sqlite& database, const std::filesystem::path& file, bool may_create);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline store

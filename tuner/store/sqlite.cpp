@@ -10,7 +10,7 @@
 
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline store {
 namespace {
 
 constexpr int kPatienceSeconds = 60;
@@ -128,4 +128,4 @@ std::int64_t Statement::integer(int column) const {
 
 double Statement::real(int column) const { return sqlite3_column_double(statement_.get(), column); }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline store

@@ -10,7 +10,7 @@
 struct sqlite3;
 struct sqlite3_stmt;
 
-namespace tunewright {
+namespace tunewright::inline store {
 
 // By its first bytes. Not for a file that this process has open as a database: closing any
 // descriptor of a file drops all of a process's locks on it.
@@ -69,4 +69,4 @@ class Statement {
   int bound_ = 0;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline store

@@ -9,7 +9,7 @@
 
 #include "tuner/support/clock.h"
 
-namespace tunewright {
+namespace tunewright::inline store {
 namespace {
 
 // The log's index is shared memory, which two machines cannot share.
@@ -70,4 +70,4 @@ void WriteAheadLog::settle() {
   settled_at_ = now_seconds();
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline store

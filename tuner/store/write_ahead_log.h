@@ -4,7 +4,7 @@
 
 #include "tuner/store/sqlite.h"
 
-namespace tunewright {
+namespace tunewright::inline store {
 
 // A usual commit waits for the disk four times, which takes longer than a trial of a short kernel.
 // One to a write-ahead log survives any end of the process without waiting. At rest the database is
@@ -30,4 +30,4 @@ class WriteAheadLog {
   double settled_at_ = 0;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline store

@@ -14,7 +14,7 @@
 
 #include "tuner/support/json.h"
 
-namespace tunewright {
+namespace tunewright::inline support {
 namespace codec {
 
 template <class T>
@@ -95,4 +95,4 @@ T deserialize(std::string_view text) {
   return value;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support

@@ -11,7 +11,7 @@
 #include "tuner/support/number_text.h"
 #include "tuner/support/plain_spaces.h"
 
-namespace tunewright {
+namespace tunewright::inline support {
 namespace {
 
 constexpr std::string_view kFormulaStarts = "=+-@\t\r";
@@ -183,4 +183,4 @@ std::string text_of_csv_cell(const std::string& cell) {
   return cell.starts_with('\'') && cell.find_first_of(kFormulaStarts) == 1 ? cell.substr(1) : cell;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace tunewright {
+namespace tunewright::inline support {
 
 // A table with a header, as programs and spreadsheets save it. Rows with only empty cells are left
 // out. Every error is an InputError that names the file.
@@ -48,4 +48,4 @@ std::string csv_text_cell(const std::string& text);
 // The text that such a cell was made of.
 std::string text_of_csv_cell(const std::string& cell);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support

@@ -3,10 +3,10 @@
 #include <cerrno>
 #include <system_error>
 
-namespace tunewright {
+namespace tunewright::inline support {
 
 void throw_errno(const std::string& action) {
   throw EnvironmentError(action + ": " + std::generic_category().message(errno));
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support

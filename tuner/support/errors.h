@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <string>
 
-namespace tunewright {
+namespace tunewright::inline support {
 
 // Bad usage or input: status 2.
 class InputError : public std::runtime_error {
@@ -21,4 +21,4 @@ class EnvironmentError : public std::runtime_error {
 // Throws an EnvironmentError that adds errno's meaning to `action`.
 [[noreturn]] void throw_errno(const std::string& action);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support

@@ -12,7 +12,7 @@
 
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline support {
 namespace {
 
 thread_local bool writes_are_disposable = false;
@@ -114,4 +114,4 @@ void replace_file(const fs::path& path, std::string_view content) {
   throw_errno("cannot write " + path.string());
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support

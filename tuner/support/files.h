@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-namespace tunewright {
+namespace tunewright::inline support {
 
 namespace fs = std::filesystem;
 
@@ -55,4 +55,4 @@ void replace_file(const fs::path& path, std::string_view content);
 // its replace_file() does not wait for the disk.
 void make_thread_writes_disposable();
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <xxhash.h>
 
-namespace tunewright {
+namespace tunewright::inline support {
 
 std::string digest(std::string_view bytes) {
   const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
@@ -16,4 +16,4 @@ Hasher& Hasher::add(std::string_view part) {
   return *this;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace tunewright {
+namespace tunewright::inline support {
 
 // 128 bits, as 32 hexadecimal digits.
 std::string digest(std::string_view bytes);
@@ -25,4 +25,4 @@ class Hasher {
   std::string parts_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support

@@ -1,43 +1,24 @@
 #include "tuner/support/interrupt.h"
 
-#include <atomic>
-#include <csignal>
+#include <utility>
 
-#include "tuner/support/clock.h"
-
-namespace tunewright {
+namespace tunewright::inline support {
 namespace {
 
-std::atomic<int> received_signal{0};
-thread_local std::stop_token thread_stop;
-
-// A launcher sends its signal to every process, and the relay passes its own on as well.
-void note_signal(int number) {
-  static std::atomic<double> first_at;
-  if (received_signal == 0) {
-    first_at = now_seconds();
-    received_signal = number;
-  } else if (now_seconds() > first_at + 0.5) {
-    std::signal(number, SIG_DFL);
-    std::raise(number);
-  }
-}
+thread_local const InterruptScope* innermost_scope = nullptr;
 
 }  // namespace
 
-void catch_interrupts() {
-  struct sigaction action{};
-  action.sa_handler = note_signal;
-  action.sa_flags = SA_RESTART;
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
-}
+InterruptScope::InterruptScope(const StopRequest& request, std::stop_token token)
+    : request_(request), token_(std::move(token)), outer_(std::exchange(innermost_scope, this)) {}
 
-void interrupt_thread_on(std::stop_token stop) { thread_stop = std::move(stop); }
+InterruptScope::~InterruptScope() { innermost_scope = outer_; }
 
 void throw_if_interrupted() {
-  if (thread_stop.stop_requested()) throw Interrupted(SIGTERM);
-  if (const int number = received_signal; number != 0) throw Interrupted(number);
+  for (const InterruptScope* scope = innermost_scope; scope != nullptr; scope = scope->outer_) {
+    if (const int number = scope->request_.signal; number != 0) throw Interrupted(number);
+    if (scope->token_.stop_requested()) throw Interrupted(SIGTERM);
+  }
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support

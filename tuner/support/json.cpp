@@ -7,7 +7,7 @@
 #include <memory>
 #include <sstream>
 
-namespace tunewright {
+namespace tunewright::inline support {
 namespace {
 
 constexpr int kDeepestNesting = 100;
@@ -81,4 +81,4 @@ NamedValues named_values_from_json(const Json::Value& json) {
   return values;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support

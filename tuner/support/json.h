@@ -10,7 +10,7 @@
 #include "tuner/expression/value.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline support {
 
 // On one line, with sorted keys: equal values give equal text.
 std::string compact_json(const Json::Value& json);
@@ -62,4 +62,4 @@ std::vector<T> vector_from_json(const Json::Value& array) {
   return items;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support

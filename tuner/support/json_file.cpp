@@ -9,7 +9,7 @@
 #include "tuner/support/json.h"
 #include "tuner/support/number_text.h"
 
-namespace tunewright {
+namespace tunewright::inline support {
 namespace {
 
 constexpr std::string_view kBlank = " \t\r\n";
@@ -114,4 +114,4 @@ std::optional<double> number_in(const Json::Value& json) {
   return quoted ? std::optional(to_double(*quoted)) : std::nullopt;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support

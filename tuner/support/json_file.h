@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-namespace tunewright {
+namespace tunewright::inline support {
 
 // Another program's JSON file. One of its members may be a long list of entries, which are parsed
 // one at a time: so memory stays near the size of the file, and the file may end inside the list.
@@ -53,4 +53,4 @@ std::string text_member(const Json::Value& object, const std::string& name);
 // A number, also in quotes.
 std::optional<double> number_in(const Json::Value& json);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace tunewright {
+namespace tunewright::inline support {
 
 inline std::string lower_case(std::string_view text) {
   std::string lower(text);
@@ -12,4 +12,4 @@ inline std::string lower_case(std::string_view text) {
   return lower;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support

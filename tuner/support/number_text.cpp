@@ -5,7 +5,7 @@
 #include <cmath>
 #include <string>
 
-namespace tunewright {
+namespace tunewright::inline support {
 namespace {
 
 template <class Number>
@@ -35,4 +35,4 @@ std::optional<Value> parse_number(std::string_view text) {
   return std::nullopt;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support

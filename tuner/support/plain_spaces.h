@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace tunewright {
+namespace tunewright::inline support {
 
 // Text that was copied from a page or a spreadsheet has no-break spaces, which look like any other.
 inline std::string with_plain_spaces(std::string_view text) {
@@ -17,4 +17,4 @@ inline std::string with_plain_spaces(std::string_view text) {
   return plain;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support

@@ -20,7 +20,7 @@
 #include "tuner/support/errors.h"
 #include "tuner/support/suspension.h"
 
-namespace tunewright {
+namespace tunewright::inline support {
 namespace {
 
 constexpr int kCannotStart = 127;
@@ -211,4 +211,4 @@ std::vector<int> own_cores() {
   return cores;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support

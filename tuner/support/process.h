@@ -9,7 +9,7 @@
 
 #include "tuner/support/files.h"
 
-namespace tunewright {
+namespace tunewright::inline support {
 
 using Command = std::vector<std::string>;
 
@@ -66,4 +66,4 @@ fs::path own_executable();
 std::vector<int> own_cores();
 inline std::size_t usable_cores() { return own_cores().size(); }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace tunewright {
+namespace tunewright::inline support {
 
 struct Progress {
   std::string subject;  // the kernel and workload
@@ -24,4 +24,4 @@ struct Listener {
   std::function<void(const std::string&)> warn;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support

@@ -4,7 +4,7 @@
 
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline support {
 
 SharedLibrary::SharedLibrary(const std::string& file)
     : handle_(::dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL), ::dlclose) {
@@ -17,4 +17,4 @@ void* SharedLibrary::address_of(const std::string& name) const {
   return address;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support

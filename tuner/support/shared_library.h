@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-namespace tunewright {
+namespace tunewright::inline support {
 
 class SharedLibrary {
  public:
@@ -21,7 +21,7 @@ class SharedLibrary {
   std::unique_ptr<void, int (*)(void*)> handle_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support
 
 // The symbol behind a name that a header may redefine, as cuda.h turns cuMemAlloc into _v2.
 #define TUNEWRIGHT_SYMBOL_NAME(name) TUNEWRIGHT_QUOTE(name)

@@ -4,7 +4,7 @@
 
 #include "tuner/support/process.h"
 
-namespace tunewright {
+namespace tunewright::inline support {
 
 // A line that a user can paste into a shell.
 inline std::string shell_line(const Command& command) {
@@ -21,4 +21,4 @@ inline std::string shell_line(const Command& command) {
   return line;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support

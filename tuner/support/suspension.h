@@ -4,7 +4,7 @@
 
 #include "tuner/support/clock.h"
 
-namespace tunewright {
+namespace tunewright::inline support {
 
 // For a loop that polls towards a deadline. A batch system may suspend a job, and that is no hang.
 class Suspensions {
@@ -22,4 +22,4 @@ class Suspensions {
   double seconds_ = 0;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <yaml-cpp/emitter.h>
 
-namespace tunewright {
+namespace tunewright::inline support {
 
 std::string yaml_text(const std::string& text) {
   YAML::Emitter emitter;
@@ -18,4 +18,4 @@ std::string yaml_list(const std::vector<std::string>& items) {
   return fmt::format("[{}]", fmt::join(quoted, ", "));
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline support

@@ -5,7 +5,7 @@
 
 #include "tuner/evaluate/spans.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
 std::optional<double> AxisEvidence::interleaved_failure() const {
   for (const auto& [failed, finding] : findings_) {
@@ -50,4 +50,4 @@ std::vector<AxisEvidence::Stretch> AxisEvidence::failed_stretches(const CachedAx
   return stretches;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

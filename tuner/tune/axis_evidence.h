@@ -6,7 +6,7 @@
 
 #include "tuner/cache/tuning_cache.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
 // A check that could not be made says nothing of the code, so it is neither of the others.
 enum class Finding { passed, failed, unmade };
@@ -38,4 +38,4 @@ class AxisEvidence {
   std::map<double, Finding> findings_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

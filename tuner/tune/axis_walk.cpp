@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace tunewright {
+namespace tunewright::inline tune {
 namespace {
 
 class AxisWalk {
@@ -142,4 +142,4 @@ class AxisWalk {
 
 void walk_axis(SurveyState& survey, std::size_t axis) { AxisWalk(survey).walk(axis); }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

@@ -4,14 +4,13 @@
 #include <map>
 #include <set>
 
-namespace tunewright {
+namespace tunewright::inline tune {
 namespace {
 
 // CUDA's UUIDs hold also across containers that have host names of their own. Some OpenCL drivers
 // make theirs from the slot, so that equal machines have equal ones.
 std::string card_of(const DeviceInfo& device, const std::string& machine) {
-  return device.model.backend == name_of(BackendKind::cuda) ? device.uuid
-                                                            : machine + " " + device.uuid;
+  return device.has_global_uuid ? device.uuid : machine + " " + device.uuid;
 }
 
 void keep_selected(std::vector<RankDevices>& ranks, const std::vector<std::string>& selectors) {
@@ -47,7 +46,7 @@ void prefer_gpus(std::vector<RankDevices>& ranks) {
 }  // namespace
 
 std::vector<DeviceSlot> bind_devices(std::vector<RankDevices> ranks,
-                               const std::vector<std::string>& selectors) {
+                                     const std::vector<std::string>& selectors) {
   if (selectors.empty() || std::ranges::count(selectors, "all") != 0) {
     prefer_gpus(ranks);
   } else {
@@ -96,4 +95,4 @@ std::vector<std::size_t> share_cores(std::span<const HostInfo> ranks) {
   return counts;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

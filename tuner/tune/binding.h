@@ -7,7 +7,7 @@
 
 #include "tuner/evaluate/peer.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
 struct RankDevices {
   std::string machine;
@@ -22,9 +22,9 @@ struct DeviceSlot {
 // A card goes to one rank, however many see it. With no selectors a rank gets one card at most;
 // else the chosen ones are dealt out. A selector is "all", an index, or the start of a UUID.
 std::vector<DeviceSlot> bind_devices(std::vector<RankDevices> ranks,
-                               const std::vector<std::string>& selectors);
+                                     const std::vector<std::string>& selectors);
 
 // How many compilers each rank runs: a core counts for one of those that may use it.
 std::vector<std::size_t> share_cores(std::span<const HostInfo> ranks);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

@@ -6,7 +6,7 @@
 #include "tuner/judge/random_bits.h"
 #include "tuner/support/codec.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 namespace {
 
 EntryPoint entry_of(const Task& task, const Configuration& configuration) {
@@ -19,7 +19,7 @@ EntryPoint entry_of(const Task& task, const Configuration& configuration) {
 CompileForecast::Cost CompileForecast::measure(const Toolchain& toolchain,
                                                std::span<const EntryPoint> alike) const {
   constexpr std::size_t kMeasured = 8;
-  CompileCache cache(CompileCache::default_folder());
+  CompileCache cache(pool_.cache_folder());
   const auto time_of = [&](std::size_t count) {
     const double started = now_seconds();
     peer_.compile(device_group_.target, toolchain, alike.first(count), cache, {});
@@ -100,4 +100,4 @@ double CompileForecast::seconds_for_finalists(const Task& task,
   return seconds_for(shipping, std::move(entries), shipping.description().smallest_batch);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

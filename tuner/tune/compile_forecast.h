@@ -7,9 +7,10 @@
 
 #include "tuner/tune/tasks.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
-// For the tasks of one device group, which share their variants. Times are on the clock, for all compilers.
+// For the tasks of one device group, which share their variants. Times are on the clock, for all
+// compilers.
 class CompileForecast {
  public:
   CompileForecast(const DeviceGroup& device_group, Peer& peer, const CompilePool& pool)
@@ -51,4 +52,4 @@ class CompileForecast {
   double first_batch_seconds_ = 0;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

@@ -6,15 +6,15 @@
 #include <deque>
 #include <list>
 
+#include "tuner/device/profiler_range.h"
 #include "tuner/evaluate/race.h"
-#include "tuner/tune/record_maker.h"
 #include "tuner/evaluate/responsive_data.h"
-#include "tuner/tune/size_survey.h"
 #include "tuner/evaluate/spans.h"
 #include "tuner/support/errors.h"
-#include "tuner/device/profiler_range.h"
+#include "tuner/tune/record_maker.h"
+#include "tuner/tune/size_survey.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 namespace {
 
 // Cards of one model differ, so a slow one may have timed the best configuration.
@@ -31,8 +31,9 @@ struct RaceResult {
 
 class Confirmation {
  public:
-  Confirmation(const SweepResult& swept, const VariantEvaluator& searched, VariantEvaluator& shipping,
-               const LookUpRules& rules, const PastFailures& past, Lane& lane, TrialLog& log)
+  Confirmation(const SweepResult& swept, const VariantEvaluator& searched,
+               VariantEvaluator& shipping, const LookUpRules& rules, const PastFailures& past,
+               Lane& lane, TrialLog& log)
       : swept_(swept),
         searched_(searched),
         evaluator_(shipping),
@@ -76,8 +77,8 @@ class Confirmation {
     if (!holder_->machine_failed) return;
     throw EnvironmentError(
         fmt::format("{}: this machine could not check the stored winner {} again, so it stays: {}",
-                    evaluator_.target().describe(decision_.workload), evaluator_.describe(holder_->contender),
-                    holder_->trials.back().message));
+                    evaluator_.target().describe(decision_.workload),
+                    evaluator_.describe(holder_->contender), holder_->trials.back().message));
   }
 
   const Measured& measured_as(const Configuration& configuration) const {
@@ -88,7 +89,8 @@ class Confirmation {
 
   // As the search built it.
   const Contender& searched_as(const Contender& contender) const {
-    return (evaluator_.is_incumbent(contender) ? swept_.incumbent : measured_as(contender.configuration))
+    return (evaluator_.is_incumbent(contender) ? swept_.incumbent
+                                               : measured_as(contender.configuration))
         .contender;
   }
 
@@ -187,8 +189,10 @@ class Confirmation {
     if (!trial) return false;
     const std::string where =
         trial->rejected_under.empty() ? "at " + to_text(trial->workload) + ": " : "";
-    reject(candidate,
-           {candidate, evaluator_.group().workloads[0], {trial->status, where + trial->message}, true});
+    reject(candidate, {candidate,
+                       evaluator_.group().workloads[0],
+                       {trial->status, where + trial->message},
+                       true});
     return true;
   }
 
@@ -246,8 +250,8 @@ class Confirmation {
 
   RaceResult duel_with_incumbent(const Contender& best, bool defends) {
     const Contender& incumbent = evaluator_.incumbent();
-    const Duel duel =
-        defends ? run_duel(evaluator_, lane_, incumbent, best) : run_duel(evaluator_, lane_, best, incumbent);
+    const Duel duel = defends ? run_duel(evaluator_, lane_, incumbent, best)
+                              : run_duel(evaluator_, lane_, best, incumbent);
     const double incumbent_seconds = defends ? duel.challenger_seconds : duel.defender_seconds;
     if (duel.challenger_won == defends) return {&incumbent, incumbent_seconds, incumbent_seconds};
     return {&best, defends ? duel.defender_seconds : duel.challenger_seconds, incumbent_seconds};
@@ -255,13 +259,15 @@ class Confirmation {
 
   SizeVerdicts check_as_it_ships(const Contender& winner) {
     if (!needs_outliers_)
-      needs_outliers_ = needs_outliers(evaluator_, lane_, incumbent_works_ ? evaluator_.incumbent() : winner);
+      needs_outliers_ =
+          needs_outliers(evaluator_, lane_, incumbent_works_ ? evaluator_.incumbent() : winner);
     findings_.needs_outliers = *needs_outliers_;
     std::vector<const Contender*> contenders{&winner};
     if (incumbent_works_ && !evaluator_.is_incumbent(winner) && !probes_)
       contenders.push_back(&evaluator_.incumbent());
     audit(evaluator_, lane_, contenders, findings_);
-    for (const Workload& workload : evaluator_.group().workloads) evaluator_.release(lane_, workload);
+    for (const Workload& workload : evaluator_.group().workloads)
+      evaluator_.release(lane_, workload);
     if (!probes_) probes_.emplace(evaluator_, lane_, rules_, findings_);
     return survey_sizes(evaluator_, *probes_, rules_.kernel(), past_, winner, incumbent_works_);
   }
@@ -309,8 +315,8 @@ class Confirmation {
       record_winner(result, check_as_it_ships(*result.winner));
     }
     if (!incumbent_works_)
-      decision_.failures.push_back(records_.failure(evaluator_.incumbent(), evaluator_.group().workloads[0], {},
-                                                    incumbent_failure_, true));
+      decision_.failures.push_back(records_.failure(
+          evaluator_.incumbent(), evaluator_.group().workloads[0], {}, incumbent_failure_, true));
   }
 
   const SweepResult& swept_;
@@ -336,8 +342,9 @@ class Confirmation {
 
 }  // namespace
 
-Decision confirm(const SweepResult& swept, const VariantEvaluator& searched, VariantEvaluator& shipping,
-                 const LookUpRules& rules, const PastFailures& past, Lane& lane, TrialLog& log) {
+Decision confirm(const SweepResult& swept, const VariantEvaluator& searched,
+                 VariantEvaluator& shipping, const LookUpRules& rules, const PastFailures& past,
+                 Lane& lane, TrialLog& log) {
   const ProfilerRange range("confirm");
   return Confirmation(swept, searched, shipping, rules, past, lane, log).decide();
 }
@@ -351,4 +358,4 @@ void warn_of(const Decision& decision, const std::string& subject, const Listene
   }
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

@@ -7,15 +7,15 @@
 #include <cmath>
 #include <limits>
 
-#include "tuner/tune/compile_forecast.h"
-#include "tuner/tune/confirm.h"
 #include "tuner/evaluate/definition.h"
 #include "tuner/evaluate/race.h"
-#include "tuner/tune/recall.h"
 #include "tuner/evaluate/wide_evaluation.h"
 #include "tuner/support/errors.h"
+#include "tuner/tune/compile_forecast.h"
+#include "tuner/tune/confirm.h"
+#include "tuner/tune/recall.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 namespace {
 
 // Foretells one device group's work, by tuning among a few configurations on its first card.
@@ -33,10 +33,11 @@ class Rehearsal {
       : device_group_(device_group),
         target_(device_group.target),
         shared_(shared),
-        lane_(peer.worker(target_.spec.backend, device_group.slots[0].device.uuid), shared.pool,
+        lane_(peer.worker(target_.backend(), device_group.slots[0].device.uuid), shared.pool,
               peer.host_info().machine, target_.device.is_cpu,
-              device_group.begin_run(device_group.slots[0], define_kernel(target_.spec, target_.device.attributes),
-                             shared.log)),
+              device_group.begin_run(device_group.slots[0],
+                                     define_kernel(target_.spec, target_.device.attributes),
+                                     shared.log)),
         compiles_(device_group, peer, shared.pool) {}
 
   Forecast foretell(const Task& task) {
@@ -75,7 +76,8 @@ class Rehearsal {
  private:
   std::size_t count_stored(const Task& task, VariantEvaluator& evaluator) const {
     if (shared_.stored == nullptr) return 0;
-    const std::size_t valid = recall_and_sort_out(evaluator, task.space, *shared_.stored).stored.size();
+    const std::size_t valid =
+        recall_and_sort_out(evaluator, task.space, *shared_.stored).stored.size();
     return std::min(valid, task.planned) * task.group.workloads.size();
   }
 
@@ -83,7 +85,8 @@ class Rehearsal {
                          Forecast& forecast) {
     const std::vector<Contender> contenders = evaluator.submit(others);
     for (const Contender& contender : contenders) await(contender.build);
-    evaluator.trial_key(evaluator.incumbent(), evaluator.group().workloads[0]);  // waits for its builds
+    evaluator.trial_key(evaluator.incumbent(),
+                        evaluator.group().workloads[0]);  // waits for its builds
 
     // The first trial also pays for the worker, the buffers and the reference, as each card will.
     TrialRunner runner(evaluator, shared_.log);
@@ -111,7 +114,7 @@ class Rehearsal {
     if (&toolchain != &searched.toolchain())
       forecast.seconds += compiles_.seconds_for_finalists(task, others);
     VariantEvaluator shipping(target_, task.group, searched.incumbent().configuration, toolchain,
-                     shared_.pool);
+                              shared_.pool);
     const std::vector<Contender> finalists = shipping.submit(others);
     for (const Contender& finalist : finalists) await(finalist.build);
 
@@ -149,7 +152,9 @@ std::unique_ptr<Database> open_if_present(const fs::path& file) {
 }  // namespace
 
 DryRun dry_run(const std::vector<Spec>& specs, const Peers& peers, const TuneOptions& options,
-               const Listener& listener) {
+               const Context& context) {
+  const InterruptScope interruptible(context.stop);
+  const Listener& listener = context.listener;
   for (const Spec& spec : specs) {
     check_spec(spec, {}, listener);
     if (spec.device_attributes.empty()) evaluate_widely(spec, {}, options.seed);
@@ -165,8 +170,7 @@ DryRun dry_run(const std::vector<Spec>& specs, const Peers& peers, const TuneOpt
                     "compile` needs no device",
                     error.what()));
   }
-  CompilePool pool(CompileCache::default_folder(), plan_compilers(stages, peers, options.jobs),
-                   [] {});
+  CompilePool pool(context.compile_cache(), plan_compilers(stages, peers, options.jobs), [] {});
   const TemporaryFolder scratch;
   Database thrown_away(scratch.path() / "trials.db", Database::Mode::create);
   TrialLog log(thrown_away, listener);
@@ -196,4 +200,4 @@ DryRun dry_run(const std::vector<Spec>& specs, const Peers& peers, const TuneOpt
   return result;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

@@ -3,7 +3,7 @@
 
 #include "tuner/tune/tuner.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
 struct Forecast {
   std::string kernel;
@@ -26,6 +26,6 @@ struct DryRun {
 // Evaluates the specs for many configurations, and tunes among the default and a few others on
 // every workload. It stores no trial, and the database may be left out.
 DryRun dry_run(const std::vector<Spec>& specs, const Peers& peers, const TuneOptions& options,
-               const Listener& listener);
+               const Context& context);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-namespace tunewright {
+namespace tunewright::inline tune {
 namespace {
 
 std::optional<Workload> moved_to(const Spec& spec, Workload workload, const NamedValues& place) {
@@ -51,4 +51,4 @@ std::set<Workload> PastFailures::near(const Spec& spec, const Workload& tuned,
   return workloads;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

@@ -5,7 +5,7 @@
 #include "tuner/spec/spec.h"
 #include "tuner/store/database.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
 // The workloads on which a kernel's configurations have gone wrong, whatever their code was then.
 // An edit may or may not have mended that, so a winner is checked there again.
@@ -28,4 +28,4 @@ class PastFailures {
   std::vector<Place> places_;  // the oldest first
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

@@ -7,7 +7,7 @@
 #include "tuner/space/probe_sizes.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
 bool ProbeRunner::allows(const Contender& contender, const Workload& workload) const {
   const Target& target = evaluator_.target();
@@ -49,7 +49,8 @@ bool ProbeRunner::fits_memory(const Workload& workload) const {
 bool ProbeRunner::is_small(const Workload& workload) const {
   constexpr double kSmallBytes = 16 << 20;
   return buffer_bytes(evaluator_.target().spec,
-                      evaluator_.target().bind(evaluator_.incumbent().configuration, workload)) <= kSmallBytes;
+                      evaluator_.target().bind(evaluator_.incumbent().configuration, workload)) <=
+         kSmallBytes;
 }
 
 bool ProbeRunner::is_larger_than_tuned(const Workload& workload) const {
@@ -128,7 +129,8 @@ bool ProbeRunner::shows_poison(const Contender& oracle, const Workload& workload
 bool ProbeRunner::leaves_tuned_outputs_unwritten() {
   if (!leaves_tuned_outputs_unwritten_) {
     leaves_tuned_outputs_unwritten_ =
-        evaluator_.incumbent_is_oracle() && shows_poison(evaluator_.incumbent(), evaluator_.group().workloads[0], {});
+        evaluator_.incumbent_is_oracle() &&
+        shows_poison(evaluator_.incumbent(), evaluator_.group().workloads[0], {});
   }
   return *leaves_tuned_outputs_unwritten_;
 }
@@ -177,9 +179,9 @@ Probe ProbeRunner::check_again(const Contender& contender, const Workload& workl
   }
   probe.finding = judge(probe.reply, is_own_oracle, is_larger);
   probe.reply.oracle_failed = false;
-  probe.reply.message =
-      "at " + to_text(evaluator_.target().spec.name_workload(workload)) + ": " + probe.reply.message;
+  probe.reply.message = "at " + to_text(evaluator_.target().spec.name_workload(workload)) + ": " +
+                        probe.reply.message;
   return probe;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

@@ -3,10 +3,10 @@
 #include <map>
 
 #include "tuner/evaluate/audit.h"
-#include "tuner/tune/axis_evidence.h"
 #include "tuner/evaluate/look_up_rules.h"
+#include "tuner/tune/axis_evidence.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
 struct Probe {
   Finding finding = Finding::unmade;
@@ -19,7 +19,8 @@ struct Probe {
 // code for this, which has seen no other workloads than these, in the order of the calls.
 class ProbeRunner {
  public:
-  ProbeRunner(VariantEvaluator& evaluator, Lane& lane, const LookUpRules& rules, const AuditFindings& findings)
+  ProbeRunner(VariantEvaluator& evaluator, Lane& lane, const LookUpRules& rules,
+              const AuditFindings& findings)
       : evaluator_(evaluator), lane_(lane), rules_(rules), findings_(findings) {}
 
   // Whether a look-up may give the contender there, or else the default.
@@ -61,4 +62,4 @@ class ProbeRunner {
   std::optional<bool> leaves_tuned_outputs_unwritten_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

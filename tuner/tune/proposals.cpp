@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
 Proposals::Proposals(std::unique_ptr<Strategy> strategy, Point default_point,
                      const std::vector<Point>& stored, const SearchLimits& limits, PoolSize pool)
@@ -74,4 +74,4 @@ void Proposals::tell(Point point, std::optional<double> seconds) {
   ++told_;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

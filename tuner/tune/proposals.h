@@ -6,7 +6,7 @@
 
 #include "tuner/search/strategy.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
 // What a batch of proposals has to keep busy.
 struct PoolSize {
@@ -52,4 +52,4 @@ class Proposals {
   std::size_t told_ = 0;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

@@ -6,7 +6,7 @@
 
 #include "tuner/tune/warm_start.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 namespace {
 
 struct StoredPoint {
@@ -45,7 +45,8 @@ Recollection recall_all(const VariantEvaluator& evaluator, const Space& space, D
   return recalled;
 }
 
-Recollection recall_and_sort_out(VariantEvaluator& evaluator, const Space& space, Database& database) {
+Recollection recall_and_sort_out(VariantEvaluator& evaluator, const Space& space,
+                                 Database& database) {
   const Workload& workload = evaluator.group().workloads[0];
   std::vector<Database::Outcome> outcomes = database.outcomes(evaluator.context(workload));
   const std::vector<StoredPoint> points = still_in_space(outcomes, evaluator.target().spec, space);
@@ -74,4 +75,4 @@ Recollection recall_and_sort_out(VariantEvaluator& evaluator, const Space& space
   return recalled;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

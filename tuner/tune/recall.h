@@ -6,7 +6,7 @@
 #include "tuner/search/timings.h"
 #include "tuner/store/database.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
 // What the database holds on the very workloads of an evaluator.
 struct Recollection {
@@ -18,6 +18,7 @@ struct Recollection {
 Recollection recall_all(const VariantEvaluator& evaluator, const Space& space, Database& database);
 
 // Builds the fastest configuration of each earlier run, to see whether that run still holds.
-Recollection recall_and_sort_out(VariantEvaluator& evaluator, const Space& space, Database& database);
+Recollection recall_and_sort_out(VariantEvaluator& evaluator, const Space& space,
+                                 Database& database);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

@@ -4,14 +4,15 @@
 
 #include "tuner/compile/fingerprint.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
 // The verdict also rests on the incumbent's code and, where a baseline stayed, on the variants'.
 std::vector<SourceFile> RecordMaker::sources_behind(const Build& winner) const {
   std::vector<const Build*> builds{&winner, &await(evaluator_.incumbent().build)};
   if (evaluator_.incumbent().is_baseline && !swept_.others.empty())
     builds.push_back(&await(swept_.others[0].contender.build));
-  for (const Build* build : evaluator_.host_functions(evaluator_.incumbent()).builds_that_shape_a_verdict())
+  for (const Build* build :
+       evaluator_.host_functions(evaluator_.incumbent()).builds_that_shape_a_verdict())
     builds.push_back(build);
   return own_sources(*evaluator_.target().toolchains.host_code, builds);
 }
@@ -57,4 +58,4 @@ Failure RecordMaker::failure(const Contender& contender, const Workload& workloa
           reply.status == Status::wrong_result || reply.status == Status::crashed};
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

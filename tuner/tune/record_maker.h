@@ -2,12 +2,13 @@
 
 #include "tuner/tune/sweep.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
 // Makes what a cache keeps of the contenders of one confirmation.
 class RecordMaker {
  public:
-  RecordMaker(const VariantEvaluator& shipping, const SweepResult& swept) : evaluator_(shipping), swept_(swept) {}
+  RecordMaker(const VariantEvaluator& shipping, const SweepResult& swept)
+      : evaluator_(shipping), swept_(swept) {}
 
   // With no times and no span.
   CacheEntry entry(const Contender& contender) const;
@@ -23,4 +24,4 @@ class RecordMaker {
   std::optional<CacheEntry> of_incumbent_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

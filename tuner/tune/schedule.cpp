@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "tuner/tune/confirm.h"
+#include "tuner/device/profiler_range.h"
 #include "tuner/space/probe_sizes.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/hash.h"
 #include "tuner/support/interrupt.h"
 #include "tuner/support/json.h"
-#include "tuner/device/profiler_range.h"
+#include "tuner/tune/confirm.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 namespace {
 
 // A rerun that has nothing new to go on keeps its answer. `standings` say who is left after a
@@ -57,15 +57,18 @@ Schedule::Schedule(const DeviceGroup& device_group, KernelDefinition kernel, con
       rules_(std::move(kernel)),
       past_(shared.log.database(), device_group.target.spec.name, device_group.target.device.model),
       shared_(shared) {
-  for (Database::DatedDecision& row : shared.log.database().decisions_on(device_group.target.spec.name)) {
+  for (Database::DatedDecision& row :
+       shared.log.database().decisions_on(device_group.target.spec.name)) {
     if (row.device.model == device_group.target.device.model &&
         row.definition.parameters == rules_.kernel().parameters)
       stored_.push_back(std::move(row.decision));
   }
   items_.reserve(device_group.tasks.size());
   for (const Task& task : device_group.tasks) {
-    items_.push_back(
-        {task, {device_group.target.spec.name, device_group.target.device.model, {.workload = task.group.key}}});
+    items_.push_back({task,
+                      {device_group.target.spec.name,
+                       device_group.target.device.model,
+                       {.workload = task.group.key}}});
   }
 }
 
@@ -139,9 +142,10 @@ void Schedule::begin(Item& item) {
                          shared_.listener);
     SweepPlan plan = device_group_.plan_sweep(task, shared_.options);
     plan.holder = holder_of(item);
-    item.evaluator = std::make_unique<VariantEvaluator>(target, task.group, item.defaults, quick, shared_.pool);
-    item.sweep = std::make_unique<Sweep>(*item.evaluator, task.space, plan, shared_.pool, shared_.log,
-                                         out_of_time);
+    item.evaluator =
+        std::make_unique<VariantEvaluator>(target, task.group, item.defaults, quick, shared_.pool);
+    item.sweep = std::make_unique<Sweep>(*item.evaluator, task.space, plan, shared_.pool,
+                                         shared_.log, out_of_time);
     item.phase = Phase::searching;
   } catch (const std::runtime_error&) {
     item.fault = std::current_exception();
@@ -184,7 +188,8 @@ void Schedule::decide(Item& item, Lane& lane) {
   if (!decision) {
     const TimeSheet::Scope booking(Activity::confirming);
     shared_.time_budget.report(task, item.sweep->progress("confirming"));
-    VariantEvaluator shipping(device_group_.target, task.group, item.defaults, toolchain, shared_.pool);
+    VariantEvaluator shipping(device_group_.target, task.group, item.defaults, toolchain,
+                              shared_.pool);
     decision = confirm(swept, *item.evaluator, shipping, rules_, past_, lane, shared_.log);
     decision->key = decision_key(swept, *item.evaluator, kernel, decision->standings);
   }
@@ -210,4 +215,4 @@ std::vector<TuneResult> Schedule::take_results() {
   return results;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

@@ -4,16 +4,17 @@
 #include <memory>
 #include <vector>
 
+#include "tuner/compile/turns.h"
 #include "tuner/evaluate/look_up_rules.h"
-#include "tuner/tune/time_budget.h"
 #include "tuner/tune/past_failures.h"
 #include "tuner/tune/sweep.h"
-#include "tuner/compile/turns.h"
+#include "tuner/tune/time_budget.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
-// Hands a device group's work to its lanes as they come free. All take trials of the first task that has
-// any left. The lane that ends a search confirms it, while the others go on to the next task.
+// Hands a device group's work to its lanes as they come free. All take trials of the first task
+// that has any left. The lane that ends a search confirms it, while the others go on to the next
+// task.
 class Schedule {
  public:
   struct Shared {
@@ -60,4 +61,4 @@ class Schedule {
   std::vector<Item> items_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

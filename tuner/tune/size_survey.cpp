@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "tuner/tune/axis_walk.h"
-#include "tuner/evaluate/spans.h"
 #include "tuner/device/profiler_range.h"
+#include "tuner/evaluate/spans.h"
+#include "tuner/tune/axis_walk.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 namespace {
 
 class SizeSurvey {
@@ -146,7 +146,8 @@ class SizeSurvey {
       if (subject.contender != nullptr &&
           (!survey_.evaluator.is_incumbent(survey_.winner) || differs_only_in_scored))
         reject_at(survey_.winner, workload, subject.probes.at(workload).reply);
-      if (is_inside) subject.verdict.span = point_span(survey_.kernel, survey_.evaluator.group().key);
+      if (is_inside)
+        subject.verdict.span = point_span(survey_.kernel, survey_.evaluator.group().key);
     }
   }
 
@@ -198,11 +199,13 @@ class SizeSurvey {
 
 }  // namespace
 
-SizeVerdicts survey_sizes(const VariantEvaluator& evaluator, ProbeRunner& probes, const KernelDefinition& kernel,
-                          const PastFailures& past, const Contender& winner, bool incumbent_works) {
+SizeVerdicts survey_sizes(const VariantEvaluator& evaluator, ProbeRunner& probes,
+                          const KernelDefinition& kernel, const PastFailures& past,
+                          const Contender& winner, bool incumbent_works) {
   const ProfilerRange range("verify other sizes");
-  SurveyState survey{evaluator,    probes,         kernel, evaluator.target().spec, evaluator.group().workloads[0],
-                     winner, incumbent_works};
+  SurveyState survey{
+      evaluator, probes,         kernel, evaluator.target().spec, evaluator.group().workloads[0],
+      winner,    incumbent_works};
   survey.subjects.resize(incumbent_works ? 2 : 1);
   survey.subjects[0].contender = &winner;
   for (SurveySubject& subject : survey.subjects) {
@@ -214,4 +217,4 @@ SizeVerdicts survey_sizes(const VariantEvaluator& evaluator, ProbeRunner& probes
   return SizeSurvey(survey).run();
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

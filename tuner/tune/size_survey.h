@@ -4,7 +4,7 @@
 #include "tuner/tune/past_failures.h"
 #include "tuner/tune/probe_runner.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
 struct SizeFailure {
   Workload workload;
@@ -24,7 +24,8 @@ struct SizeVerdicts {
 
 // A failure ends the span. But a winner that fails among the sizes that the default gets right, or
 // on a workload that the spec states, is no winner: that throws Disqualified.
-SizeVerdicts survey_sizes(const VariantEvaluator& evaluator, ProbeRunner& probes, const KernelDefinition& kernel,
-                          const PastFailures& past, const Contender& winner, bool incumbent_works);
+SizeVerdicts survey_sizes(const VariantEvaluator& evaluator, ProbeRunner& probes,
+                          const KernelDefinition& kernel, const PastFailures& past,
+                          const Contender& winner, bool incumbent_works);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

@@ -8,7 +8,7 @@
 #include "tuner/support/files.h"
 #include "tuner/support/hash.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
 SpecRecord record_of(const Spec& spec) {
   SpecRecord record{fs::weakly_canonical(spec.file), digest(read_file(spec.callee.source)),
@@ -17,7 +17,7 @@ SpecRecord record_of(const Spec& spec) {
   return record;
 }
 
-void require_own_name(const Spec& spec, Database& database) {
+void require_own_name(const Spec& spec, Database& database, const Context& context) {
   const std::vector<Database::DatedRun> runs = database.runs_with_specs();
   const auto latest = std::ranges::find(runs.rbegin(), runs.rend(), spec.name,
                                         [](const auto& row) { return row.run.definition.name; });
@@ -26,7 +26,7 @@ void require_own_name(const Spec& spec, Database& database) {
   const std::string& other_file = latest->run.spec->file;
   if (other_file == ours.file) return;
   try {
-    const Spec other = read_spec(other_file);
+    const Spec other = context.read_spec(other_file);
     const SpecRecord theirs = record_of(other);
     if (other.name != spec.name ||
         (theirs.callee == ours.callee && theirs.source_digest == ours.source_digest))
@@ -41,4 +41,4 @@ void require_own_name(const Spec& spec, Database& database) {
       spec.file.string(), other_file, spec.name, spec.name));
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

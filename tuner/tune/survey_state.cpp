@@ -6,7 +6,7 @@
 
 #include "tuner/evaluate/race.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
 const CachedAxis& SurveyState::cached_axis(std::size_t axis) const {
   return *std::ranges::find(kernel.axes, spec.axes[axis].name, &CachedAxis::name);
@@ -41,4 +41,4 @@ void reject_at(const Contender& contender, const Workload& workload, Reply reply
   throw Disqualified(contender, workload, std::move(reply), true);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

@@ -1,10 +1,10 @@
 // What the parts of a survey of sizes share.
 #pragma once
 
-#include "tuner/tune/size_survey.h"
 #include "tuner/space/probe_sizes.h"
+#include "tuner/tune/size_survey.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
 // The winner, or whatever the default is at each size.
 struct SurveySubject {
@@ -38,4 +38,4 @@ struct SurveyState {
 // Throws Disqualified.
 [[noreturn]] void reject_at(const Contender& contender, const Workload& workload, Reply reply);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "tuner/tune/recall.h"
 #include "tuner/evaluate/responsive_data.h"
 #include "tuner/evaluate/time_sheet.h"
+#include "tuner/tune/recall.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
 PoolSize pool_size(const CompilePool& pool, const Toolchain& toolchain, std::size_t lanes) {
   const Toolchain::Description& batches = toolchain.description();
@@ -14,8 +14,8 @@ PoolSize pool_size(const CompilePool& pool, const Toolchain& toolchain, std::siz
           lanes};
 }
 
-Sweep::Sweep(VariantEvaluator& evaluator, const Space& space, const SweepPlan& plan, CompilePool& pool,
-             TrialLog& log, bool out_of_time)
+Sweep::Sweep(VariantEvaluator& evaluator, const Space& space, const SweepPlan& plan,
+             CompilePool& pool, TrialLog& log, bool out_of_time)
     : evaluator_(evaluator),
       space_(space),
       domain_(evaluator.target().spec, space),
@@ -89,7 +89,8 @@ void Sweep::employ_idle_compilers() {
   const std::size_t batch = proposals_.batch_size(), limit = batch + batch / 2;
   if (evaluator_.target().device.is_cpu || queue_.size() >= limit) return;
   const std::size_t each = std::max<std::size_t>(batch / pool_.jobs(), 1);
-  const std::size_t wanted = std::min(each * pool_.idle(evaluator_.toolchain()), limit - queue_.size());
+  const std::size_t wanted =
+      std::min(each * pool_.idle(evaluator_.toolchain()), limit - queue_.size());
   if (wanted > 0) enqueue(next_batch(wanted));
 }
 
@@ -197,4 +198,4 @@ Progress Sweep::progress(std::string_view phase) const {
   return progress;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

@@ -5,11 +5,11 @@
 #include <optional>
 #include <vector>
 
-#include "tuner/tune/proposals.h"
 #include "tuner/evaluate/trial_runner.h"
+#include "tuner/tune/proposals.h"
 #include "tuner/tune/warm_start.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
 // The winner that the database has for this workload and model of device.
 struct Holder {
@@ -39,8 +39,8 @@ PoolSize pool_size(const CompilePool& pool, const Toolchain& toolchain, std::siz
 class Sweep {
  public:
   // Sets the compilers to work on the incumbent, and unless `out_of_time` on the first batch.
-  Sweep(VariantEvaluator& evaluator, const Space& space, const SweepPlan& plan, CompilePool& pool, TrialLog& log,
-        bool out_of_time);
+  Sweep(VariantEvaluator& evaluator, const Space& space, const SweepPlan& plan, CompilePool& pool,
+        TrialLog& log, bool out_of_time);
 
   // By now_seconds(); later calls change nothing. The incumbent is measured even after it.
   void set_first_deadline(double deadline) { deadline_ = deadline_.value_or(deadline); }
@@ -80,4 +80,4 @@ class Sweep {
   Progress progress_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

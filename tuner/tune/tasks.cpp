@@ -8,7 +8,7 @@
 
 #include "tuner/spec/select.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 namespace {
 
 void check_archive(const Archive& archive, const std::vector<Spec>& specs) {
@@ -34,15 +34,16 @@ std::vector<RankDevices> ask_for_devices(const Spec& spec, const Peers& peers) {
 }
 
 Stage group_devices(const Spec& spec, const Peers& peers, const TuneOptions& options,
-                 const Listener& listener) {
+                    const Listener& listener) {
   const std::vector<RankDevices> ranks = ask_for_devices(spec, peers);
-  const bool selectable = spec.backend != BackendKind::host;
+  const bool selectable = !backend_of(spec).has_one_device;
   Stage device_groups;
   std::set<std::size_t> with_slot;
   for (const DeviceSlot& slot :
        bind_devices(ranks, selectable ? options.devices : std::vector<std::string>())) {
-    auto device_group = std::ranges::find(device_groups, slot.device.model,
-                                  [](const DeviceGroup& other) { return other.target.device.model; });
+    auto device_group =
+        std::ranges::find(device_groups, slot.device.model,
+                          [](const DeviceGroup& other) { return other.target.device.model; });
     if (device_group == device_groups.end()) {
       if (!spec.device_attributes.empty()) check_spec(spec, slot.device.attributes, listener);
       device_group = device_groups.emplace(device_groups.end(), spec, slot.device);
@@ -53,8 +54,8 @@ Stage group_devices(const Spec& spec, const Peers& peers, const TuneOptions& opt
   }
   for (DeviceGroup& device_group : device_groups) {
     for (std::size_t rank = 0; rank < ranks.size(); ++rank) {
-      if (std::ranges::count(ranks[rank].visible, device_group.target.device.model, &DeviceInfo::model) !=
-          0)
+      if (std::ranges::count(ranks[rank].visible, device_group.target.device.model,
+                             &DeviceInfo::model) != 0)
         device_group.compiling_ranks.insert(rank);
     }
   }
@@ -102,7 +103,7 @@ SweepPlan DeviceGroup::plan_sweep(const Task& task, const TuneOptions& options) 
 }
 
 std::int64_t DeviceGroup::begin_run(const DeviceSlot& slot, const KernelDefinition& kernel,
-                             TrialLog& log) const {
+                                    TrialLog& log) const {
   Command alone{"tunewright", "run", target.spec.file};
   if (!is_first_device) alone.insert(alone.end(), {"--device", slots[0].device.uuid});
   return log.begin_run({kernel,
@@ -124,7 +125,8 @@ std::list<Stage> plan_stages(const std::vector<Spec>& specs, const Peers& peers,
   for (const Spec& spec : specs) {
     Stage& device_groups = stages.emplace_back(group_devices(spec, peers, options, listener));
     for (DeviceGroup& device_group : device_groups)
-      device_group.tasks = plan_tasks(device_group.target, device_groups.size() > 1, options, listener);
+      device_group.tasks =
+          plan_tasks(device_group.target, device_groups.size() > 1, options, listener);
   }
   return stages;
 }
@@ -141,18 +143,20 @@ std::vector<Compilers> plan_compilers(const std::list<Stage>& stages, const Peer
     std::map<const Spec*, const Target*> targets;
     for (const Stage& stage : stages) {
       for (const DeviceGroup& device_group : stage) {
-        if (device_group.compiling_ranks.contains(rank)) targets[&device_group.target.spec] = &device_group.target;
+        if (device_group.compiling_ranks.contains(rank))
+          targets[&device_group.target.spec] = &device_group.target;
       }
     }
     all.push_back(
         {jobs_for_each.value_or(cores[rank]), places[rank].machine,
          [targets](const Toolchain& toolchain) { return targets.contains(&toolchain.spec()); },
-         [targets, &peer = *peers[rank]](const Toolchain& toolchain, std::span<const EntryPoint> entries,
-                                         CompileCache& cache, const std::stop_token& stop) {
+         [targets, &peer = *peers[rank]](const Toolchain& toolchain,
+                                         std::span<const EntryPoint> entries, CompileCache& cache,
+                                         const std::stop_token& stop) {
            return peer.compile(*targets.at(&toolchain.spec()), toolchain, entries, cache, stop);
          }});
   }
   return all;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

@@ -9,7 +9,7 @@
 #include "tuner/tune/sweep.h"
 #include "tuner/tune/tuner.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
 // One group of workloads to find a winner for.
 struct Task {
@@ -30,7 +30,8 @@ struct DeviceGroup {
   SweepPlan plan_sweep(const Task& task, const TuneOptions& options) const;
 
   // Records the card's work on this spec, and returns its run.
-  std::int64_t begin_run(const DeviceSlot& slot, const KernelDefinition& kernel, TrialLog& log) const;
+  std::int64_t begin_run(const DeviceSlot& slot, const KernelDefinition& kernel,
+                         TrialLog& log) const;
 
   Target target;
   bool is_first_device = true;  // whether a command that names no device gets this model
@@ -50,4 +51,4 @@ std::list<Stage> plan_stages(const std::vector<Spec>& specs, const Peers& peers,
 std::vector<Compilers> plan_compilers(const std::list<Stage>& stages, const Peers& peers,
                                       std::optional<std::size_t> jobs_for_each);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <limits>
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
 TimeBudget::TimeBudget(const std::list<Stage>& stages, const TrialLog& log, double started,
-           std::optional<double> time_limit_seconds, const Listener& listener)
+                       std::optional<double> time_limit_seconds, const Listener& listener)
     : log_(log),
       end_(started + time_limit_seconds.value_or(std::numeric_limits<double>::infinity())),
       listener_(listener),
@@ -64,4 +64,4 @@ void TimeBudget::finish(const Task& task) {
   unfinished_trials_ -= task.planned_trials();
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

@@ -6,13 +6,13 @@
 
 #include "tuner/tune/tasks.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
 // Shares out the time limit, and says how long the command will take.
 class TimeBudget {
  public:
   TimeBudget(const std::list<Stage>& stages, const TrialLog& log, double started,
-       std::optional<double> time_limit_seconds, const Listener& listener);
+             std::optional<double> time_limit_seconds, const Listener& listener);
 
   // By now_seconds(), for a search that starts now.
   double search_deadline(const Task& task) const;
@@ -32,4 +32,4 @@ class TimeBudget {
   std::size_t trials_before_task_ = 0;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

@@ -4,28 +4,30 @@
 #include <numeric>
 
 #include "tuner/evaluate/definition.h"
+#include "tuner/support/interrupt.h"
 #include "tuner/tune/schedule.h"
 #include "tuner/tune/spec_record.h"
-#include "tuner/support/interrupt.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 namespace {
 
 class Tuner {
  public:
   Tuner(const std::vector<Spec>& specs, const Peers& peers, const TuneOptions& options,
-        const Listener& listener)
-      : peers_(peers),
-        stages_(plan_stages(specs, peers, options, listener)),
+        const Context& context)
+      : context_(context),
+        peers_(peers),
+        stages_(plan_stages(specs, peers, options, context.listener)),
         database_(options.database, Database::Mode::create),
-        log_(database_, listener),
-        time_budget_(stages_, log_, started_, options.time_limit_seconds, listener),
-        pool_(CompileCache::default_folder(), plan_compilers(stages_, peers, options.jobs),
+        log_(database_, context.listener),
+        time_budget_(stages_, log_, started_, options.time_limit_seconds, context.listener),
+        pool_(context.compile_cache(), plan_compilers(stages_, peers, options.jobs),
               [this] { turns_.wake_all(); }),
-        shared_{options, listener, turns_, pool_, log_, time_budget_} {}
+        shared_{options, context.listener, turns_, pool_, log_, time_budget_} {}
 
   TuneSummary run() {
-    for (const Stage& stage : stages_) require_own_name(stage.front().target.spec, database_);
+    for (const Stage& stage : stages_)
+      require_own_name(stage.front().target.spec, database_, context_);
     for (const Stage& stage : stages_) run_stage(stage);
     summary_.counts = log_.counts();
     summary_.reused = log_.reused();
@@ -59,7 +61,8 @@ class Tuner {
       const KernelDefinition kernel = define_kernel(target.spec, target.device.attributes);
       Schedule& schedule = schedules.emplace_back(device_group, kernel, shared_);
       for (const DeviceSlot& slot : device_group.slots)
-        assignments.push_back({device_group, slot, schedule, device_group.begin_run(slot, kernel, log_)});
+        assignments.push_back(
+            {device_group, slot, schedule, device_group.begin_run(slot, kernel, log_)});
     }
     drive_all(assignments);
 
@@ -67,8 +70,8 @@ class Tuner {
       std::ranges::move(schedule.take_results(), std::back_inserter(summary_.results));
     }
     for (const auto& [device_group, slot, schedule, run, decisions, seconds] : assignments) {
-      summary_.cards.push_back({device_group.target.spec.name, slot.rank, machine_of(slot), slot.device,
-                                log_.new_trials_of(run), decisions});
+      summary_.cards.push_back({device_group.target.spec.name, slot.rank, machine_of(slot),
+                                slot.device, log_.new_trials_of(run), decisions});
       for (std::size_t i = 0; i < seconds.size(); ++i) {
         summary_.seconds[i] += seconds[i] / static_cast<double>(assignments.size());
       }
@@ -104,9 +107,9 @@ class Tuner {
 
   // The lane is made here, since a worker dies with the thread that started it.
   void drive(Assignment& assignment) {
-    interrupt_thread_on(stop_.get_token());
+    const InterruptScope interruptible(context_.stop, stop_.get_token());
     const DeviceSlot& slot = assignment.slot;
-    Lane lane(peers_[slot.rank]->worker(assignment.device_group.target.spec.backend, slot.device.uuid),
+    Lane lane(peers_[slot.rank]->worker(assignment.device_group.target.backend(), slot.device.uuid),
               pool_, machine_of(slot), slot.device.is_cpu, assignment.run);
     const Turns::Member member(turns_);
     assignment.decisions = assignment.schedule.work(lane);
@@ -114,6 +117,7 @@ class Tuner {
   }
 
   double started_ = now_seconds();
+  const Context& context_;
   const Peers& peers_;
   std::list<Stage> stages_;
   Database database_;
@@ -129,9 +133,10 @@ class Tuner {
 
 }  // namespace
 
-TuneSummary tune(const std::vector<Spec>& specs, const Peers& peers, const TuneOptions& options,
-                 const Listener& listener) {
-  return Tuner(specs, peers, options, listener).run();
+TuneSummary tune_specs(const std::vector<Spec>& specs, const Peers& peers,
+                       const TuneOptions& options, const Context& context) {
+  const InterruptScope interruptible(context.stop);
+  return Tuner(specs, peers, options, context).run();
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

@@ -7,13 +7,13 @@
 #include <vector>
 
 #include "tuner/evaluate/peer.h"
-#include "tuner/support/progress.h"
 #include "tuner/evaluate/time_sheet.h"
 #include "tuner/evaluate/trial_log.h"
-#include "tuner/tune/warm_start.h"
 #include "tuner/spec/spec.h"
+#include "tuner/support/progress.h"
+#include "tuner/tune/warm_start.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
 struct TuneOptions {
   std::filesystem::path database;
@@ -56,7 +56,7 @@ struct TuneSummary {
   double coordinator_seconds = 0;
 };
 
-TuneSummary tune(const std::vector<Spec>& specs, const Peers& peers, const TuneOptions& options,
-                 const Listener& listener);
+TuneSummary tune_specs(const std::vector<Spec>& specs, const Peers& peers,
+                       const TuneOptions& options, const Context& context);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

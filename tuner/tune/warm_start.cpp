@@ -9,7 +9,7 @@
 #include "tuner/search/source.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 namespace {
 
 // Another device, type or the like counts as much as a size that is 16 times as large.
@@ -110,4 +110,4 @@ void reject_archive(const Archive& archive, const std::vector<Parameter>& parame
                   archive.name, fmt::join(names_of(parameters), ", "), found));
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

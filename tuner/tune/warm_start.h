@@ -11,7 +11,7 @@
 #include "tuner/spec/spec.h"
 #include "tuner/store/database.h"
 
-namespace tunewright {
+namespace tunewright::inline tune {
 
 // One kernel on one device and workload. What its file does not say is empty.
 struct Circumstances {
@@ -47,4 +47,4 @@ std::vector<Timings> closest_sources(const std::vector<PastSweep>& sweeps,
 // Says why nothing in the archive is of use, as an InputError.
 [[noreturn]] void reject_archive(const Archive& archive, const std::vector<Parameter>& parameters);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tune

@@ -1,9 +1,10 @@
 #include "tuner/tunings/cache_records.h"
+#include "tuner/store/records.h"
 
 #include <algorithm>
 #include <set>
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 
 // An axis's type is left out, since it depends on which of its values were tuned.
 bool have_same_signature(const KernelDefinition& a, const KernelDefinition& b) {
@@ -62,4 +63,12 @@ void drop_unused_devices(TuningCache& cache) {
                 [&](const CachedDevice& device) { return !used.contains(device.model); });
 }
 
-}  // namespace tunewright
+Json::Value to_json(const EntryKey& key) {
+  Json::Value json;
+  json["kernel"] = key.kernel;
+  json["device"] = store::to_json(key.device);
+  json["workload"] = store::to_json(key.workload);
+  return json;
+}
+
+}  // namespace tunewright::inline tuning

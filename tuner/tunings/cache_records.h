@@ -4,8 +4,9 @@
 #include <tuple>
 
 #include "tuner/cache/tuning_cache.h"
+#include "tuner/support/json.h"
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 
 struct EntryKey {
   std::string kernel;
@@ -33,4 +34,7 @@ void drop_unused_devices(TuningCache& cache);
 // A model keeps every attribute, since each spec records only the numbered ones that it reads.
 void merge_device(std::vector<CachedDevice>& devices, CachedDevice device, bool prevails);
 
-}  // namespace tunewright
+// {kernel, device, workload}
+Json::Value to_json(const EntryKey& key);
+
+}  // namespace tunewright::inline tuning

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 namespace {
 
 using Costs = std::vector<double>;
@@ -87,4 +87,4 @@ std::vector<std::size_t> cheapest_subset(const std::vector<Costs>& costs, const 
   return SubsetSearch(costs, otherwise, count).run();
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tuning

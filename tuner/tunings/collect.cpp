@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <set>
 
-#include "tuner/tunings/compare_caches.h"
-#include "tuner/tunings/stored_winners.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
+#include "tuner/tunings/compare_caches.h"
+#include "tuner/tunings/stored_winners.h"
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 namespace {
 
 void merge_over(TuningCache& merged, const TuningCache& later, std::set<EntryKey>& outdated) {
@@ -75,4 +75,4 @@ TuningCache read_cache(const std::filesystem::path& file) {
   }
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tuning

@@ -3,11 +3,11 @@
 #include <filesystem>
 #include <map>
 
-#include "tuner/tunings/cache_records.h"
-#include "tuner/support/progress.h"
 #include "tuner/store/records.h"
+#include "tuner/support/progress.h"
+#include "tuner/tunings/cache_records.h"
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 
 struct Winners {
   // What is known of the configurations on an entry's workload. For one that came from a cache,
@@ -33,4 +33,4 @@ Winners collect_winners(const std::vector<TuningCache>& caches,
 // Throws InputError, naming the file.
 TuningCache read_cache(const std::filesystem::path& file);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tuning

@@ -6,7 +6,7 @@
 
 #include "tuner/tunings/evidence.h"
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 namespace {
 
 std::map<EntryKey, EntryChange> pair_entries(std::span<const CachedKernel> before,
@@ -122,4 +122,4 @@ std::vector<Conflict> merge_cache(TuningCache& merged, const TuningCache& later,
   return conflicts;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tuning

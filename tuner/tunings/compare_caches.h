@@ -5,7 +5,7 @@
 
 #include "tuner/tunings/cache_records.h"
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 
 struct EntryChange {
   EntryKey key;
@@ -43,4 +43,4 @@ struct Conflict {
 // `fail` decides as `last` does, and is for the caller to act on.
 std::vector<Conflict> merge_cache(TuningCache& merged, const TuningCache& later, OnConflict rule);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tuning

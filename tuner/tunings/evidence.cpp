@@ -7,7 +7,7 @@
 #include "tuner/cache/formulas.h"
 #include "tuner/evaluate/spans.h"
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 namespace {
 
 // The conditions that read a nearest axis, each as a number. Equal formulas get equal numbers,
@@ -132,4 +132,4 @@ void bound_failure(const KernelDefinition& kernel, Failure& failure, const Named
   }
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tuning

@@ -5,7 +5,7 @@
 
 #include "tuner/tunings/cache_records.h"
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 
 // A span says nothing of sizes that a condition ruled out when it was checked. So if `now` drops or
 // changes such a condition, entries that were checked under `then` keep only their own workloads.
@@ -30,4 +30,4 @@ void drop_needless_failures(CachedKernel& kernel);
 void bound_failure(const KernelDefinition& kernel, Failure& failure, const NamedValues& tuned,
                    const Span& span);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tuning

@@ -4,7 +4,7 @@
 
 #include "tuner/tunings/query.h"
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 namespace {
 
 using Entries = std::vector<const CacheEntry*>;
@@ -93,4 +93,4 @@ std::vector<FallbackCost> leave_each_size_out(const Winners& winners) {
   return costs;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tuning

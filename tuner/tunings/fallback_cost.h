@@ -3,7 +3,7 @@
 
 #include "tuner/tunings/collect.h"
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 
 struct FallbackCost {
   enum class Outcome { measured, not_tried, fails };
@@ -19,4 +19,4 @@ struct FallbackCost {
 // For the entries that came from a database, and have another size beside them.
 std::vector<FallbackCost> leave_each_size_out(const Winners& winners);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tuning

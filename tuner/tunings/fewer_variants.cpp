@@ -6,14 +6,14 @@
 #include <cmath>
 #include <set>
 
+#include "tuner/evaluate/spans.h"
 #include "tuner/expression/syntax.h"
+#include "tuner/support/errors.h"
 #include "tuner/tunings/cheapest_subset.h"
 #include "tuner/tunings/kernel_code.h"
 #include "tuner/tunings/query.h"
-#include "tuner/evaluate/spans.h"
-#include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 namespace {
 
 // Times from the search are less sure than a confirmation's: a stand-in must beat the default by
@@ -223,4 +223,4 @@ std::vector<KernelLoss> limit_variants(Winners& winners, std::size_t count,
   return losses;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tuning

@@ -2,7 +2,7 @@
 
 #include "tuner/tunings/collect.h"
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 
 struct VariantLoss {
   EntryKey key;
@@ -23,4 +23,4 @@ struct KernelLoss {
 std::vector<KernelLoss> limit_variants(Winners& winners, std::size_t count,
                                        const std::vector<std::string>& kernels);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tuning

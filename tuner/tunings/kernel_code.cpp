@@ -7,10 +7,10 @@
 
 #include "tuner/cache/evaluator.h"
 #include "tuner/expression/syntax.h"
-#include "tuner/tunings/possible_defaults.h"
 #include "tuner/support/errors.h"
+#include "tuner/tunings/possible_defaults.h"
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 
 std::size_t Block::variant_of(const std::optional<NamedValues>& parameters) const {
   return std::ranges::find(variants, parameters) - variants.begin();
@@ -136,4 +136,4 @@ NamedValues KernelCode::default_of(const Block& block) const try {
                                to_text(block.compiled_axes), error.what()));
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tuning

@@ -5,7 +5,7 @@
 
 #include "tuner/cache/tuning_cache.h"
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 
 // One combination of the axes that are compiled in. Another's winners might not even compile for
 // it.
@@ -54,4 +54,4 @@ struct KernelCode {
 
 NamedValues compiled_axes_of(const KernelDefinition& kernel, const NamedValues& workload);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tuning

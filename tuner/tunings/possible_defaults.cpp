@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "tuner/cache/formulas.h"
-#include "tuner/judge/random_bits.h"
 #include "tuner/evaluate/look_up_rules.h"
+#include "tuner/judge/random_bits.h"
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 namespace {
 
 // Small numbers, powers of two and the kernel's own constants, each with its neighbours.
@@ -68,4 +68,4 @@ std::set<NamedValues> possible_defaults(const KernelDefinition& kernel,
   return found;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tuning

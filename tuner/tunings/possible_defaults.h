@@ -5,7 +5,7 @@
 
 #include "tuner/cache/tuning_cache.h"
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 
 // The valid configurations that a default may be, where it reads a size or the device. A program
 // must hold each as compiled code. They are found by trying many values for each of `inputs`, which
@@ -15,4 +15,4 @@ std::set<NamedValues> possible_defaults(const KernelDefinition& kernel,
                                         std::span<const NamedValues> workloads,
                                         std::span<const CachedDevice> devices);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tuning

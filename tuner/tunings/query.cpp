@@ -6,10 +6,10 @@
 
 #include "tuner/cache/tuned_kernel.h"
 #include "tuner/cache/workload_names.h"
-#include "tuner/tunings/cache_records.h"
 #include "tuner/support/errors.h"
+#include "tuner/tunings/cache_records.h"
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 namespace {
 
 void fill_frame(Evaluator::Frame& frame, const TunedKernel& kernel, const NamedValues& workload) {
@@ -64,4 +64,4 @@ Answer KernelQueries::ask(const NamedValues& workload) const try {
   throw InputError(error.what());
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tuning

@@ -7,8 +7,10 @@
 #include "tuner/cache/tuning_cache.h"
 
 namespace tunewright {
-
 class TunedKernel;
+}
+
+namespace tunewright::inline tuning {
 
 struct Answer {
   tunings::Match match = tunings::Match::unsupported;
@@ -37,4 +39,4 @@ inline Answer query(const TuningCache& cache, const std::string& name, const Cac
   return KernelQueries(cache, name, device).ask(workload);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tuning

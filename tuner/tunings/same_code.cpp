@@ -2,25 +2,14 @@
 
 #include <algorithm>
 
-#include "tuner/tunings/spec_fit.h"
 #include "tuner/evaluate/host_functions.h"
 #include "tuner/evaluate/peer.h"
 #include "tuner/evaluate/target.h"
 #include "tuner/support/errors.h"
+#include "tuner/tunings/spec_fit.h"
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 namespace {
-
-// OpenCL's compiler is the driver of a device of the model. The others need only the model.
-DeviceInfo device_to_compile_for(const Spec& spec, const CachedDevice& tuned_on) {
-  if (spec.backend == BackendKind::opencl) {
-    for (const DeviceInfo& device : devices_for(spec)) {
-      if (device.model == tuned_on.model) return device;
-    }
-    throw EnvironmentError("no OpenCL device '" + tuned_on.model.name + "' here");
-  }
-  return {.model = tuned_on.model, .attributes = tuned_on.attributes};
-}
 
 // The baseline gets its arguments from the default.
 Bindings bindings_of(const Target& target, const CacheEntry& entry) {
@@ -32,9 +21,9 @@ Bindings bindings_of(const Target& target, const CacheEntry& entry) {
 
 void add_unchanged(const Spec& spec, const CachedDevice& device,
                    std::span<const CacheEntry* const> entries, std::set<const CacheEntry*>& same,
-                   std::set<fs::path>& files_read) {
-  const Target target(spec, device_to_compile_for(spec, device));
-  CompilePool pool(CompileCache::default_folder(), usable_cores());
+                   std::set<fs::path>& files_read, const Context& context) {
+  const Target target(spec, compile_target(spec, device.model, device.attributes));
+  CompilePool pool(context.compile_cache(), usable_cores());
   const Toolchain& host_code = *target.toolchains.host_code;
   std::vector<EntryPoint> variants;
   for (const CacheEntry* entry : entries) {
@@ -61,7 +50,8 @@ void add_unchanged(const Spec& spec, const CachedDevice& device,
 
 std::set<const CacheEntry*> entries_with_same_code(const Spec& spec, const TuningCache& cache,
                                                    std::span<const CacheEntry* const> entries,
-                                                   std::set<std::filesystem::path>& files_read) {
+                                                   std::set<std::filesystem::path>& files_read,
+                                                   const Context& context) {
   std::set<const CacheEntry*> same;
   for (const CachedDevice& device : cache.devices) {
     std::vector<const CacheEntry*> own;
@@ -70,7 +60,7 @@ std::set<const CacheEntry*> entries_with_same_code(const Spec& spec, const Tunin
     });
     if (own.empty()) continue;
     try {
-      add_unchanged(spec, device, own, same, files_read);
+      add_unchanged(spec, device, own, same, files_read, context);
     } catch (const EnvironmentError&) {
       continue;
     }
@@ -78,4 +68,4 @@ std::set<const CacheEntry*> entries_with_same_code(const Spec& spec, const Tunin
   return same;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tuning

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "tuner/tunings/evidence.h"
 #include "tuner/evaluate/definition.h"
 #include "tuner/space/space.h"
+#include "tuner/tunings/evidence.h"
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 
 Workload workload_in_spec(const Spec& spec, const NamedValues& known) {
   Workload workload = spec.workloads[0];
@@ -76,4 +76,4 @@ void adopt_spec(TuningCache& cache, const Spec& spec, const Listener& listener) 
   sort_cache(cache);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tuning

@@ -1,11 +1,11 @@
 // How a cache's records stand to a spec as it is today.
 #pragma once
 
-#include "tuner/tunings/cache_records.h"
-#include "tuner/support/progress.h"
 #include "tuner/spec/spec.h"
+#include "tuner/support/progress.h"
+#include "tuner/tunings/cache_records.h"
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 
 // Axes that `known` leaves out get the values of the spec's first workload.
 Workload workload_in_spec(const Spec& spec, const NamedValues& known);
@@ -21,4 +21,4 @@ std::optional<std::string> objection_to(const CacheEntry& entry, const Spec& spe
 // warning.
 void adopt_spec(TuningCache& cache, const Spec& spec, const Listener& listener);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tuning

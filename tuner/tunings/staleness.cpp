@@ -5,13 +5,12 @@
 #include <algorithm>
 #include <map>
 
-#include "tuner/device/backend.h"
-#include "tuner/tunings/same_code.h"
 #include "tuner/compile/fingerprint.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/hash.h"
+#include "tuner/tunings/same_code.h"
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 namespace {
 
 // A compiler's version line starts with the name that it was called by.
@@ -19,20 +18,11 @@ std::string_view release_of(std::string_view version) {
   return version.substr(version.find(' ') + 1);
 }
 
-// OpenCL's compiler is the driver of a device of the model. Any other serves all models.
-DeviceInfo target_here(const Spec& spec, const DeviceModel& model) {
-  if (spec.backend != BackendKind::opencl) return {};
-  for (const DeviceInfo& device : devices_for(spec)) {
-    if (device.model == model) return device;
-  }
-  throw EnvironmentError("no OpenCL device '" + model.name + "' here");
-}
-
 std::optional<std::string> toolkit_here(const Spec& spec, const DeviceModel& model,
                                         const Listener& listener) {
   try {
-    return backend_for(spec.backend)
-        .toolchains(spec, target_here(spec, model))
+    return backend_of(spec)
+        .toolchains(spec, compile_target(spec, model, {}))
         .shipping()
         .description()
         .version;
@@ -89,7 +79,8 @@ std::vector<std::string> changes_of_spec(const CacheEntry& entry, const Spec& sp
 
 // One row for each entry, with no reasons if it is up to date.
 std::vector<Staleness> find_doubts(const TuningCache& cache, const Spec& spec,
-                                   bool has_same_signature, CacheCheck& check) {
+                                   bool has_same_signature, CacheCheck& check,
+                                   const Context& context) {
   const CachedKernel& kernel = *find_kernel(cache, spec.name);
   SourceCheck sources(spec, check);
   std::vector<Staleness> rows;
@@ -103,7 +94,7 @@ std::vector<Staleness> find_doubts(const TuningCache& cache, const Spec& spec,
     rows.push_back({spec.name, &entry, reasons, !reasons.empty()});
   }
   const std::set<const CacheEntry*> same =
-      entries_with_same_code(spec, cache, only_edited, check.files_read);
+      entries_with_same_code(spec, cache, only_edited, check.files_read, context);
   for (Staleness& row : rows) {
     if (same.contains(row.entry)) row = {spec.name, row.entry};
   }
@@ -111,13 +102,13 @@ std::vector<Staleness> find_doubts(const TuningCache& cache, const Spec& spec,
 }
 
 void judge_by_specs(TuningCache& cache, CachedKernel& kernel, std::span<const Spec* const> specs,
-                    CacheCheck& check) {
+                    CacheCheck& check, const Context& context) {
   std::vector<std::optional<std::string>> doubts(kernel.entries.size());
   for (const Spec* spec : specs) {
     check.files_read.insert(fs::absolute(spec->file));
     const std::vector<Staleness> rows = find_doubts(
         cache, *spec, have_same_signature(kernel.definition, current_definition(*spec, cache)),
-        check);
+        check, context);
     for (std::size_t i = 0; i < rows.size(); ++i) {
       if (!doubts[i] || !rows[i].is_in_doubt)
         doubts[i] = fmt::format("{}", fmt::join(rows[i].reasons, "; "));
@@ -143,9 +134,10 @@ void judge_by_latest_run(CachedKernel& kernel, const std::map<std::string, std::
   }
 }
 
-std::optional<Spec> read_if_still_there(const SpecRecord& record, const std::string& name) {
+std::optional<Spec> read_if_still_there(const SpecRecord& record, const std::string& name,
+                                        const Context& context) {
   try {
-    Spec spec = read_spec(record.file);
+    Spec spec = context.read_spec(record.file);
     return spec.name == name ? std::optional(std::move(spec)) : std::nullopt;
   } catch (const std::runtime_error&) {
     return std::nullopt;
@@ -166,23 +158,24 @@ void warn_of_doubts(const CachedKernel& kernel, const Listener& listener) {
 }  // namespace
 
 void check_kernel(const TuningCache& cache, const Spec& spec, bool compare_toolkit,
-                  const Listener& listener, CacheCheck& check) {
+                  const Context& context, CacheCheck& check) {
   const CachedKernel& kernel = *find_kernel(cache, spec.name);
   const KernelDefinition &old = kernel.definition, now = current_definition(spec, cache);
   const bool alike = have_same_signature(old, now);
   std::map<DeviceModel, std::optional<std::string>> toolkits;
   check.entries += kernel.entries.size();
   check.files_read.insert(fs::absolute(spec.file));
-  for (Staleness& row : find_doubts(cache, spec, alike, check)) {
+  for (Staleness& row : find_doubts(cache, spec, alike, check, context)) {
     const CacheEntry& entry = *row.entry;
     std::vector<std::string>& reasons = row.reasons;
     if (entry.sources.empty()) reasons.emplace_back("it does not record its sources");
     if (entry.cold_cache != spec.cold_cache)
       reasons.emplace_back("the spec's 'measure' has changed");
+    // Unless it is part of a driver, one compiler serves all models.
     const auto [known, is_new] =
-        toolkits.try_emplace(spec.backend == BackendKind::opencl ? entry.device : DeviceModel());
+        toolkits.try_emplace(backend_of(spec).compiles_on_device ? entry.device : DeviceModel());
     std::optional<std::string>& toolkit = known->second;
-    if (is_new && compare_toolkit) toolkit = toolkit_here(spec, entry.device, listener);
+    if (is_new && compare_toolkit) toolkit = toolkit_here(spec, known->first, context.listener);
     if (toolkit && release_of(*toolkit) != release_of(entry.toolkit)) {
       reasons.push_back(fmt::format("it was built by {}, but here is {}", entry.toolkit, *toolkit));
     }
@@ -201,7 +194,7 @@ void check_kernel(const TuningCache& cache, const Spec& spec, bool compare_toolk
 }
 
 std::set<fs::path> mark_doubts(Winners& winners, std::span<const Spec> specs,
-                               const Listener& listener) {
+                               const Context& context) {
   CacheCheck check;
   for (CachedKernel& kernel : winners.cache.kernels) {
     if (kernel.entries.empty()) continue;
@@ -212,17 +205,18 @@ std::set<fs::path> mark_doubts(Winners& winners, std::span<const Spec> specs,
     for (const Spec& spec : specs) {
       if (spec.name == name) judges.push_back(&spec);
     }
-    const std::optional<Spec> recorded =
-        judges.empty() && latest != nullptr ? read_if_still_there(*latest, name) : std::nullopt;
+    const std::optional<Spec> recorded = judges.empty() && latest != nullptr
+                                             ? read_if_still_there(*latest, name, context)
+                                             : std::nullopt;
     if (recorded) judges.push_back(&*recorded);
     if (judges.empty()) {
       judge_by_latest_run(kernel, winners.latest_digests[name], latest);
     } else {
-      judge_by_specs(winners.cache, kernel, judges, check);
+      judge_by_specs(winners.cache, kernel, judges, check, context);
     }
-    warn_of_doubts(kernel, listener);
+    warn_of_doubts(kernel, context.listener);
   }
   return check.files_read;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tuning

@@ -4,10 +4,11 @@
 #include <set>
 #include <span>
 
+#include "tuner/compile/context.h"
 #include "tuner/tunings/collect.h"
 #include "tuner/tunings/spec_fit.h"
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 
 struct Staleness {
   std::string kernel;
@@ -26,13 +27,13 @@ struct CacheCheck {
 // Needs no device, and compiles only winners whose sources have changed. `compare_toolkit` also
 // asks this machine's compiler for its version.
 void check_kernel(const TuningCache& cache, const Spec& spec, bool compare_toolkit,
-                  const Listener& listener, CacheCheck& check);
+                  const Context& context, CacheCheck& check);
 
 // Marks the entries that may now be wrong, so that no look-up serves them, and clears the mark of
 // the others. An entry is judged by `specs`, which may have several of its kernel's name; else by
 // the spec of its kernel's latest run; and where that is gone, by what the run recorded. Returns
 // the files read.
 std::set<std::filesystem::path> mark_doubts(Winners& winners, std::span<const Spec> specs,
-                                            const Listener& listener);
+                                            const Context& context);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tuning

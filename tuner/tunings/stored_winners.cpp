@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <ranges>
 
-#include "tuner/tunings/evidence.h"
 #include "tuner/evaluate/spans.h"
+#include "tuner/tunings/evidence.h"
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 namespace {
 
 using Dated = Database::DatedDecision;
@@ -186,4 +186,4 @@ std::vector<CacheEntry> apply_later_evidence(CachedKernel& kernel, const StoredW
   return disproved;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tuning

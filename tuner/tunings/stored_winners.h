@@ -5,10 +5,10 @@
 #include <map>
 #include <set>
 
-#include "tuner/tunings/cache_records.h"
 #include "tuner/store/database.h"
+#include "tuner/tunings/cache_records.h"
 
-namespace tunewright {
+namespace tunewright::inline tuning {
 
 struct StoredWinners {
   // The latest decision for each workload, under each kernel's latest definition.
@@ -29,4 +29,4 @@ StoredWinners read_stored_winners(const std::vector<std::filesystem::path>& data
 // narrows some, and returns those that it takes out, each with the reason in its `doubt`.
 std::vector<CacheEntry> apply_later_evidence(CachedKernel& kernel, const StoredWinners& stored);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline tuning

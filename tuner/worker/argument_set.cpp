@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace tunewright {
+namespace tunewright::inline worker {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "a scalar lies at the start of its word");
@@ -143,4 +143,4 @@ std::vector<Region> ArgumentSet::regions() const {
   return regions;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline worker

@@ -7,7 +7,7 @@
 
 #include "tuner/worker/guarded_buffer.h"
 
-namespace tunewright {
+namespace tunewright::inline worker {
 
 // The buffers and scalars of a workload, laid out for one call at a time.
 class ArgumentSet {
@@ -58,4 +58,4 @@ class ArgumentSet {
   std::vector<std::pair<Region, const std::byte*>> constants_;  // to, from
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline worker

@@ -6,16 +6,15 @@
 #include <algorithm>
 #include <thread>
 
-#include "tuner/backends/host/host_backend.h"
 #include "tuner/device/npy.h"
+#include "tuner/device/profiler_range.h"
 #include "tuner/support/clock.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
-#include "tuner/device/profiler_range.h"
 #include "tuner/worker/output_snapshot.h"
 #include "tuner/worker/plain_copy.h"
 
-namespace tunewright {
+namespace tunewright::inline worker {
 namespace {
 
 // What a launch's deadline is extended by where it covers our own work too.
@@ -61,8 +60,8 @@ Call for_host(Call call, const ArgumentSet& variant) {
 
 }  // namespace
 
-CaseRunner::CaseRunner(Device& device, Heartbeat& heartbeat)
-    : device_(device), host_(open_host_device()), heartbeat_(heartbeat) {}
+CaseRunner::CaseRunner(const Backend& backend, Device& device, Heartbeat& heartbeat)
+    : device_(device), host_(backend.open_host()), heartbeat_(heartbeat) {}
 
 Reply CaseRunner::serve(const Request& request) {
   // Each holds a mapping or a module, and a sweep of macros has one for every variant.
@@ -129,7 +128,8 @@ Reply CaseRunner::attempt(const Request& request) {
     return {};
   }
   WorkloadBuffers& buffers =
-      buffers_.try_emplace(test.workload, WorkloadBuffers{ArgumentSet(device_), MadeInputs(*host_)}).first->second;
+      buffers_.try_emplace(test.workload, WorkloadBuffers{ArgumentSet(device_), MadeInputs(*host_)})
+          .first->second;
   if (saving_memory_) release_buffers_but(buffers);
   try {
     return act(request, buffers);
@@ -183,7 +183,8 @@ Program& CaseRunner::program_for(const Executable& code) {
   return *(program = device_.load(own));
 }
 
-void CaseRunner::set_up(const std::optional<Setup>& setup, const Case& test, WorkloadBuffers& buffers) {
+void CaseRunner::set_up(const std::optional<Setup>& setup, const Case& test,
+                        WorkloadBuffers& buffers) {
   const Deadline deadline = host_function_deadline(heartbeat_, test);
   buffers.inputs.make(setup);
 }
@@ -230,7 +231,8 @@ void CaseRunner::run_oracle(const Case& test, WorkloadBuffers& buffers, Expected
   if (test.oracle_on_host) {
     const Deadline deadline = host_function_deadline(heartbeat_, test);
     reference = host_->load(oracle.code);
-    on_host.emplace(*host_, &buffers.arguments).bind(for_host(oracle, buffers.arguments), *reference);
+    on_host.emplace(*host_, &buffers.arguments)
+        .bind(for_host(oracle, buffers.arguments), *reference);
     buffers.inputs.give_to(*on_host);
     on_host->reset();
     on_host->launch();
@@ -393,4 +395,4 @@ Sample CaseRunner::sample(const Case& test, WorkloadBuffers& buffers, bool check
   return taken;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline worker

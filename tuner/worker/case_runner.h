@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "tuner/device/backend.h"
 #include "tuner/device/sampler.h"
 #include "tuner/worker/argument_set.h"
 #include "tuner/worker/expectation.h"
@@ -11,12 +12,12 @@
 #include "tuner/worker/protocol.h"
 #include "tuner/worker/verifier.h"
 
-namespace tunewright {
+namespace tunewright::inline worker {
 
 // Checks and times cases on one device, keeping buffers and loaded code from one to the next.
 class CaseRunner {
  public:
-  CaseRunner(Device& device, Heartbeat& heartbeat);
+  CaseRunner(const Backend& backend, Device& device, Heartbeat& heartbeat);
 
   // Throws only what is no variant's fault. After a reply of `machine_failed`, it is of no more
   // use.
@@ -71,6 +72,6 @@ class CaseRunner {
 };
 
 // The whole life of a worker process, which finds its channel and heartbeat as descriptors 3 and 4.
-[[noreturn]] void run_worker(BackendKind backend, const std::string& uuid);
+[[noreturn]] void run_worker(const Backend& backend, const std::string& uuid);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline worker

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace tunewright {
+namespace tunewright::inline worker {
 namespace {
 
 bool verifier_takes(const Case& test, const std::string& name) {
@@ -70,4 +70,4 @@ const Expectation* find_expectation(const std::list<Expectation>& known, const C
   return found != known.end() ? &*found : nullptr;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline worker

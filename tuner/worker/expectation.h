@@ -6,7 +6,7 @@
 #include "tuner/worker/expected_output.h"
 #include "tuner/worker/protocol.h"
 
-namespace tunewright {
+namespace tunewright::inline worker {
 
 // The outputs that one call of an oracle gave, and those that files give.
 struct Expectation {
@@ -28,4 +28,4 @@ struct Expectation {
 // holds a parameter seldom changes the result, and a reference may take minutes.
 const Expectation* find_expectation(const std::list<Expectation>& known, const Case& test);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline worker

@@ -7,7 +7,7 @@
 #include "tuner/judge/patterns.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline worker {
 
 ExpectedOutput::ExpectedOutput(Device& device, ScalarType type, std::uint64_t count)
     : device_(&device),
@@ -101,4 +101,4 @@ void ExpectedOutput::report_mismatch(const GuardedBuffer& buffer) const {
   throw VariantFailure(Status::wrong_result, cause);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline worker

@@ -7,7 +7,7 @@
 
 #include "tuner/worker/guarded_buffer.h"
 
-namespace tunewright {
+namespace tunewright::inline worker {
 
 // What an output must hold after a launch, kept on the device.
 class ExpectedOutput {
@@ -52,4 +52,4 @@ class ExpectedOutput {
 
 using ExpectedOutputs = std::map<std::string, ExpectedOutput>;  // by name
 
-}  // namespace tunewright
+}  // namespace tunewright::inline worker

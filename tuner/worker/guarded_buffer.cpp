@@ -8,7 +8,7 @@
 #include "tuner/device/npy.h"
 #include "tuner/judge/patterns.h"
 
-namespace tunewright {
+namespace tunewright::inline worker {
 
 Encoding bitwise(ScalarType type) { return {static_cast<int>(info(type).bytes)}; }
 
@@ -137,4 +137,4 @@ std::optional<std::string> GuardedBuffer::find_damage() const {
                      changed.first);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline worker

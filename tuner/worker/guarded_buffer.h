@@ -6,7 +6,7 @@
 
 #include "tuner/device/device.h"
 
-namespace tunewright {
+namespace tunewright::inline worker {
 
 // An argument's memory, between two guard bands, with a copy of its input to restore and check.
 class GuardedBuffer {
@@ -70,4 +70,4 @@ class GuardedBuffer {
 // Compares elements of the type as bits.
 Encoding bitwise(ScalarType type);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline worker

@@ -4,7 +4,7 @@
 
 #include "tuner/device/profiler_range.h"
 
-namespace tunewright {
+namespace tunewright::inline worker {
 
 void MadeInputs::make(const std::optional<Setup>& setup) {
   if (!setup) return;
@@ -31,4 +31,4 @@ void MadeInputs::give_to(ArgumentSet& arguments) const {
   if (!recent_.empty()) arguments.replace_inputs(recent_.front().buffers, recent_.front().key);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline worker

@@ -6,7 +6,7 @@
 #include "tuner/worker/argument_set.h"
 #include "tuner/worker/protocol.h"
 
-namespace tunewright {
+namespace tunewright::inline worker {
 
 // The inputs that a spec's setup has made for one workload, in host memory.
 class MadeInputs {
@@ -29,4 +29,4 @@ class MadeInputs {
   std::list<Made> recent_;  // the latest first
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline worker

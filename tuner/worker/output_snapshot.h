@@ -2,7 +2,7 @@
 
 #include "tuner/worker/argument_set.h"
 
-namespace tunewright {
+namespace tunewright::inline worker {
 
 // A copy of the outputs of a bound call, on the device.
 class OutputSnapshot {
@@ -34,4 +34,4 @@ class OutputSnapshot {
   std::vector<std::pair<std::string, Memory>> copies_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline worker

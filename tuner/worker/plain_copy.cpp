@@ -5,7 +5,7 @@
 #include "tuner/judge/patterns.h"
 #include "tuner/spec/spec.h"
 
-namespace tunewright {
+namespace tunewright::inline worker {
 namespace {
 
 constexpr ScalarType kCopiedWord = ScalarType::u32;
@@ -54,4 +54,4 @@ std::unique_ptr<Program> plain_copy_program(Device& device) {
   return std::make_unique<PlainCopy>(device);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline worker

@@ -4,11 +4,11 @@
 #include "tuner/device/device.h"
 #include "tuner/worker/protocol.h"
 
-namespace tunewright {
+namespace tunewright::inline worker {
 
 // It reads half of `bytes`, and writes the other half.
 Case plain_copy_case(std::uint64_t bytes, bool cold);
 
 std::unique_ptr<Program> plain_copy_program(Device& device);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline worker

@@ -11,7 +11,7 @@
 #include "tuner/support/codec.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline worker {
 
 PackedCase::PackedCase(Case unpacked) : test(std::move(unpacked)), text(serialize(test)) {}
 
@@ -49,4 +49,4 @@ std::optional<std::string> Channel::receive(int milliseconds) {
   return line;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline worker

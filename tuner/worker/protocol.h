@@ -11,7 +11,7 @@
 #include "tuner/judge/conditions.h"
 #include "tuner/judge/status.h"
 
-namespace tunewright {
+namespace tunewright::inline worker {
 
 inline constexpr const char* kWorkerCommand = "internal-worker";
 
@@ -150,4 +150,4 @@ inline auto fields(Reply& x) {
                   x.machine_failed, x.oracle_left_poison, x.may_be_rounding);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline worker

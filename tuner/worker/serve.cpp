@@ -7,13 +7,12 @@
 #include <cstdlib>
 #include <deque>
 
-#include "tuner/device/backend.h"
 #include "tuner/device/profiler_range.h"
 #include "tuner/support/codec.h"
 #include "tuner/support/errors.h"
 #include "tuner/worker/case_runner.h"
 
-namespace tunewright {
+namespace tunewright::inline worker {
 namespace {
 
 // A trial repeats one case, and a confirmation takes turns among a few.
@@ -43,7 +42,7 @@ void note_crashes_for_memory(Heartbeat& heartbeat) {
 
 }  // namespace
 
-void run_worker(BackendKind backend, const std::string& uuid) {
+void run_worker(const Backend& backend, const std::string& uuid) {
   std::setvbuf(stdout, nullptr, _IOLBF, 0);  // what a variant prints must survive its crash
   ::prctl(PR_SET_NAME, "tunewright");
   Channel channel(3);
@@ -61,8 +60,8 @@ void run_worker(BackendKind backend, const std::string& uuid) {
     try {
       const Request request{Request::action_in(*line), unpack(Request::case_in(*line), recent)};
       if (request.packed.test.label != label) range.emplace(label = request.packed.test.label);
-      if (!device) device = backend_for(backend).open(uuid);
-      if (!runner) runner.emplace(*device, *heartbeat);
+      if (!device) device = backend.open(uuid);
+      if (!runner) runner.emplace(backend, *device, *heartbeat);
       reply = runner->serve(request);
     } catch (const InputError& error) {
       reply = {.message = error.what(), .error = Reply::Error::input};
@@ -76,4 +75,4 @@ void run_worker(BackendKind backend, const std::string& uuid) {
   std::exit(0);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline worker

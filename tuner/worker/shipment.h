@@ -4,7 +4,7 @@
 
 #include "tuner/worker/protocol.h"
 
-namespace tunewright {
+namespace tunewright::inline worker {
 
 // The compiled code that a case needs, which has to be sent along with it to another machine.
 inline std::vector<Executable*> executables_in(Case& test) {
@@ -16,4 +16,4 @@ inline std::vector<Executable*> executables_in(Case& test) {
   return all;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline worker

@@ -5,7 +5,7 @@
 #include "tuner/support/errors.h"
 #include "tuner/support/hash.h"
 
-namespace tunewright {
+namespace tunewright::inline worker {
 namespace {
 
 // Neither can be the name of an argument.
@@ -112,4 +112,4 @@ bool Verifier::poison_float_outputs(const ArgumentSet& launched) {
   return changed;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline worker

@@ -8,7 +8,7 @@
 #include "tuner/worker/expected_output.h"
 #include "tuner/worker/made_inputs.h"
 
-namespace tunewright {
+namespace tunewright::inline worker {
 
 // Runs a spec's verifier on host copies of one workload's buffers.
 class Verifier {
@@ -34,4 +34,4 @@ class Verifier {
   bool known_to_object_ = false;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline worker

@@ -16,7 +16,7 @@
 #include "tuner/support/process.h"
 #include "tuner/support/suspension.h"
 
-namespace tunewright {
+namespace tunewright::inline worker {
 namespace {
 
 constexpr int kPollMilliseconds = 25;
@@ -43,7 +43,7 @@ PackedCase empty_case(const std::string& workload) {
 
 class WorkerProcess : public Worker {
  public:
-  WorkerProcess(BackendKind backend, std::string uuid)
+  WorkerProcess(const Backend& backend, std::string uuid)
       : backend_(backend), uuid_(std::move(uuid)) {}
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;
@@ -63,7 +63,7 @@ class WorkerProcess : public Worker {
   void stop();
   Reply exchange(const std::string& request, const Case& test);
 
-  BackendKind backend_;
+  const Backend& backend_;
   std::string uuid_;
   std::optional<Connection> connection_;
 };
@@ -89,7 +89,7 @@ void WorkerProcess::start() {
   FileDescriptor ours(ends[0]);
   const FileDescriptor theirs(ends[1]), page(::memfd_create("heartbeat", MFD_CLOEXEC));
   std::shared_ptr<Heartbeat> heartbeat = map_heartbeat(page.get());
-  const Command command{own_executable(), kWorkerCommand, std::string(name_of(backend_)), uuid_};
+  const Command command{backend_.program, kWorkerCommand, backend_.name, uuid_};
   connection_ = {
       std::move(ours), Channel(ends[0]), std::move(heartbeat),
       std::make_unique<Process>(command, fs::path(), std::vector{theirs.get(), page.get()})};
@@ -160,7 +160,7 @@ Reply WorkerProcess::ask(Request::Action action, const PackedCase& packed) {
 
 }  // namespace
 
-std::unique_ptr<Worker> start_worker(BackendKind backend, std::string uuid) {
+std::unique_ptr<Worker> start_worker(const Backend& backend, std::string uuid) {
   return std::make_unique<WorkerProcess>(backend, std::move(uuid));
 }
 
@@ -185,4 +185,4 @@ void Worker::release(const std::string& workload) {
 
 void Worker::restart() { ask(Request::Action::restart, empty_case({})); }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline worker

@@ -4,10 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "tuner/device/backend.h"
 #include "tuner/support/errors.h"
 #include "tuner/worker/protocol.h"
 
-namespace tunewright {
+namespace tunewright::inline worker {
 
 // A workload's own buffers do not fit on the device.
 class WorkloadTooLarge : public EnvironmentError {
@@ -47,9 +48,9 @@ class Worker {
 };
 
 // Its process is started when needed, and replaced after a crash or a missed deadline.
-std::unique_ptr<Worker> start_worker(BackendKind backend, std::string uuid);
+std::unique_ptr<Worker> start_worker(const Backend& backend, std::string uuid);
 
 // For debuggers and profilers: there are no deadlines, and a crash is the caller's own.
-std::unique_ptr<Worker> worker_in_own_process(BackendKind backend, const std::string& uuid);
+std::unique_ptr<Worker> worker_in_own_process(const Backend& backend, const std::string& uuid);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline worker

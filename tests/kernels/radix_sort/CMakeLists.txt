@@ -34,7 +34,7 @@ if(TUNEWRIGHT_FULL_TESTS)
 endif()
 
 tunewright_add_test(radix_sort_space_test SOURCES space_test.cpp cccl_policies.cu
-  LIBRARIES tunewright_space)
+  LIBRARIES tunewright_api)
 target_compile_definitions(radix_sort_space_test PRIVATE TUNEWRIGHT_CONFIGS="${root}/configs")
 set_target_properties(radix_sort_space_test PROPERTIES CUDA_ARCHITECTURES 75-virtual)
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "cccl_policies.h"
+#include "tests/support/context.h"
 
 namespace tunewright::test {
 namespace {
@@ -20,7 +21,7 @@ using ::testing::HasSubstr;
 NamedValues smallest_device() { return {{"max_shared_bytes", std::int64_t{163} * 1024}}; }
 
 Spec shipped_spec(const std::string& name) {
-  return read_spec(std::string(TUNEWRIGHT_CONFIGS) + "/" + name + ".yaml");
+  return read_test_spec(std::string(TUNEWRIGHT_CONFIGS) + "/" + name + ".yaml");
 }
 
 std::vector<CcclPolicy> policies_of(const NamedValues& workload) {

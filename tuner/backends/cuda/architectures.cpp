@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <regex>
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 
 std::string with_all_features(const std::string& architecture) {
   static const std::regex from_hopper_up("sm_(9[0-9]|[0-9]{3})");
@@ -45,4 +45,4 @@ Command without_implied_ptx(const Command& flags) {
   return rewritten;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cuda_backend

@@ -3,9 +3,9 @@
 
 #include <string>
 
-#include "tuner/support/process.h"
+#include "tuner/device/backend.h"
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 
 // sm_90a for sm_90, and so on from Hopper up: the target that has all of the card's instructions,
 // such as wgmma. Its code runs on that compute capability alone. Other names come back as they are.
@@ -22,4 +22,8 @@ bool names_architecture(const Command& flags);
 // rewrites such a flag to mean only what it says.
 Command without_implied_ptx(const Command& flags);
 
-}  // namespace tunewright
+// Backend::variant_targets(). `asked` is in CMake's words: 90, 90-real, 75-virtual or native.
+VariantTargets nvcc_targets(const Command& flags, const std::set<std::string>& won_on,
+                            bool is_fallback, const std::vector<std::string>& asked);
+
+}  // namespace tunewright::inline cuda_backend

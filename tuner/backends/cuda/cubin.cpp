@@ -9,7 +9,7 @@
 
 #include "tuner/support/hash.h"
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 namespace {
 
 // The 12 of "..., 12 bytes smem".
@@ -57,4 +57,4 @@ void Cubin::describe(std::span<const std::string> symbols, Compiled& compiled) c
   compiled.build_hash = digest(compiled.code_hash + file_.device_data_hash(symbols));
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cuda_backend

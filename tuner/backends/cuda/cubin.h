@@ -7,7 +7,7 @@
 #include "tuner/compile/elf.h"
 #include "tuner/device/toolchain.h"
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 
 // The kernels of a cubin, with what `ptxas -v` said of them.
 class Cubin {
@@ -28,4 +28,4 @@ class Cubin {
   std::map<std::string, Kernel> kernels_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cuda_backend

@@ -7,7 +7,7 @@
 
 extern "C" const char tunewright_buffer_kernels[];
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 namespace {
 
 class CudaDevice : public Device {
@@ -129,4 +129,4 @@ std::unique_ptr<Device> open_cuda_device(const std::string& uuid) {
   return std::make_unique<CudaDevice>(uuid);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cuda_backend

@@ -6,7 +6,7 @@
 
 #include "tuner/support/shared_library.h"
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 namespace {
 
 const SharedLibrary& driver_library() {
@@ -108,4 +108,4 @@ int device_attribute(CUdevice device, CUdevice_attribute attribute) {
   return value;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cuda_backend

@@ -14,7 +14,7 @@
 #define cuDeviceGetUuid cuDeviceGetUuid_v2  // NOLINT(readability-identifier-naming): as in cuda.h
 #endif
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 
 #define TUNEWRIGHT_DRIVER_FUNCTIONS(X) \
   X(cuCtxGetCurrent)                   \
@@ -90,4 +90,4 @@ void check_cuda(CUresult code, const char* call,
 CUdevice find_cuda_device(const std::string& uuid);
 int device_attribute(CUdevice device, CUdevice_attribute attribute);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cuda_backend

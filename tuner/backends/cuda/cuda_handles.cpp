@@ -1,6 +1,6 @@
 #include "tuner/backends/cuda/cuda_handles.h"
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 
 CudaEvent make_event() {
   CUevent event = nullptr;
@@ -59,4 +59,4 @@ bool CudaContext::reclaim_thread() const {
   return true;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cuda_backend

@@ -8,7 +8,7 @@
 
 #include "tuner/backends/cuda/cuda_driver.h"
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 
 template <auto kDestroy>
 struct DriverDeleter {
@@ -62,4 +62,4 @@ class CudaContext {
   Owned<CUstream, &Driver::cuStreamDestroy> stream_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cuda_backend

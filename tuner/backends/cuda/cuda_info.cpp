@@ -4,11 +4,10 @@
 #include <array>
 #include <bit>
 
-#include "tuner/device/attribute.h"
+#include "tuner/backends/cuda/cuda_backend.h"
 #include "tuner/backends/cuda/cuda_driver.h"
-#include "tuner/device/device_info.h"
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 namespace {
 
 #define TUNEWRIGHT_ATTRIBUTE(name, number) std::pair{name, static_cast<CUdevice_attribute>(number)},
@@ -51,6 +50,7 @@ DeviceInfo describe(CUdevice device) {
                    static_cast<std::int64_t>(memory)},
                   uuid_of(device),
                   fmt::format("{}.{}", version / 1000, version % 1000 / 10)};
+  info.has_global_uuid = true;
   info.attributes = model_attributes(info.model);
   info.attributes.emplace_back("compute_capability", capability);
   for (const auto& [attribute, id] : kAttributes) {
@@ -91,4 +91,4 @@ CUdevice find_cuda_device(const std::string& uuid) {
   throw EnvironmentError("the CUDA device " + uuid + " is gone");
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cuda_backend

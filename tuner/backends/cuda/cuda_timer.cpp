@@ -4,7 +4,7 @@
 
 extern "C" const char tunewright_timing_kernels[];
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 
 CudaTimer::CudaTimer(const CudaContext& context)
     : context_(context),
@@ -71,4 +71,4 @@ Reading CudaTimer::stop() {
   return {milliseconds * 1e-3, std::min(before, after) / nominal_khz_, state().timed_out != 0};
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cuda_backend

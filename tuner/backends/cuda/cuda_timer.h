@@ -4,7 +4,7 @@
 #include "tuner/backends/cuda/gate_state.h"
 #include "tuner/device/timer.h"
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 
 // Times the context's stream between two events. The clock is measured by kernels on the same
 // stream, so it cannot be that of another card.
@@ -40,4 +40,4 @@ class CudaTimer : public Timer {
   CudaMemory state_ = allocate_mapped_memory(sizeof(GateState));
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cuda_backend

@@ -10,7 +10,7 @@
 
 #include "tuner/compile/elf.h"
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 namespace {
 
 // NVIDIA does not document these layouts. They are those of CUDA 12 and 13.
@@ -76,7 +76,7 @@ void add_images(std::string_view images, std::map<std::string, std::set<std::str
 
 }  // namespace
 
-std::map<std::string, std::set<std::string>> machine_code_in(std::string_view binary) {
+std::map<std::string, std::set<std::string>> machine_code_in_fatbins(std::string_view binary) {
   std::map<std::string, std::set<std::string>> code;
   for (std::size_t at = 0; (at = binary.find(kFatbinStart, at)) != std::string_view::npos;) {
     at += kFatbinStart.size();
@@ -86,4 +86,4 @@ std::map<std::string, std::set<std::string>> machine_code_in(std::string_view bi
   return code;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cuda_backend

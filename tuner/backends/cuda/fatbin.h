@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 
 // The hash of each kernel's machine code, by architecture ("sm_90"). PTX has no such hash.
-std::map<std::string, std::set<std::string>> machine_code_in(std::string_view binary);
+std::map<std::string, std::set<std::string>> machine_code_in_fatbins(std::string_view binary);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cuda_backend

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 
 // Host memory that the timing kernels read and write.
 struct GateState {
@@ -12,4 +12,4 @@ struct GateState {
   std::uint32_t khz_after;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cuda_backend

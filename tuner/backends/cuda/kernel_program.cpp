@@ -9,7 +9,7 @@
 #include "tuner/backends/cuda/runtime_program.h"
 #include "tuner/support/files.h"
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 namespace {
 
 [[noreturn]] void refuse(const std::string& cause) {
@@ -155,4 +155,4 @@ std::unique_ptr<Program> load_kernel(const CudaContext& context, const Executabl
   return std::make_unique<LibraryKernel>(context, code);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cuda_backend

@@ -9,7 +9,7 @@
 #include "tuner/compile/wrapper.h"
 #include "tuner/support/hash.h"
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 namespace {
 
 // A kernel has a host stub of its own name, so the host code shows which kernels an entry launches.
@@ -76,7 +76,8 @@ class Nvcc : public Toolchain {
 
   Plan prepare(const fs::path& folder, const EntryPoint& model,
                std::span<const EntryPoint> entries) const override {
-    write_wrapper(folder / "batch.cu", Dialect::nvcc, model, entries, spec());
+    write_wrapper(folder / "batch.cu", nvcc_dialect(spec(), model, entries), model, entries,
+                  spec());
     const Command nvcc = Command{toolkit_.nvcc} + flags_;
     const Command source = include_flags(folder) + Command{"-MF", kDependencyFile, "batch.cu"};
     // Hidden, or the batches in one worker would share CUB's caches and each other's templates.
@@ -142,4 +143,4 @@ std::unique_ptr<Toolchain> make_nvcc(const Spec& spec, const Toolkit& toolkit,
   return std::make_unique<Nvcc>(spec, toolkit, architecture);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cuda_backend

@@ -10,7 +10,7 @@
 
 extern "C" const char tunewright_prelude_nvrtc_integers[];
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 namespace {
 
 // The kernel, then its constant symbols.
@@ -51,7 +51,8 @@ class Nvrtc : public Toolchain {
 
   Plan prepare(const fs::path& folder, const EntryPoint& model,
                std::span<const EntryPoint> entries) const override {
-    write_wrapper(folder / NvrtcJob::kSourceFile, Dialect::nvrtc, model, entries, spec());
+    write_wrapper(folder / NvrtcJob::kSourceFile, nvrtc_dialect(spec(), model, entries), model,
+                  entries, spec());
     write_standard_headers(folder / "standard");
     const Command includes =
         include_flags(folder) + Command{"-I.", "-Istandard", "-I" + toolkit_.headers.string(),
@@ -65,7 +66,7 @@ class Nvrtc : public Toolchain {
       job.options.emplace_back("-no-cache");
     for (const EntryPoint& entry : entries) job.names = job.names + names_of(entry);
     replace_file(folder / NvrtcJob::kJobFile, serialize(job));
-    return {{{own_executable(), kNvrtcCommand}}, preprocessor() + includes, NvrtcJob::kCubinFile};
+    return {{backend_of(spec()).compiler_job()}, preprocessor() + includes, NvrtcJob::kCubinFile};
   }
 
   std::vector<Compiled> inspect(const fs::path& folder, std::span<const EntryPoint> entries,
@@ -129,4 +130,4 @@ std::unique_ptr<Toolchain> make_nvrtc(const Spec& spec, const Toolkit& toolkit,
   return std::make_unique<Nvrtc>(spec, toolkit, architecture);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cuda_backend

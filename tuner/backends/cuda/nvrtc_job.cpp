@@ -11,7 +11,7 @@
 
 #define TUNEWRIGHT_NVRTC(name, ...) library_.function<decltype(name)>(#name)(__VA_ARGS__)
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 namespace {
 
 class NvrtcProgram {
@@ -93,4 +93,4 @@ int run_nvrtc_job() {
   return compiled ? 0 : 1;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cuda_backend

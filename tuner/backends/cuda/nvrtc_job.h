@@ -6,7 +6,7 @@
 #include <tuple>
 #include <vector>
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 
 struct NvrtcJob {
   static constexpr const char* kJobFile = "job.json";
@@ -22,4 +22,4 @@ struct NvrtcJob {
 
 inline auto fields(NvrtcJob& x) { return std::tie(x.library, x.builtins, x.options, x.names); }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cuda_backend

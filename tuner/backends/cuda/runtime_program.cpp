@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 
 RuntimeProgram::RuntimeProgram(const CudaContext& context, const Executable& code)
     : FunctionProgram(code, context.stream()),
@@ -44,4 +44,4 @@ void RuntimeProgram::require_same_device() const {
       "the function chose another device than the one that is tuned; remove its cudaSetDevice");
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cuda_backend

@@ -3,7 +3,7 @@
 #include "tuner/backends/cuda/cuda_handles.h"
 #include "tuner/device/function_program.h"
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 
 // A shared object from nvcc. It brings a CUDA runtime, whose state all variants of a worker share.
 class RuntimeProgram : public FunctionProgram {
@@ -22,4 +22,4 @@ class RuntimeProgram : public FunctionProgram {
   int (*take_last_error_)();
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cuda_backend

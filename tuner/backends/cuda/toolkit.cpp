@@ -7,7 +7,7 @@
 #include "tuner/backends/cuda/cuda_backend.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 namespace {
 
 fs::path find_nvcc() {
@@ -76,7 +76,7 @@ Toolchains cuda_toolchains(const Spec& spec, const DeviceModel& target) {
   const bool uses_nvrtc =
       spec.launch && (spec.ships_with_nvrtc || flags_suit_nvrtc(spec, architecture));
   return {make_nvcc(spec, toolkit, architecture),
-          uses_nvrtc ? make_nvrtc(spec, toolkit, architecture) : nullptr};
+          uses_nvrtc ? make_nvrtc(spec, toolkit, architecture) : nullptr, spec.ships_with_nvrtc};
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cuda_backend

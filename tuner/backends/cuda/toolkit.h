@@ -4,9 +4,10 @@
 #include <memory>
 #include <string>
 
-#include "tuner/device/toolchain.h"
+#include "tuner/compile/wrapper.h"
+#include "tuner/device/backend.h"
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 
 struct Toolkit {
   std::filesystem::path nvcc;
@@ -17,9 +18,14 @@ struct Toolkit {
   int minor = 0;
 };
 
+Dialect nvcc_dialect(const Spec& spec, const EntryPoint& model,
+                     std::span<const EntryPoint> entries);
+Dialect nvrtc_dialect(const Spec& spec, const EntryPoint& model,
+                      std::span<const EntryPoint> entries);
+
 std::unique_ptr<Toolchain> make_nvcc(const Spec& spec, const Toolkit& toolkit,
                                      const std::string& architecture);
 std::unique_ptr<Toolchain> make_nvrtc(const Spec& spec, const Toolkit& toolkit,
                                       const std::string& architecture);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cuda_backend

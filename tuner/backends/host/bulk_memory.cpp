@@ -7,7 +7,7 @@
 
 #include "tuner/support/process.h"
 
-namespace tunewright {
+namespace tunewright::inline host_backend {
 namespace {
 
 // Calls `work(first, count)` for parts of `count` elements of `width` bytes.
@@ -126,4 +126,4 @@ double largest_finite_magnitude(const std::byte* elements, std::uint64_t count, 
   return largest;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline host_backend

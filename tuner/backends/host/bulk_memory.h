@@ -5,7 +5,7 @@
 
 #include "tuner/judge/element.h"
 
-namespace tunewright {
+namespace tunewright::inline host_backend {
 
 void fill_elements(std::byte* to, std::uint64_t count, const Pattern& pattern);
 void copy_bytes(std::byte* to, const std::byte* from, std::size_t count);
@@ -14,4 +14,4 @@ Mismatches compare_elements(const std::byte* actual, const std::byte* expected, 
                             Encoding encoding, Tolerance tolerance);
 double largest_finite_magnitude(const std::byte* elements, std::uint64_t count, Encoding encoding);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline host_backend

@@ -8,7 +8,7 @@
 #include "tuner/backends/host/host_timer.h"
 #include "tuner/device/function_program.h"
 
-namespace tunewright {
+namespace tunewright::inline host_backend {
 namespace {
 
 class HostDevice : public Device {
@@ -76,4 +76,4 @@ class HostDevice : public Device {
 
 std::unique_ptr<Device> open_host_device() { return std::make_unique<HostDevice>(); }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline host_backend

@@ -8,7 +8,7 @@
 #include <cpuid.h>
 #endif
 
-namespace tunewright {
+namespace tunewright::inline host_backend {
 namespace {
 
 constexpr std::size_t kLineBytes = 64;
@@ -62,4 +62,4 @@ Reading HostTimer::stop() {
   return {std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count()};
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline host_backend

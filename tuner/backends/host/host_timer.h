@@ -6,7 +6,7 @@
 
 #include "tuner/device/timer.h"
 
-namespace tunewright {
+namespace tunewright::inline host_backend {
 
 class HostTimer : public Timer {
  public:
@@ -24,4 +24,4 @@ class HostTimer : public Timer {
   std::chrono::steady_clock::time_point started_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline host_backend

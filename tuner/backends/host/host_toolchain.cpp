@@ -4,7 +4,7 @@
 #include "tuner/compile/elf.h"
 #include "tuner/compile/wrapper.h"
 
-namespace tunewright {
+namespace tunewright::inline host_backend {
 namespace {
 
 class HostToolchain : public Toolchain {
@@ -22,7 +22,7 @@ class HostToolchain : public Toolchain {
 
   Plan prepare(const fs::path& folder, const EntryPoint& model,
                std::span<const EntryPoint> entries) const override {
-    write_wrapper(folder / "batch.cpp", Dialect::host, model, entries, spec());
+    write_wrapper(folder / "batch.cpp", function_dialect(*spec().backend), model, entries, spec());
     return plan_in(folder);
   }
 
@@ -75,7 +75,8 @@ class CopyingToolchain : public HostToolchain {
                std::span<const EntryPoint> entries) const override {
     // Also for no entries: a fault under the model's macros says nothing of the other variants.
     const bool in_copies = entries.size() != 1;
-    if (in_copies) write_copies(folder / "batch.cpp", source_, entries);
+    if (in_copies)
+      write_copies(folder / "batch.cpp", function_dialect(*spec().backend), source_, entries);
     Plan plan = in_copies ? plan_in(folder) : HostToolchain::prepare(folder, model, entries);
     plan.copied_files = source_.files;
     return plan;
@@ -99,4 +100,4 @@ Toolchains host_toolchains(const Spec& spec, const DeviceModel& target) {
   return toolchains;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline host_backend

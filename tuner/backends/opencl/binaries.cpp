@@ -5,7 +5,7 @@
 #include "tuner/support/codec.h"
 #include "tuner/support/files.h"
 
-namespace tunewright {
+namespace tunewright::inline opencl_backend {
 
 void write_opencl_binaries(const fs::path& file, const std::vector<OpenclBinary>& binaries) {
   std::ostringstream content;
@@ -25,4 +25,4 @@ std::vector<OpenclBinary> read_opencl_binaries(const fs::path& file) {
   return binaries;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline opencl_backend

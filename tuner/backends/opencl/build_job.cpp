@@ -8,13 +8,13 @@
 
 #include "tuner/backends/opencl/kernel_parameters.h"
 #include "tuner/backends/opencl/opencl_api.h"
+#include "tuner/backends/opencl/opencl_backend.h"
 #include "tuner/compile/wrapper.h"
-#include "tuner/device/backend.h"
 #include "tuner/support/codec.h"
 #include "tuner/support/files.h"
 #include "tuner/support/hash.h"
 
-namespace tunewright {
+namespace tunewright::inline opencl_backend {
 namespace {
 
 [[noreturn]] void fail_build(const std::string& cause) {
@@ -131,4 +131,4 @@ int run_opencl_job() {
   }
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline opencl_backend

@@ -9,7 +9,7 @@
 
 #include "tuner/device/entry_point.h"
 
-namespace tunewright {
+namespace tunewright::inline opencl_backend {
 
 struct OpenclJob {
   static constexpr const char* kJobFile = "job.json";
@@ -48,4 +48,4 @@ inline auto fields(OpenclBinary& x) {
   return std::tie(x.kernel, x.flags, x.parameters, x.static_local_bytes, x.code_hash);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline opencl_backend

@@ -4,14 +4,14 @@
 #include <sstream>
 #include <string>
 
+#include "tuner/compile/directive.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
 
-namespace tunewright {
+namespace tunewright::inline opencl_backend {
 namespace {
 
 std::string with_lines_joined(std::string text) {
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   std::erase(text, '\r');
   for (std::size_t at = 0; (at = text.find("\\\n", at)) != std::string::npos;) text.erase(at, 2);
   return text;
@@ -44,19 +44,13 @@ std::vector<std::string> headers_named_in(const fs::path& file) {
   std::istringstream lines(without_comments(with_lines_joined(read_file(file))));
   std::vector<std::string> headers;
   for (std::string line; std::getline(lines, line);) {
-    std::string_view rest = line;
-    const auto skip = [&](std::string_view word) {
-      rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size()));
-      if (!rest.starts_with(word)) return false;
-      rest.remove_prefix(word.size());
-      return true;
-    };
-    if (!skip("#") || !skip("include")) continue;
-    if (!skip("\"") && !skip("<")) {
+    const Directive directive(line);
+    if (!directive.name.starts_with("include")) continue;
+    if (directive.header.empty()) {
       throw InputError(file.string() + ": `" + line + "` must name its file, or a change to that " +
                        "file would go unnoticed; choose among files with #if");
     }
-    headers.emplace_back(rest.substr(0, rest.find_first_of("\">")));
+    headers.push_back(directive.header);
   }
   return headers;
 }
@@ -85,4 +79,4 @@ IncludedFiles find_included_files(const fs::path& source, const std::vector<fs::
   return found;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline opencl_backend

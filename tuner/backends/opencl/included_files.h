@@ -4,7 +4,7 @@
 #include <set>
 #include <vector>
 
-namespace tunewright {
+namespace tunewright::inline opencl_backend {
 
 struct IncludedFiles {
   std::set<std::filesystem::path> files;  // the source among them
@@ -17,4 +17,4 @@ struct IncludedFiles {
 IncludedFiles find_included_files(const std::filesystem::path& source,
                                   const std::vector<std::filesystem::path>& folders);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline opencl_backend

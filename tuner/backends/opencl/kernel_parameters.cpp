@@ -6,7 +6,7 @@
 
 #include "tuner/judge/status.h"
 
-namespace tunewright {
+namespace tunewright::inline opencl_backend {
 namespace {
 
 [[noreturn]] void reject_kernel(const std::string& cause) {
@@ -107,4 +107,4 @@ std::vector<AddressSpace> checked_parameters(
   return spaces;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline opencl_backend

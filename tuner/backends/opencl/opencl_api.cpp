@@ -6,7 +6,7 @@
 
 #include "tuner/support/shared_library.h"
 
-namespace tunewright {
+namespace tunewright::inline opencl_backend {
 
 const OpenclApi& opencl() {
   static const OpenclApi api = [] {
@@ -70,4 +70,4 @@ OpenclOwned<cl_context> create_opencl_context(cl_device_id device) {
   return TUNEWRIGHT_CL_CREATE(clCreateContext, properties.data(), 1, &device, nullptr, nullptr);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline opencl_backend

@@ -13,7 +13,7 @@
 #include "tuner/device/device_info.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline opencl_backend {
 
 // clang-format off
 #define TUNEWRIGHT_OPENCL_FUNCTIONS(X) \
@@ -138,4 +138,4 @@ const OpenclDeviceEntry& find_opencl_device(const std::string& uuid);
 
 OpenclOwned<cl_context> create_opencl_context(cl_device_id device);
 
-}  // namespace tunewright
+}  // namespace tunewright::inline opencl_backend

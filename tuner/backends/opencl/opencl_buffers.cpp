@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace tunewright {
+namespace tunewright::inline opencl_backend {
 
 Memory OpenclBuffers::allocate(std::size_t bytes) {
   bytes = std::max<std::size_t>(bytes, 1);
@@ -60,4 +60,4 @@ cl_mem OpenclBuffers::part(const std::byte* address, std::size_t bytes) {
   return allocation.part.get();
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline opencl_backend

@@ -7,7 +7,7 @@
 #include "tuner/backends/opencl/opencl_queue.h"
 #include "tuner/device/device.h"
 
-namespace tunewright {
+namespace tunewright::inline opencl_backend {
 
 class OpenclBuffers {
  public:
@@ -46,4 +46,4 @@ class OpenclBuffers {
   std::map<const std::byte*, Allocation, std::greater<>> allocations_;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline opencl_backend

@@ -5,7 +5,7 @@
 #include "tuner/backends/opencl/opencl_backend.h"
 #include "tuner/backends/opencl/opencl_kernel.h"
 
-namespace tunewright {
+namespace tunewright::inline opencl_backend {
 namespace {
 
 class OpenclTimer : public Timer {
@@ -131,4 +131,4 @@ std::unique_ptr<Device> open_opencl_device(const std::string& uuid) {
   return std::make_unique<OpenclDevice>(uuid);
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline opencl_backend

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include "tuner/device/attribute.h"
 #include "tuner/backends/opencl/opencl_api.h"
+#include "tuner/backends/opencl/opencl_backend.h"
 #include "tuner/support/hash.h"
 
-namespace tunewright {
+namespace tunewright::inline opencl_backend {
 namespace {
 
 using NumberedName = std::pair<const char*, cl_device_info>;
@@ -172,4 +172,4 @@ Attribute query_opencl_attribute(const std::string& uuid, std::uint32_t number) 
   return attribute;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline opencl_backend

@@ -7,7 +7,7 @@
 
 #include "tuner/backends/opencl/build_job.h"
 
-namespace tunewright {
+namespace tunewright::inline opencl_backend {
 namespace {
 
 [[noreturn]] void fail_launch(const std::string& cause) {
@@ -150,4 +150,4 @@ std::unique_ptr<Program> load_opencl_kernel(OpenclQueue& queue, OpenclBuffers& b
       queue, buffers, read_opencl_binaries(code.file).at(std::stoul(code.symbol)));
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline opencl_backend

@@ -4,7 +4,7 @@
 
 #include "tuner/judge/status.h"
 
-namespace tunewright {
+namespace tunewright::inline opencl_backend {
 
 OpenclQueue::OpenclQueue(const std::string& uuid)
     : device_(find_opencl_device(uuid)),
@@ -43,4 +43,4 @@ double OpenclQueue::finish() {
   throw VariantFailure(Status::crashed, "the device faulted with " + opencl_error_name(fault_));
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline opencl_backend

@@ -5,7 +5,7 @@
 
 #include "tuner/backends/opencl/opencl_api.h"
 
-namespace tunewright {
+namespace tunewright::inline opencl_backend {
 
 // A device's context and its one in-order queue.
 class OpenclQueue {
@@ -38,4 +38,4 @@ class OpenclQueue {
   cl_int fault_ = CL_SUCCESS;
 };
 
-}  // namespace tunewright
+}  // namespace tunewright::inline opencl_backend

@@ -11,7 +11,7 @@
 #include "tuner/support/codec.h"
 #include "tuner/support/hash.h"
 
-namespace tunewright {
+namespace tunewright::inline opencl_backend {
 namespace {
 
 // An entry spells its values as the host's C++ does, since a reference gets them too.
@@ -19,7 +19,7 @@ std::string in_opencl_c(const std::string& value) {
   // To C's preprocessor, `true` is an undefined name and so 0.
   if (value == "true" || value == "false") return value == "true" ? "1" : "0";
   for (const ScalarTypeInfo& type : kScalarTypes) {
-    if (value != spell_type(*find_scalar_type(type.name), BackendKind::host)) continue;
+    if (value != BackendTraits().spell(*find_scalar_type(type.name))) continue;
     return tw_opencl_spelling(std::string(type.name).c_str());
   }
   return value;
@@ -74,7 +74,7 @@ class OpenclToolchain : public Toolchain {
     replace_file(folder / OpenclJob::kJobFile, serialize(job));
     replace_file(folder / kDependencyFile, "batch:");
     // A build that failed for want of a header must be tried again.
-    return {{{own_executable(), kOpenclCommand}},
+    return {{backend_of(spec()).compiler_job()},
             {"/bin/sh", "-c", included.lacks_any ? "false" : "true"},
             OpenclJob::kProductFile,
             included.files};
@@ -109,7 +109,8 @@ class OpenclToolchain : public Toolchain {
 }  // namespace
 
 Toolchains opencl_toolchains(const Spec& spec, const DeviceInfo& target) {
-  return {host_toolchains(spec, {}).host_code, std::make_unique<OpenclToolchain>(spec, target)};
+  return {host_toolchains(spec, {}).host_code, std::make_unique<OpenclToolchain>(spec, target),
+          true};
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline opencl_backend

@@ -4,13 +4,13 @@
 #include <set>
 
 #include "tuner/cache/device_model.h"
-#include "tuner/track/readers/read_run.h"
-#include "tuner/support/json_file.h"
 #include "tuner/judge/statistics.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/json.h"
+#include "tuner/support/json_file.h"
+#include "tuner/track/readers/read_run.h"
 
-namespace tunewright {
+namespace tunewright::track {
 namespace {
 
 using RowMetrics = std::map<std::string, double>;
@@ -245,4 +245,4 @@ BenchmarkRun google_benchmark_run(const JsonFile& file) {
   return run;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::track

@@ -5,12 +5,12 @@
 #include <cmath>
 #include <set>
 
-#include "tuner/track/readers/read_run.h"
-#include "tuner/support/json_file.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/json.h"
+#include "tuner/support/json_file.h"
+#include "tuner/track/readers/read_run.h"
 
-namespace tunewright {
+namespace tunewright::track {
 namespace {
 
 // The finite numbers, by tag; as TAG/NAME where one is not called `value`. NVBench writes numbers
@@ -124,4 +124,4 @@ BenchmarkRun nvbench_run(const Json::Value& json) {
   return run;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::track

@@ -1,10 +1,10 @@
 #include "tuner/track/readers/read_run.h"
 
-#include "tuner/support/json_file.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
+#include "tuner/support/json_file.h"
 
-namespace tunewright {
+namespace tunewright::track {
 
 BenchmarkRun read_benchmark_run(const std::filesystem::path& file) {
   const JsonFile content(file, read_gzipped_or_plain(file));
@@ -27,4 +27,4 @@ BenchmarkRun read_benchmark_run(const std::filesystem::path& file) {
   }
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::track

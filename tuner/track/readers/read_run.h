@@ -4,10 +4,10 @@
 
 #include <filesystem>
 
-#include "tuner/support/json_file.h"
 #include "tuner/store/benchmark_run.h"
+#include "tuner/support/json_file.h"
 
-namespace tunewright {
+namespace tunewright::track {
 
 // The JSON of Google Benchmark or NVBench. Throws an InputError that names the file.
 BenchmarkRun read_benchmark_run(const std::filesystem::path& file);
@@ -16,4 +16,4 @@ BenchmarkRun read_benchmark_run(const std::filesystem::path& file);
 BenchmarkRun google_benchmark_run(const JsonFile& file);
 BenchmarkRun nvbench_run(const Json::Value& json);
 
-}  // namespace tunewright
+}  // namespace tunewright::track

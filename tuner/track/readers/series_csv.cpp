@@ -10,7 +10,7 @@
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
 
-namespace tunewright {
+namespace tunewright::track {
 
 std::vector<NamedSeries> read_series_csv(const std::filesystem::path& file) {
   static const std::set<std::string> no_value{"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan"};
@@ -42,4 +42,4 @@ std::vector<NamedSeries> read_series_csv(const std::filesystem::path& file) {
   return all;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::track

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace tunewright {
+namespace tunewright::track {
 
 struct NamedSeries {
   std::string name;
@@ -17,4 +17,4 @@ struct NamedSeries {
 // that was missed. Throws InputError.
 std::vector<NamedSeries> read_series_csv(const std::filesystem::path& file);
 
-}  // namespace tunewright
+}  // namespace tunewright::track

@@ -4,10 +4,11 @@
 #include <mutex>
 #include <set>
 
-#include "tests/support/project.h"
+#include "tests/api/fake_backend.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/interrupt.h"
 #include "tuner/tune/tuner.h"
+#include "tests/support/project.h"
 
 namespace tunewright {
 namespace {
@@ -56,7 +57,7 @@ class ScriptedPeer : public Peer {
 
   const HostInfo& host_info() const override { return place_; }
   std::vector<DeviceInfo> devices(const Spec& /*spec*/) override {
-    return {{.model = {"host", model(), "made up", 1, 1}, .uuid = place_.machine}};
+    return {{.model = {"fake", model(), "made up", 1, 1}, .uuid = place_.machine}};
   }
   BatchResult compile(const Target& target, const Toolchain& /*toolchain*/,
                       std::span<const EntryPoint> entries, CompileCache& /*cache*/,
@@ -65,7 +66,7 @@ class ScriptedPeer : public Peer {
     const Build build{.inputs = std::make_shared<std::vector<InputFile>>()};
     return {.builds = std::vector(entries.size(), build)};
   }
-  std::unique_ptr<Worker> worker(BackendKind /*backend*/, const std::string& uuid) override {
+  std::unique_ptr<Worker> worker(const Backend& /*backend*/, const std::string& uuid) override {
     return std::make_unique<ScriptedWorker>(uuid, script_);
   }
 
@@ -80,10 +81,9 @@ class Scheduling : public Project {
  protected:
   TuneSummary tune_on(const std::vector<std::string>& cards, const Script& script,
                       const std::string& sizes = "[1]", std::optional<std::size_t> budget = {}) {
-    ::setenv("XDG_CACHE_HOME", path("cache").c_str(), 1);
     write("f.cpp", "");
     write("spec.yaml",
-          R"({name: f, backend: host, source: f.cpp, function: f, reference: {function: g},
+          R"({name: f, backend: fake, source: f.cpp, function: f, reference: {function: g},
       parameters: {id: {from: 0, to: 39}}, verify: {workloads: []}, arguments: [
       {name: y, type: f32, size: 1, role: out}, {name: id, type: i32, value: id}, {name: n, type: i32, value: n}],
       workloads: {n: )" +
@@ -98,14 +98,14 @@ class Scheduling : public Project {
     Peers peers;
     for (const std::string& card : cards)
       peers.push_back(std::make_unique<ScriptedPeer>(card, recorded));
-    return tunewright::tune(
-        {read_spec(path("spec.yaml"))}, peers, {.database = path("results.db"), .budget = budget},
+    const std::unique_ptr<Context> context = fake_context(path("cache"),
         {[&](const Progress& progress) {
            subjects_.insert(progress.subject);
            longest_forecast_ = std::max(
                longest_forecast_, progress.seconds_left.value_or(0) / (now_seconds() - started));
          },
          [&](const std::string& warning) { warnings_.push_back(warning); }});
+    return tune_specs({context->read_spec(path("spec.yaml"))}, peers, {.database = path("results.db"), .budget = budget}, *context);
   }
 
   template <class Condition>

@@ -1,9 +1,21 @@
-#include "tuner/cli/output_files.h"
+#include "tuner/support/output_files.h"
 
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
 
-namespace tunewright {
+namespace tunewright::inline support {
+namespace {
+
+std::string make_word(const fs::path& file) {
+  std::string word;
+  for (const char c : fs::absolute(file).string()) {
+    if (c == ' ' || c == '#') word += '\\';
+    word.append(c == '$' ? 2 : 1, c);
+  }
+  return word;
+}
+
+}  // namespace
 
 void check_output(const fs::path& file, const std::vector<fs::path>& inputs) {
   if (file.empty()) throw InputError("the name of the output is empty");
@@ -31,4 +43,16 @@ void write_output(const fs::path& file, std::string_view content,
   replace_file(file, content);
 }
 
-}  // namespace tunewright
+void write_depfile(const fs::path& file, const std::set<fs::path>& inputs) {
+  std::string rule = make_word(file) + ":";
+  for (const fs::path& input : inputs) rule += " \\\n  " + make_word(input);
+  replace_file(file, rule + "\n");
+}
+
+void check_depfile(const fs::path& file) {
+  if (file.extension() != ".d")
+    throw InputError(file.string() + ": a depfile's name must end in .d");
+  check_output(file, {});
+}
+
+}  // namespace tunewright::inline support

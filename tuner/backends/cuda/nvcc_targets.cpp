@@ -1,16 +1,14 @@
-#include "tuner/codegen/variant_targets.h"
-
 #include <regex>
 
 #include "tuner/backends/cuda/architectures.h"
 #include "tuner/support/errors.h"
 
-namespace tunewright {
+namespace tunewright::inline cuda_backend {
 namespace {
 
-void add_asked(VariantTargets& targets, const std::string& word, const ShippedVariant& variant) {
+void add_asked(VariantTargets& targets, const std::string& word, const std::set<std::string>& won_on) {
   if (word == "native" || word == "all" || word == "all-major") {
-    (variant.timed_hash.empty() ? targets.required : targets.optional).insert("-arch=" + word);
+    (won_on.empty() ? targets.required : targets.optional).insert("-arch=" + word);
     return;
   }
   std::smatch parts;
@@ -24,7 +22,7 @@ void add_asked(VariantTargets& targets, const std::string& word, const ShippedVa
     return;
   }
   if (parts[2] != "-real") targets.optional.insert(ptx_flag(architecture));
-  if (!variant.timed_hash.contains(architecture))
+  if (!won_on.contains(architecture))
     targets.required.insert(machine_code_flag(with_all_features(architecture)));
   // Plain sm_100 also serves compute capability 10.3, which sm_100a does not. Hopper has only 9.0.
   if (architecture != "sm_90" && with_all_features(architecture) != architecture)
@@ -33,26 +31,27 @@ void add_asked(VariantTargets& targets, const std::string& word, const ShippedVa
 
 }  // namespace
 
-VariantTargets targets_of(const Spec& spec, const ShippedVariant& variant,
-                          const std::vector<std::string>& asked) {
+VariantTargets nvcc_targets(const Command& flags, const std::set<std::string>& won_on, bool is_fallback, const std::vector<std::string>& asked) {
   VariantTargets targets;
-  if (spec.backend != BackendKind::cuda) return targets;
-  if (variant.is_fallback) {
-    for (const std::string& word : asked) add_asked(targets, word, variant);
+  if (is_fallback) {
+    for (const std::string& word : asked) add_asked(targets, word, won_on);
   }
   // Such flags gave the code that was timed, and may be the least that the source needs.
-  if (names_architecture(spec.flags)) {
+  if (names_architecture(flags)) {
     targets.optional.merge(targets.required);
     targets.required.clear();
     return targets;
   }
-  for (const auto& [architecture, hash] : variant.timed_hash)
+  for (const std::string& architecture : won_on)
     targets.required.insert(machine_code_flag(with_all_features(architecture)));
-  if (variant.is_fallback && asked.empty()) {
+  // A cache does not say whether its code was built for sm_90a or for plain sm_90.
+  if (won_on.size() == 1 && with_all_features(*won_on.begin()) != *won_on.begin())
+    targets.alternative = machine_code_flag(*won_on.begin());
+  if (is_fallback && asked.empty()) {
     (targets.required.empty() ? targets.required : targets.optional)
         .insert({machine_code_flag("sm_75"), ptx_flag("sm_75")});
   }
   return targets;
 }
 
-}  // namespace tunewright
+}  // namespace tunewright::inline cuda_backend

@@ -1,0 +1,1 @@
+tunewright_add_backend(host USES compile)

@@ -1,0 +1,11 @@
+# Headers only: the loader is opened at run time.
+option(TUNEWRIGHT_OPENCL "Build the OpenCL back end, if its headers are installed" ON)
+find_path(TUNEWRIGHT_OPENCL_HEADERS CL/cl.h)
+if(TUNEWRIGHT_OPENCL AND TUNEWRIGHT_OPENCL_HEADERS)
+  set(TUNEWRIGHT_HAS_OPENCL ON CACHE INTERNAL "")
+  tunewright_add_backend(opencl USES host_backend)
+  target_include_directories(tunewright_opencl_backend SYSTEM PUBLIC "${TUNEWRIGHT_OPENCL_HEADERS}")
+else()
+  set(TUNEWRIGHT_HAS_OPENCL OFF CACHE INTERNAL "")
+  tunewright_add_backend(opencl USES host_backend SOURCES no_opencl.cpp opencl_backend.cpp)
+endif()

@@ -50,12 +50,9 @@ def read_noises(folder: Path) -> dict[str, list[float]]:
         series[row["series"]].append(float(row["value"]))
     for row in csv.DictReader((folder / "steps.csv").read_text().splitlines()):
         values, index = series[row["series"]], int(row["index"])
-        values[index:] = [
-            value / (1 + float(row["percent"]) / 100) for value in values[index:]
-        ]
+        values[index:] = [value / (1 + float(row["percent"]) / 100) for value in values[index:]]
     return {
-        name: [v / statistics.median(values) for v in values]
-        for name, values in series.items()
+        name: [v / statistics.median(values) for v in values] for name, values in series.items()
     }
 
 
@@ -78,25 +75,17 @@ def plant_gains(chance: random.Random, benchmark: Benchmark) -> int:
 
 def plant_loss(chance: random.Random, benchmark: Benchmark, earliest: int) -> None:
     night = chance.randrange(earliest, 290)
-    benchmark.loss = max(0.2, 5 * benchmark.median_deviation) * chance.choice(
-        [1, 1, 1.5, 2.5]
-    )
+    benchmark.loss = max(0.2, 5 * benchmark.median_deviation) * chance.choice([1, 1, 1.5, 2.5])
     benchmark.loss_is_drift = chance.random() < 0.2
     benchmark.move(1 + benchmark.loss, night, 60 if benchmark.loss_is_drift else 1)
-    fate = (
-        "left"
-        if benchmark.loss_is_drift
-        else chance.choice(["left", "fixed", "accepted"])
-    )
+    fate = "left" if benchmark.loss_is_drift else chance.choice(["left", "fixed", "accepted"])
     end = NIGHTS if fate == "left" else night + chance.randrange(20, 60)
     benchmark.loss_nights, benchmark.accepted = range(night, end), fate == "accepted"
     if fate == "fixed":
         benchmark.move(1 / (1 + benchmark.loss), end)
 
 
-def generate(
-    noises: dict[str, list[float]], seed: int, stretch: int
-) -> list[Benchmark]:
+def generate(noises: dict[str, list[float]], seed: int, stretch: int) -> list[Benchmark]:
     chance, benchmarks = random.Random(seed), []
     for number in range(BENCHMARKS):
         name, source = list(noises.items())[number % len(noises)]
@@ -161,26 +150,18 @@ def score(benchmarks: list[Benchmark]) -> None:
     sources: Counter[str] = Counter()
     for one in benchmarks:
         grace = GRACE if one.loss and not one.accepted else 0
-        own = one.failing - set(
-            range(one.loss_nights.start, one.loss_nights.stop + grace)
-        )
+        own = one.failing - set(range(one.loss_nights.start, one.loss_nights.stop + grace))
         false |= own
         sources[one.source] += len(own)
     print(f"Nights on which a benchmark failed falsely: {len(false)} of {NIGHTS}.")
-    print(
-        f"False failures by the source of the noise: {dict((+sources).most_common(5))}"
-    )
+    print(f"False failures by the source of the noise: {dict((+sources).most_common(5))}")
     steps = [one for one in benchmarks if one.loss and not one.loss_is_drift]
     clear = [one for one in steps if math.log1p(one.loss) >= 5 * one.standard_deviation]
     score_steps("Steps of 20% and five standard deviations", clear)
     score_steps("Steps of 20% and five median deviations", steps)
     drifts = [one for one in benchmarks if one.loss_is_drift]
-    caught = sum(
-        set(range(one.loss_nights[60], NIGHTS)) <= one.failing for one in drifts
-    )
-    print(
-        f"Drifts of that size over 60 nights: {len(drifts)}. Failed from their end on: {caught}."
-    )
+    caught = sum(set(range(one.loss_nights[60], NIGHTS)) <= one.failing for one in drifts)
+    print(f"Drifts of that size over 60 nights: {len(drifts)}. Failed from their end on: {caught}.")
 
 
 def main() -> None:
@@ -188,9 +169,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--stretch", type=int, default=10, help="runs drawn at a time")
-    parser.add_argument(
-        "--tunewright", type=Path, default=TUNEWRIGHT, help="another build"
-    )
+    parser.add_argument("--tunewright", type=Path, default=TUNEWRIGHT, help="another build")
     options = parser.parse_args()
     benchmarks = generate(read_noises(options.folder), options.seed, options.stretch)
     with tempfile.TemporaryDirectory() as folder:

@@ -49,6 +49,10 @@ class FakeDevice : public Device {
   void write(std::byte* to, std::span<const std::byte> from) override { host_->write(to, from); }
   void read(Region to, const std::byte* from) override { host_->read(to, from); }
   void copy(Region to, const std::byte* from) override { host_->copy(to, from); }
+  void plain_copy(Region to, const std::byte* from) override {
+    copy(to, from);
+    clock_.seconds += 1e-6;
+  }
   void set(Region region, unsigned char value) override { host_->set(region, value); }
   void fill(std::byte* to, std::uint64_t count, const Pattern& pattern) override {
     host_->fill(to, count, pattern);

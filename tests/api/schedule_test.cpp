@@ -5,10 +5,10 @@
 #include <set>
 
 #include "tests/api/fake_backend.h"
+#include "tests/support/project.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/interrupt.h"
 #include "tuner/tune/tuner.h"
-#include "tests/support/project.h"
 
 namespace tunewright {
 namespace {
@@ -98,14 +98,16 @@ class Scheduling : public Project {
     Peers peers;
     for (const std::string& card : cards)
       peers.push_back(std::make_unique<ScriptedPeer>(card, recorded));
-    const std::unique_ptr<Context> context = fake_context(path("cache"),
-        {[&](const Progress& progress) {
-           subjects_.insert(progress.subject);
-           longest_forecast_ = std::max(
-               longest_forecast_, progress.seconds_left.value_or(0) / (now_seconds() - started));
-         },
-         [&](const std::string& warning) { warnings_.push_back(warning); }});
-    return tune_specs({context->read_spec(path("spec.yaml"))}, peers, {.database = path("results.db"), .budget = budget}, *context);
+    const std::unique_ptr<Context> context = fake_context(
+        path("cache"), {[&](const Progress& progress) {
+                          subjects_.insert(progress.subject);
+                          longest_forecast_ =
+                              std::max(longest_forecast_, progress.seconds_left.value_or(0) /
+                                                              (now_seconds() - started));
+                        },
+                        [&](const std::string& warning) { warnings_.push_back(warning); }});
+    return tune_specs({context->read_spec(path("spec.yaml"))}, peers,
+                      {.database = path("results.db"), .budget = budget}, *context);
   }
 
   template <class Condition>

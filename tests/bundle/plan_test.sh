@@ -30,11 +30,11 @@ for plan in "$support"/plan{,-small}.txt; do
       "${choices[@]/#/--workload=}"
 
     # The same call benchmarks every type that it tunes.
-    programs=,$(kernels='' benchmarks_of "$call"),
+    benchmarked=,$(kernels='' benchmarks_of "$call"),
     types=$(grep -oE '\bT=\S+' <<<"$rest") ||
       types=$(sed -nE 's/.*\bT: \[([^]]*)\].*/\1/p' "$root/configs/$kernel.yaml")
     for type in $(tr , ' ' <<<"${types#T=}"); do
-      [[ $programs == *",$kernel,"* || $programs == *",$kernel/$type,"* ]] ||
+      [[ $benchmarked == *",$kernel,"* || $benchmarked == *",$kernel/$type,"* ]] ||
         fail 1 "$plan: call $call tunes $kernel/$type, and has no bench step for it"
     done
   done < <(plan_lines | awk '$3 == "sweep"')

@@ -1,4 +1,5 @@
 #include "tests/production/gpu_consumer.h"
+#include "tests/support/context.h"
 #include "tests/support/on_device.h"
 #include "tuner/evaluate/definition.h"
 #include "tuner/tunings/collect.h"
@@ -196,7 +197,6 @@ arguments: [{name: scratch, role: scratch, size: query, clear: true}, {name: y, 
   write("app/tunings.twc",
         encode_cache({{{gpu_.model, gpu_.attributes}}, {{define_kernel(spec, {}), entries}}}));
   write("main.cpp", R"(#include "tunings.hpp"
-#include "tests/support/context.h"
 int main() {
   int* y;
   cudaMallocManaged(reinterpret_cast<void**>(&y), 256);

@@ -73,6 +73,13 @@ CUDA = yaml.safe_load("""
  arguments: [{name: w, type: f32, size: 1, role: in, symbol: weights}]}
 """)
 
+# Its values are the names of buffers, which no schema can list.
+IN_PLACE = yaml.safe_load("""
+{name: k, backend: host, source: f, function: f, parameters: {p: [1]},
+ arguments: [{name: y, type: f32, size: 1, role: out}, {name: x, type: f32, size: 1, role: in}],
+ rivals: {other: {function: o, in_place: {y: x}}}}
+""")
+
 SMALLEST = {"name": "f", "backend": "host", "source": "f", "function": "f"}
 SMALLEST |= {"parameters": {"p": [1]}, "arguments": []}
 
@@ -202,7 +209,7 @@ class Schema(unittest.TestCase):
 
     def test_both_take_the_specs_that_are_probed_and_those_use_every_key(self):
         used = defaultdict(set)
-        for spec in (HOST, CUDA, SMALLEST):
+        for spec in (HOST, CUDA, IN_PLACE, SMALLEST):
             VALIDATOR.validate(spec)
             parsed = self.parse(spec)
             self.assertEqual(parsed.returncode, 0, parsed.stderr)

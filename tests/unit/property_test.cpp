@@ -124,7 +124,7 @@ constexpr std::array<std::string_view, 10> kValueLists{"[0, 1]",
                                                        "[f16, f32, 1]"};
 
 Spec random_spec(unsigned seed, const Scratch& scratch) {
-  RandomText random(seed, {"a", "b", "c", "d", "a", "b", "c", "d", "n", "1", "2", "5",
+  RandomText random(seed, {"a", "b", "c", "d", "a", "b", "c", "d", "n", "0x1", "0x2", "0x5",
                            "(a + c + b)", "(d * a * c)", "ceil_div(b, c)", "round_up(d, 2)",
                            "min(a, b, 3)", "log2(a)", "(d == f16)"});
   std::string yaml = "{name: s, backend: host, source: f.cpp, function: f, arguments: [],\n";

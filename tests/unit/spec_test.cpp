@@ -94,7 +94,7 @@ TEST_F(SpecTest, AMistakeGetsItsLineAndCause) {
       {"fill: uniform", "fill: {uniform: [1, 1]}", 19, "the range is empty"},
       {"  n: [2**16, 20000]", "  block: [1]", 14, "already names a parameter"},
       {"T: [f16, f32]", "T: {values: [f16], match: scored}", 13, "cannot be 'scored'"},
-      {"  block: block", "\tblock: block", 16, "no tabs"},
+      {"  block: block", "\tblock: block", 16, "not tabs"},
       {"constraints:", "requires:", 11, "no parameter"},
       {"launch:", "search: {budget: 0}\nlaunch:", 15, "positive number"},
       {"launch:", "loop: &a [*a]\nlaunch:", 15, "nested too deeply"},

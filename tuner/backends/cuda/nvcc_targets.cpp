@@ -6,7 +6,8 @@
 namespace tunewright::inline cuda_backend {
 namespace {
 
-void add_asked(VariantTargets& targets, const std::string& word, const std::set<std::string>& won_on) {
+void add_asked(VariantTargets& targets, const std::string& word,
+               const std::set<std::string>& won_on) {
   if (word == "native" || word == "all" || word == "all-major") {
     (won_on.empty() ? targets.required : targets.optional).insert("-arch=" + word);
     return;
@@ -31,7 +32,8 @@ void add_asked(VariantTargets& targets, const std::string& word, const std::set<
 
 }  // namespace
 
-VariantTargets nvcc_targets(const Command& flags, const std::set<std::string>& won_on, bool is_fallback, const std::vector<std::string>& asked) {
+VariantTargets nvcc_targets(const Command& flags, const std::set<std::string>& won_on,
+                            bool is_fallback, const std::vector<std::string>& asked) {
   VariantTargets targets;
   if (is_fallback) {
     for (const std::string& word : asked) add_asked(targets, word, won_on);

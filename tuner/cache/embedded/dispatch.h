@@ -5,9 +5,9 @@
 #include <array>
 #include <cmath>
 
+#include "tuner/cache/embedded/configuration_types.h"
 #include "tuner/cache/look_up.h"
 #include "tuner/cache/lookup_log.h"
-#include "tuner/cache/embedded/configuration_types.h"
 
 namespace tunewright::tunings {
 

@@ -89,6 +89,7 @@ class BenchSuite::State {
   // As `export` gives them to a build: stale entries are not served.
   void find_winners(const BenchOptions& options, const Context& tool) {
     std::vector<Spec> specs;
+    specs.reserve(targets.size());
     for (const BenchTarget& target : targets) specs.push_back(target.target.spec);
     const TuningCache cache =
         gather_winners({.caches = options.caches, .ignore_stale = options.ignore_stale}, specs,

@@ -26,6 +26,8 @@ double growth_from(const KernelDefinition& kernel, const NamedValues& tuned,
 // The nearest value of the axis beyond `value`, towards `direction`.
 double next_value(const CachedAxis& axis, double value, double direction);
 
+using tunewright::to_text;
+
 // "n=0..4099 k=8"
 std::string to_text(const Span& span);
 

@@ -92,7 +92,7 @@ struct HighShare {
 double log_odds_at_line(const ShiftQuestion& question, const NoiseTail& tail, double line) {
   HighShare stayed{tail.runs_reaching(line), count_of(question.noise)}, moved{4, 4.5};
   const double lingering = tail.lingering(line);
-  double evidence = std::log(kStepsPerRun), best = -INFINITY;
+  double evidence = std::log(kStepsPerRun), best = -HUGE_VAL;
   std::size_t high_runs = 0;
   bool was_high = false;
   for (const double run : question.runs) {
@@ -121,7 +121,7 @@ double log_odds_of_shift(const ShiftQuestion& question) {
   const NoiseTail tail(question);
   std::vector<double> sorted = question.runs;
   std::ranges::sort(sorted);
-  double best = -INFINITY;
+  double best = -HUGE_VAL;
   for (std::size_t below = 0; 2 * below < sorted.size(); below += 1 + below / 2) {
     best = std::max(best, log_odds_at_line(question, tail, sorted[below]));
   }

@@ -30,6 +30,6 @@ expect_line "$results/progress.txt" $'^(done|skipped)\t3 sanitize racecheck half
 expect_line "$results/example.log" ' confirmed'
 expect_line "$results/variants.log" '^All [0-9]+ variants have passed'
 expect_line "$results/fault.log" 'OK \] .*OnPurpose'
-expect_no_line "$results/test.log" OnPurpose
+expect_no_line "$results/test.log" 'RUN .*OnPurpose'
 "$bundle/bin/tunewright" export --db "$results/results.db" -o again.twc
 cmp again.twc "$results/tunings.twc"

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "tuner/cli/subcommand.h"
+#include "tuner/report/document.h"
 #include "tuner/support/json.h"
 #include "tuner/track/add_runs.h"
 

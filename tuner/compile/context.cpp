@@ -1,5 +1,6 @@
 #include "tuner/compile/context.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "tuner/support/errors.h"

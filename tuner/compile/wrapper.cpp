@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "tuner/compile/directive.h"
+#include "tuner/device/toolchain.h"
 #include "tuner/support/files.h"
 #include "tuner/support/hash.h"
 

@@ -163,7 +163,7 @@ DryRun dry_run(const std::vector<Spec>& specs, const Peers& peers, const TuneOpt
   const std::unique_ptr<Database> database = open_if_present(options.database);
   std::list<Stage> stages;
   try {
-    stages = plan_stages(specs, peers, options, listener);
+    stages = plan_stages(specs, peers, options, context);
   } catch (const EnvironmentError& error) {
     throw EnvironmentError(
         fmt::format("{}\nNo mistake was found in what can be checked without it. `tunewright "

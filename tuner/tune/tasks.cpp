@@ -19,11 +19,15 @@ void check_archive(const Archive& archive, const std::vector<Spec>& specs) {
 }
 
 // All at once, since a driver can take seconds to start.
-std::vector<RankDevices> ask_for_devices(const Spec& spec, const Peers& peers) {
+std::vector<RankDevices> ask_for_devices(const Spec& spec, const Peers& peers,
+                                         const StopRequest& stop) {
   std::vector<std::future<std::vector<DeviceInfo>>> answers;
   for (const std::unique_ptr<Peer>& peer : peers) {
     const auto when = answers.empty() ? std::launch::deferred : std::launch::async;
-    answers.push_back(std::async(when, [&] { return peer->devices(spec); }));
+    answers.push_back(std::async(when, [&] {
+      const InterruptScope interruptible(stop);
+      return peer->devices(spec);
+    }));
   }
   std::vector<RankDevices> ranks;
   ranks.reserve(peers.size());
@@ -34,8 +38,9 @@ std::vector<RankDevices> ask_for_devices(const Spec& spec, const Peers& peers) {
 }
 
 Stage group_devices(const Spec& spec, const Peers& peers, const TuneOptions& options,
-                    const Listener& listener) {
-  const std::vector<RankDevices> ranks = ask_for_devices(spec, peers);
+                    const Context& context) {
+  const Listener& listener = context.listener;
+  const std::vector<RankDevices> ranks = ask_for_devices(spec, peers, context.stop);
   const bool selectable = !backend_of(spec).has_one_device;
   Stage device_groups;
   std::set<std::size_t> with_slot;
@@ -116,14 +121,15 @@ std::int64_t DeviceGroup::begin_run(const DeviceSlot& slot, const KernelDefiniti
 }
 
 std::list<Stage> plan_stages(const std::vector<Spec>& specs, const Peers& peers,
-                             const TuneOptions& options, const Listener& listener) {
+                             const TuneOptions& options, const Context& context) {
+  const Listener& listener = context.listener;
   for (const Archive& archive : options.archives) check_archive(archive, specs);
   // A mistake in a spec matters more than a missing device, so it is looked for first.
   require_distinct_names(specs);
   for (const Spec& spec : specs) check_spec(spec, {}, listener);
   std::list<Stage> stages;
   for (const Spec& spec : specs) {
-    Stage& device_groups = stages.emplace_back(group_devices(spec, peers, options, listener));
+    Stage& device_groups = stages.emplace_back(group_devices(spec, peers, options, context));
     for (DeviceGroup& device_group : device_groups)
       device_group.tasks =
           plan_tasks(device_group.target, device_groups.size() > 1, options, listener);

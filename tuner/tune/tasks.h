@@ -45,7 +45,7 @@ using Stage = std::list<DeviceGroup>;
 
 // Throws for what is wrong with a spec, a device or an archive.
 std::list<Stage> plan_stages(const std::vector<Spec>& specs, const Peers& peers,
-                             const TuneOptions& options, const Listener& listener);
+                             const TuneOptions& options, const Context& context);
 
 // For a compile pool. The stages and peers must outlive it.
 std::vector<Compilers> plan_compilers(const std::list<Stage>& stages, const Peers& peers,

@@ -17,7 +17,7 @@ class Tuner {
         const Context& context)
       : context_(context),
         peers_(peers),
-        stages_(plan_stages(specs, peers, options, context.listener)),
+        stages_(plan_stages(specs, peers, options, context)),
         database_(options.database, Database::Mode::create),
         log_(database_, context.listener),
         time_budget_(stages_, log_, started_, options.time_limit_seconds, context.listener),

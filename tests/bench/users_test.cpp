@@ -118,6 +118,21 @@ TEST_F(UsersBench, AWrongOrCrashingEntryShowsAnErrorAndTheOthersRun) {
   EXPECT_EQ(run("speedups joined.json --json").json(), table);
 }
 
+TEST_F(UsersBench, AFaultOfLaterLaunchesIsSeenThoughOtherWorkloadsRunInBetween) {
+  write("tiring.cpp", R"(void tiring(int* y, const int* x, long n) {
+    static int calls[2000];
+    if (++calls[n] < 3) for (long i = 0; i < n; ++i) y[i] = x[i] / 2;
+  })");
+  write_spec("rivals: {tiring: {function: tiring, source: tiring.cpp}}");
+  const Outcome outcome =
+      run("bench spec.yaml --json --workload n=1,2,3,4,5,6,7,8 --benchmark_min_time=3x "
+          "--benchmark_enable_random_interleaving=true");
+  const Json::Value json = outcome.json();
+  int failed = 0;
+  for (const Json::Value& row : json["benchmarks"]) failed += row["error_occurred"].asInt();
+  EXPECT_EQ(failed, 8) << outcome.out;
+}
+
 TEST_F(UsersBench, SkipsAWorkloadThatDoesNotFitAndGoesOn) {
   const Outcome outcome = run(
       "bench spec.yaml --workload n=2**46,10 --benchmark_min_time=1x --benchmark_filter=default");

@@ -205,7 +205,8 @@ class Schema(unittest.TestCase):
         jsonschema.Draft7Validator.check_schema(SCHEMA)
         for node in closed_maps(SCHEMA):
             for key, schema in node["properties"].items():
-                self.assertIn("description", schema, key)
+                name = schema.get("$ref", "").split("/")[-1]
+                self.assertIn("description", SCHEMA["definitions"].get(name, schema), key)
 
     def test_both_take_the_specs_that_are_probed_and_those_use_every_key(self):
         used = defaultdict(set)

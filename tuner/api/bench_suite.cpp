@@ -121,7 +121,7 @@ class BenchSuite::State {
 };
 
 BenchSuite::BenchSuite(const BenchOptions& options, const Context& context)
-    : state_(std::make_unique<State>(options, context)) {}
+    : stop_(context.stop), state_(std::make_unique<State>(options, context)) {}
 
 BenchSuite::~BenchSuite() = default;
 
@@ -146,6 +146,7 @@ void BenchSuite::choose(const std::vector<std::size_t>& entries) {
 }
 
 BenchResult BenchSuite::run(std::size_t entry, const SamplingPlan& plan) {
+  const InterruptScope interruptible(stop_);
   const auto [workload, position] = state_->entries[entry];
   return workload->run(position, plan);
 }

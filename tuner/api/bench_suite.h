@@ -57,6 +57,7 @@ class BenchSuite {
 
  private:
   class State;
+  const StopRequest& stop_;
   std::unique_ptr<State> state_;
 };
 

@@ -53,7 +53,6 @@ BenchDevice::BenchDevice(const Target& target, CompilePool& pool)
 }
 
 Lane& BenchDevice::lane_for(const void* user) {
-  user_ = user;
   lane_.turn_to(user);
   return lane_;
 }
@@ -107,15 +106,10 @@ std::vector<std::string> BenchWorkload::entry_names() const {
 void BenchWorkload::choose(std::size_t position) {
   Candidate& entry = entries_[position];
   if (std::exchange(entry.chosen, true)) return;
+  if (!evaluator_) evaluator_ = VariantEvaluator::open(target_, group_, pool_);
   if (!evaluator_) {
-    const Space space(target_.spec, group_.workloads, target_.device.attributes);
-    const std::optional<Point> point = space.default_point();
-    if (!point) {
-      entry.result = {BenchResult::Status::skipped, "no configuration satisfies the constraints"};
-      return;
-    }
-    evaluator_.emplace(target_, group_, space.configuration(*point), target_.toolchains.shipping(),
-                       pool_);
+    entry.result = {BenchResult::Status::skipped, kNoValidConfiguration};
+    return;
   }
   const Configuration untuned = evaluator_->incumbent().configuration;
   switch (entry.kind) {
@@ -124,14 +118,8 @@ void BenchWorkload::choose(std::size_t position) {
       entry.result.label = evaluator_->describe(*entry.contender);
       break;
     case Candidate::Kind::tuned: choose_tuned(entry); break;
-    case Candidate::Kind::baseline:
-      evaluator_->submit(std::vector<Configuration>());
-      entry.contender = evaluator_->incumbent();
-      break;
-    case Candidate::Kind::rival:
-      evaluator_->submit(std::vector<Configuration>());
-      entry.contender = evaluator_->submit(*entry.rival);
-      break;
+    case Candidate::Kind::baseline: entry.contender = evaluator_->submit_incumbent(); break;
+    case Candidate::Kind::rival: entry.contender = evaluator_->submit_rival(*entry.rival); break;
     case Candidate::Kind::copy: break;
   }
   entry.result.amounts = amounts_of(entry.contender ? entry.contender->configuration : untuned);
@@ -147,12 +135,8 @@ void BenchWorkload::choose_tuned(Candidate& entry) {
     return;
   }
   entry.winner = answer.entry;
-  if (answer.parameters) {
-    entry.contender = evaluator_->submit({values_of(*answer.parameters)})[0];
-  } else {
-    evaluator_->submit(std::vector<Configuration>());
-    entry.contender = evaluator_->incumbent();
-  }
+  entry.contender = answer.parameters ? evaluator_->submit({values_of(*answer.parameters)})[0]
+                                      : evaluator_->submit_incumbent();
   entry.result.label = std::string("match=") + tunings::match_name(answer.match) + " " +
                        (entry.contender->is_baseline
                             ? "baseline"
@@ -187,11 +171,10 @@ Reply BenchWorkload::ask(Request::Action action, const Contender& contender) {
 void BenchWorkload::check(Candidate& entry) {
   if (!entry.contender || std::exchange(entry.checked, true)) return;
   attempt(entry.result, [&] { sample_in(ask(Request::Action::check, *entry.contender)); });
-  has_expected_outputs_ = true;
   if (entry.result.status != BenchResult::Status::measured || !entry.winner) return;
   // Another toolkit, or another architecture, gives the same sources other machine code.
   const std::string& tuned_code = entry.winner->code_hash;
-  if (!tuned_code.empty() && tuned_code != await(entry.contender->build).compiled.code_hash)
+  if (!tuned_code.empty() && tuned_code != finished(entry.contender->build).compiled.code_hash)
     entry.result.label += " (not the code that was tuned)";
 }
 
@@ -215,14 +198,12 @@ BenchResult BenchWorkload::run(std::size_t position, const SamplingPlan& plan) {
   });
   if (!is_sound()) return entry.result;
   const bool is_first = entry.result.measurement.samples == 0;
-  if (!device_.is_with(this)) has_expected_outputs_ = false;
   if (entry.contender) std::ranges::for_each(entries_, [&](Candidate& other) { check(other); });
   if (!is_sound()) return entry.result;
   attempt(entry.result, [&] {
     sample(entry, plan);
-    // Code may go wrong on later launches only. That is not worth running the reference again for.
-    if (is_first && has_expected_outputs_ && entry.contender)
-      sample_in(ask(Request::Action::check, *entry.contender));
+    // Code may go wrong on later launches only.
+    if (is_first && entry.contender) sample_in(ask(Request::Action::check, *entry.contender));
   });
   return entry.result;
 }

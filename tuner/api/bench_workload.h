@@ -13,7 +13,6 @@ class BenchDevice {
 
   // The lane, with the buffers of anything but `user` freed.
   Lane& lane_for(const void* user);
-  bool is_with(const void* user) const { return user == user_; }
 
   Measurement time_copy(std::uint64_t bytes, bool cold, const SamplingPlan& plan);
   // The same, but measured only once for each size.
@@ -21,7 +20,6 @@ class BenchDevice {
 
  private:
   Lane lane_;
-  const void* user_ = nullptr;
   std::map<std::pair<std::uint64_t, bool>, PackedCase> copies_;
   std::map<std::pair<std::uint64_t, bool>, double> copy_seconds_;
 };
@@ -65,9 +63,7 @@ class BenchWorkload {
   BenchDevice& device_;
   CompilePool& pool_;
   std::vector<Candidate> entries_;
-  bool has_expected_outputs_ = false;  // in the worker
-  std::optional<VariantEvaluator>
-      evaluator_;  // made with the first choice, if the workload has a valid default
+  std::unique_ptr<VariantEvaluator> evaluator_;  // opened by the first choice
 };
 
 }  // namespace tunewright::inline api

@@ -1,24 +1,15 @@
-#include "tuner/interchange/import.h"
-
 #include <fmt/core.h>
 
+#include "tuner/api/recorded_sweeps.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/interchange/t1.h"
-#include "tuner/support/errors.h"
-#include "tuner/support/files.h"
-#include "tuner/support/json.h"
 #include "tuner/support/output_files.h"
 
 namespace tunewright::inline cli {
 namespace {
 
-struct ImportCommand {
-  std::vector<fs::path> files;
-  std::optional<fs::path> database;
-  std::optional<fs::path> output;
-  std::optional<std::string> kernel;
-  std::optional<std::string> device;
-  std::vector<std::string> workload;
+struct ImportCommand : ImportRequest {
+  std::optional<fs::path> database, output;
 
   void declare(Options& options) {
     options.add("files", files, "T4 results, Kernel Tuner caches or CSV tables; or one T1 input")
@@ -48,58 +39,22 @@ struct ImportCommand {
     return ExitStatus::success;
   }
 
-  void name_subject(RecordedSweep& sweep, const fs::path& file) const {
-    sweep.kernel = kernel.value_or(sweep.kernel);
-    sweep.device = device.value_or(sweep.device);
-    if (!workload.empty()) sweep.workload = parse_workload(workload);
-    if (!sweep.kernel.empty() && !sweep.device.empty()) return;
-    throw InputError(fmt::format("{} does not say what was measured; add{}{}", file.string(),
-                                 sweep.kernel.empty() ? " --kernel NAME" : "",
-                                 sweep.device.empty() ? " --device NAME" : ""));
-  }
-
-  // An option must not merge what the file keeps apart.
-  void check_options_fit(const RecordedFile& recorded, const fs::path& file) const {
-    const RecordedSweep& first = recorded.sweeps[0];
-    for (const RecordedSweep& sweep : recorded.sweeps) {
-      const char* mixed = kernel && sweep.kernel != first.kernel                  ? "kernel"
-                          : device && sweep.device != first.device                ? "device"
-                          : !workload.empty() && sweep.workload != first.workload ? "workload"
-                                                                                  : nullptr;
-      if (mixed == nullptr) continue;
-      throw InputError(
-          fmt::format("{0} holds several {1}s, so --{1} cannot apply", file.string(), mixed));
-    }
-  }
-
-  // Every file is read before anything is stored, so a bad one changes nothing.
   void import_trials(const fs::path& target, Console& console) const {
-    std::vector<ImportedRun> runs;
     Json::Value json;
-    for (const fs::path& file : files) {
-      RecordedFile recorded = read_recorded_file(file);
-      for (const std::string& warning : recorded.warnings) console.listener().warn(warning);
-      check_options_fit(recorded, file);
-      for (RecordedSweep& sweep : recorded.sweeps) {
-        name_subject(sweep, file);
-        runs.push_back(as_imported_run(sweep, file.filename().string()));
-        Json::Value& item = json["sweeps"].append({});
-        item["file"] = file.string();
-        item["format"] = recorded.format;
-        item["kernel"] = sweep.kernel;
-        item["device"] = sweep.device;
-        item["workload"] = to_json(sweep.workload);
-        item["trials"] = sweep.rows.size();
-      }
-    }
-    const std::vector<std::size_t> added = store_imported(target, runs);
     std::string text;
-    for (Json::ArrayIndex i = 0; i < runs.size(); ++i) {
-      json["sweeps"][i]["added"] = added[i];
-      const std::string axes = to_text(runs[i].trials[0].workload);
-      text += fmt::format("{}: {}{}{} on {}: {} trials, {} of them new\n", runs[i].source,
-                          runs[i].definition.name, axes.empty() ? "" : " ", axes, runs[i].device,
-                          runs[i].trials.size(), added[i]);
+    for (const ImportedSweep& sweep : import_results(*this, target, console.listener())) {
+      Json::Value& item = json["sweeps"].append({});
+      item["file"] = sweep.file.string();
+      item["format"] = sweep.format;
+      item["kernel"] = sweep.kernel;
+      item["device"] = sweep.device;
+      item["workload"] = to_json(sweep.workload);
+      item["trials"] = sweep.trials;
+      item["added"] = sweep.added;
+      text += fmt::format("{}: {}{}{} on {}: {} trials, {} of them new\n",
+                          sweep.file.filename().string(), sweep.kernel,
+                          sweep.workload.empty() ? "" : " ", to_text(sweep.workload), sweep.device,
+                          sweep.trials, sweep.added);
     }
     console.print(json, text);
   }

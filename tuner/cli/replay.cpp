@@ -1,17 +1,11 @@
-#include "tuner/search/replay.h"
-
 #include <fmt/core.h>
-
 #include <algorithm>
-#include <ctime>
 
+#include "tuner/api/recorded_sweeps.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/cli/sweep_options.h"
-#include "tuner/cli/warm_start_files.h"
 #include "tuner/report/table.h"
 #include "tuner/report/units.h"
-#include "tuner/search/table_domain.h"
-#include "tuner/support/json.h"
 
 namespace tunewright::inline cli {
 namespace {
@@ -77,22 +71,9 @@ struct ReplayCommand {
   }
 
   ExitStatus run(Console& console) const {
-    RecordedFile recorded = read_recorded_file(file);
-    for (const std::string& warning : recorded.warnings) console.listener().warn(warning);
-    RecordedSweep sweep = only_sweep(std::move(recorded.sweeps), file);
-    const Circumstances wanted{sweep.kernel, sweep.device, sweep.workload};
-    const Timings table = timings_of(std::move(sweep));
-    const TableDomain domain(table);
     warn_if_unguided(warm_start, plan.strategy, console.listener());
-    std::vector<Timings> sources;
-    for (const Archive& archive : read_archives(warm_start, console.listener())) {
-      std::vector<Timings> closest = closest_sources(archive.sweeps, wanted, domain.parameters());
-      if (closest.empty()) reject_archive(archive, domain.parameters());
-      std::ranges::move(closest, std::back_inserter(sources));
-    }
-    const std::clock_t started = std::clock();
-    const std::vector<Point> rows = replay(table, plan, sources);
-    const double cpu_seconds = static_cast<double>(std::clock() - started) / CLOCKS_PER_SEC;
+    const auto [table, rows, cpu_seconds] =
+        replay_file(file, plan, read_archives(warm_start, console.listener()), console.listener());
     return print_path(table, rows, cpu_seconds, console) ? ExitStatus::success : ExitStatus::no;
   }
 };

@@ -6,6 +6,7 @@
 
 #include "tuner/cli/options.h"
 #include "tuner/spec/vocabulary.h"
+#include "tuner/support/progress.h"
 
 namespace tunewright::inline cli {
 
@@ -20,6 +21,21 @@ void add_strategy_option(Options& options, Kind& strategy) {
 
 inline void add_seed_option(Options& options, std::uint64_t& seed) {
   options.add("--seed", seed, "Of the search [0]");
+}
+
+inline void add_warm_start_option(Options& options, std::vector<std::filesystem::path>& files) {
+  options
+      .add("--warm-start", files,
+           "Results from another device, size or version to guide `auto`: a results database or a "
+           "recorded sweep; may be repeated")
+      .one_at_a_time();
+}
+
+inline void warn_if_unguided(const std::vector<std::filesystem::path>& files, StrategyKind strategy,
+                             const Listener& listener) {
+  if (files.empty() || strategy == StrategyKind::automatic) return;
+  listener.warn("--warm-start guides only the strategy `auto`, not `" +
+                std::string(kStrategyNames.at(static_cast<std::size_t>(strategy))) + "`");
 }
 
 template <class Settings>

@@ -8,11 +8,11 @@ namespace tunewright::inline cli {
 namespace {
 
 struct TrackAcceptCommand : track::AcceptRequest {
-  HistoryOptions source;
+  HistorySource source;
 
   void declare(Options& options) {
     options.add("benchmarks", patterns, "Names, in which * stands for any text").required();
-    source.declare(options);
+    add_history_options(options, source);
     options.add("--note", note, "Why this is in order").required();
     options.add("--device", device, "Only on this device, in whose name * stands for any text");
     options.add("--renamed-to", new_name, "The name under which the benchmark's history goes on");

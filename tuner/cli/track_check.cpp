@@ -4,11 +4,11 @@ namespace tunewright::inline cli {
 namespace {
 
 struct TrackCheckCommand {
-  HistoryOptions source;
+  HistorySource source;
   SummaryOptions output;
 
   void declare(Options& options) {
-    source.declare(options);
+    add_history_options(options, source);
     output.declare(options);
     options.example("tunewright track check --db history.db",
                     "Fail on a regression that was not accepted");

@@ -1,12 +1,8 @@
 // What the commands that judge benchmark runs share.
 #pragma once
 
-#include <optional>
-
+#include "tuner/api/tracking.h"
 #include "tuner/cli/subcommand.h"
-#include "tuner/report/summaries.h"
-#include "tuner/support/errors.h"
-#include "tuner/support/files.h"
 #include "tuner/support/output_files.h"
 
 namespace tunewright::inline cli {
@@ -17,36 +13,15 @@ inline void add_threshold_option(Options& options, double& percent) {
       .shown_as("PERCENT");
 }
 
-struct HistoryOptions {
-  fs::path database;
-  std::vector<std::string> metric_texts;
-  double threshold_percent = track::kDefaultThresholdPercent;
-
-  void declare(Options& options) {
-    options.add("--db", database, "The results database").required();
-    options
-        .add("--metric", metric_texts, "A metric to judge, in place of real_time; may be repeated")
-        .one_at_a_time()
-        .shown_as("NAME[:lower|:higher][:PERCENT]");
-    add_threshold_option(options, threshold_percent);
-  }
-
-  std::vector<track::Metric> metrics() const {
-    return track::parse_metrics(metric_texts, threshold_percent);
-  }
-
-  History read() const {
-    std::vector<std::string> names;
-    for (const track::Metric& metric : metrics()) names.push_back(metric.name);
-    return read_history(database, names);
-  }
-
-  History read_some() const {
-    History history = read();
-    if (!history.runs.empty()) return history;
-    throw InputError(database.string() + " holds no benchmark runs; `track add` adds one");
-  }
-};
+inline void add_history_options(Options& options, HistorySource& source) {
+  options.add("--db", source.database, "The results database").required();
+  options
+      .add("--metric", source.metric_texts,
+           "A metric to judge, in place of real_time; may be repeated")
+      .one_at_a_time()
+      .shown_as("NAME[:lower|:higher][:PERCENT]");
+  add_threshold_option(options, source.threshold_percent);
+}
 
 struct SummaryOptions {
   std::optional<fs::path> markdown;

@@ -4,10 +4,10 @@
 #include <cctype>
 #include <sstream>
 
+#include "tuner/api/recorded_sweeps.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/cli/sweep_options.h"
 #include "tuner/cli/tune_summary.h"
-#include "tuner/cli/warm_start_files.h"
 #include "tuner/cluster/job.h"
 #include "tuner/spec/select.h"
 #include "tuner/support/errors.h"

@@ -11,12 +11,15 @@ bool is_ready(const PendingBuild& build, double wait_seconds) {
   return build->wait_for(std::chrono::duration<double>(wait_seconds)) == std::future_status::ready;
 }
 
-const Build& await(const PendingBuild& build) {
-  if (!is_ready(build)) {
-    const Turns::Pause pause;
-    while (!is_ready(build, kInterruptSeconds)) throw_if_interrupted();
-  }
+const Build& finished(const PendingBuild& build) {
+  while (!is_ready(build, kInterruptSeconds)) throw_if_interrupted();
   return build->get();
+}
+
+const Build& await(const PendingBuild& build) {
+  if (is_ready(build)) return build->get();
+  const Turns::Pause pause;
+  return finished(build);
 }
 
 CompilePool::CompilePool(const fs::path& cache_folder, std::vector<Compilers> compilers,

@@ -114,5 +114,8 @@ bool is_ready(const PendingBuild& build, double wait_seconds = 0);
 
 // Waits, but lets Ctrl-C through, and other lanes take their turns.
 const Build& await(const PendingBuild& build);
+// For a build that was awaited before. The lane keeps its turn, so nothing that lanes share
+// changes.
+const Build& finished(const PendingBuild& build);
 
 }  // namespace tunewright::inline compile

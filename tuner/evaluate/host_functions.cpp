@@ -44,17 +44,23 @@ bool HostFunctions::are_built() const {
                              [](const auto* build) { return !*build || is_ready(*build); });
 }
 
+void HostFunctions::await_builds() const {
+  for (const PendingBuild* build : {&reference_, &setup_, &verifier_}) {
+    if (*build) await(*build);
+  }
+}
+
 std::string HostFunctions::fingerprint() const {
   Hasher hasher;
   for (const PendingBuild* build : {&reference_, &setup_, &verifier_})
-    hasher.add(*build ? await(*build).fingerprint : "");
+    hasher.add(*build ? finished(*build).fingerprint : "");
   return hasher.finish();
 }
 
 std::vector<const Build*> HostFunctions::builds_that_shape_a_verdict() const {
   std::vector<const Build*> builds;
   for (const PendingBuild* build : {&setup_, &verifier_}) {
-    if (*build) builds.push_back(&await(*build));
+    if (*build) builds.push_back(&finished(*build));
   }
   return builds;
 }
@@ -70,7 +76,7 @@ std::string HostFunctions::build_hash_with(const Build& build) const {
 
 const Executable& HostFunctions::code_of(const PendingBuild& pending,
                                          const std::string& what) const {
-  const Build& build = await(pending);
+  const Build& build = finished(pending);
   if (build.ok()) return build.compiled.code;
   const std::string cause =
       spec_.file.string() + ": the " + what + " does not compile:\n" + build.message;

@@ -25,6 +25,7 @@ class HostFunctions {
   std::vector<std::pair<EntryPoint, PendingBuild*>> builds_to_request(const Bindings& bindings);
 
   bool are_built() const;
+  void await_builds() const;
   std::string fingerprint() const;
 
   // The setup's and the verifier's. Any right reference gives the same verdicts.

@@ -94,22 +94,20 @@ AloneResult run_alone(Spec spec, const AloneOptions& options, const Context& con
 
   const WorkloadGroup group = group_workloads(target.spec, attributes).at(0);
   const Workload& workload = group.workloads[0];
-  const Space space(target.spec, group.workloads, attributes);
-  const std::optional<Point> point = space.default_point();
-  if (!point)
-    throw InputError(target.describe(group.key) + ": no configuration satisfies the constraints");
-  Configuration configuration = space.configuration(*point);
+  CompilePool pool(context.compile_cache(), usable_cores());
+  const std::unique_ptr<VariantEvaluator> opened = VariantEvaluator::open(target, group, pool);
+  if (!opened) throw InputError(target.describe(group.key) + ": " + kNoValidConfiguration);
+  VariantEvaluator& evaluator = *opened;
+  Configuration configuration = evaluator.incumbent().configuration;
   for (const auto& [slot, value] : assigned.of_parameters) configuration[slot] = value;
   AloneResult result{spec.name, spec.name_workload(workload),
                      spec.name_configuration(configuration)};
-  if (const Expression* constraint = space.violated(configuration)) {
+  if (const Expression* constraint =
+          Space(target.spec, group.workloads, attributes).violated(configuration)) {
     throw InputError(fmt::format("{}: {} fails the constraint `{}`", constraint->origin(),
                                  to_text(result.configuration), constraint->text()));
   }
 
-  CompilePool pool(context.compile_cache(), usable_cores());
-  VariantEvaluator evaluator(target, group, space.configuration(*point),
-                             target.toolchains.shipping(), pool);
   const Contender contender = evaluator.submit({configuration})[0];
   std::unique_ptr<Worker> worker = worker_in_own_process(target.backend(), target.device.uuid);
   if (options.once) worker = std::make_unique<SingleLaunch>(std::move(worker));

@@ -72,17 +72,4 @@ void check_spec(const Spec& spec, const NamedValues& device, const Listener& lis
   }
 }
 
-const Toolchain& search_toolchain(const Target& target, const Bindings& defaults, CompilePool& pool,
-                                  const Listener& listener) {
-  const Toolchain& shipping = target.toolchains.shipping();
-  const Toolchain* quick = target.toolchains.variant_code.get();
-  if (quick == nullptr || quick == &shipping) return shipping;
-  if (!target.spec.launch) return *quick;
-  const Build build = await(pool.submit(*quick, {variant_entry(target.spec, defaults)})[0]);
-  if (build.status != Status::compile_failed) return *quick;
-  listener.warn(fmt::format("{}: searching with nvcc, since the faster NVRTC says: {}",
-                            target.spec.name, first_error(build.message)));
-  return shipping;
-}
-
 }  // namespace tunewright::inline evaluate

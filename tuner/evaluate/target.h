@@ -42,8 +42,4 @@ struct Target {
 // workload's default. Throws InputError or ExpressionError.
 void check_spec(const Spec& spec, const NamedValues& device, const Listener& listener);
 
-// The quick one, unless it is NVRTC and cannot compile the default; else what production uses.
-const Toolchain& search_toolchain(const Target& target, const Bindings& defaults, CompilePool& pool,
-                                  const Listener& listener);
-
 }  // namespace tunewright::inline evaluate

@@ -19,6 +19,7 @@ TrialRunner::TrialRunner(const VariantEvaluator& evaluator, TrialLog& log)
       fastest_(workloads_.size(), std::numeric_limits<double>::infinity()) {}
 
 Measured TrialRunner::measure(Lane& lane, const Contender& contender) {
+  evaluator_.await_builds(contender);
   Measured measured{contender};
   std::vector<double> seconds;
   for (std::size_t i = 0; i < workloads_.size(); ++i) {
@@ -46,7 +47,7 @@ void TrialRunner::add_trial(Lane& lane, Measured& measured) {
   const Contender& contender = measured.contender;
   const std::size_t workload = measured.trials.size();
   const Spec& spec = evaluator_.target().spec;
-  if (const Build& build = await(contender.build); build.source_at_fault) {
+  if (const Build& build = finished(contender.build); build.source_at_fault) {
     throw InputError(fmt::format("{}: the source does not compile, whatever the configuration:\n{}",
                                  spec.file.string(), build.message));
   }
@@ -58,7 +59,7 @@ void TrialRunner::add_trial(Lane& lane, Measured& measured) {
             .configuration = evaluator_.parameters_of(contender),
             .cold_cache = spec.cold_cache,
             .run_limit_seconds = spec.timeouts.run_seconds,
-            .code_hash = await(contender.build).compiled.code_hash,
+            .code_hash = finished(contender.build).compiled.code_hash,
             .version = evaluator_.version(contender)});
   if (auto stored = log_.reuse(trial.key, trial.run_limit_seconds, audit_rules_)) {
     trial = std::move(*stored);

@@ -25,7 +25,37 @@ Reply then_verify(Lane& lane, const PackedCase& packed, Reply checked) {
   return reply;
 }
 
+// The quick one, unless it is NVRTC and cannot compile the default; else what production uses.
+const Toolchain& search_toolchain(const Target& target, const Bindings& defaults, CompilePool& pool,
+                                  const Listener& listener) {
+  const Toolchain& shipping = target.toolchains.shipping();
+  const Toolchain* quick = target.toolchains.variant_code.get();
+  if (quick == nullptr || quick == &shipping) return shipping;
+  if (!target.spec.launch) return *quick;
+  const Build build = await(pool.submit(*quick, {variant_entry(target.spec, defaults)})[0]);
+  if (build.status != Status::compile_failed) return *quick;
+  listener.warn(fmt::format("{}: searching with nvcc, since the faster NVRTC says: {}",
+                            target.spec.name, first_error(build.message)));
+  return shipping;
+}
+
 }  // namespace
+
+std::unique_ptr<VariantEvaluator> VariantEvaluator::open(const Target& target,
+                                                         const WorkloadGroup& group,
+                                                         CompilePool& pool,
+                                                         const Listener* searching) {
+  const Space space(target.spec, group.workloads, target.device.attributes);
+  const std::optional<Point> point = space.default_point();
+  if (!point) return nullptr;
+  const Configuration defaults = space.configuration(*point);
+  const Toolchain& toolchain =
+      searching == nullptr
+          ? target.toolchains.shipping()
+          : search_toolchain(target, target.bind(defaults, group.workloads[0]), pool, *searching);
+  return std::unique_ptr<VariantEvaluator>(
+      new VariantEvaluator(target, group, defaults, toolchain, pool));
+}
 
 VariantEvaluator::VariantEvaluator(const Target& target, const WorkloadGroup& group,
                                    Configuration default_configuration, const Toolchain& toolchain,
@@ -92,7 +122,13 @@ std::vector<Contender> VariantEvaluator::submit(const std::vector<Configuration>
   return contenders;
 }
 
-Contender VariantEvaluator::submit(const Rival& rival) {
+const Contender& VariantEvaluator::submit_incumbent() {
+  submit({});
+  return incumbent_;
+}
+
+Contender VariantEvaluator::submit_rival(const Rival& rival) {
+  submit_incumbent();
   const EntryPoint entry =
       rival_entry(target_.spec, rival, target_.bind(incumbent_.configuration, group_.workloads[0]));
   return {incumbent_.configuration, pool_.submit(*target_.toolchains.host_code, {entry})[0], true,
@@ -126,7 +162,7 @@ std::vector<BoundArgument> VariantEvaluator::arguments(const Contender& contende
 
 Call VariantEvaluator::make_call(const Contender& contender, const Workload& workload) const {
   const Bindings bindings = target_.bind(contender.configuration, workload);
-  return {await(contender.build).compiled.code,
+  return {finished(contender.build).compiled.code,
           contender.is_baseline ? std::vector<LaunchShape>() : bind_launch(target_.spec, bindings),
           contender.rival != nullptr ? bind_arguments(target_.spec, *contender.rival, bindings)
                                      : bind_arguments(target_.spec, bindings)};
@@ -174,7 +210,7 @@ Case VariantEvaluator::make_case(const Contender& contender, const Workload& wor
 std::shared_ptr<const PackedCase> VariantEvaluator::case_for(const Contender& contender,
                                                              const Workload& workload) const {
   constexpr std::size_t kRemembered = 64;
-  const CaseKey key{await(contender.build).fingerprint, contender.is_baseline, contender.rival,
+  const CaseKey key{finished(contender.build).fingerprint, contender.is_baseline, contender.rival,
                     contender.configuration, workload};
   if (const auto found = cases_.find(key); found != cases_.end()) return found->second;
   if (cases_.size() >= kRemembered) cases_.clear();
@@ -188,22 +224,23 @@ std::string VariantEvaluator::trial_key(const Contender& contender,
   const auto call_of = [](const std::optional<Setup>& setup) {
     return setup ? std::optional(setup->call) : std::nullopt;
   };
-  const Build& build = await(contender.build);
-  return key_of({.kernel = target_.spec.name,
-                 .workload = target_.spec.name_workload(workload),
-                 .configuration = parameters_of(contender),
-                 .device = target_.device.model,
-                 .build = build.fingerprint + " " + std::string(name_of(build.status)),
-                 .oracle_build = incumbent_is_oracle() ? await(incumbent_.build).fingerprint : "",
-                 .host_functions = host_functions(contender).fingerprint(),
-                 .data_files = data_digest_,
-                 .cold_cache = test.cold,
-                 .time_weight = time_weight(contender, workload),
-                 .call = test.call,
-                 .oracle = test.oracle,
-                 .setup = call_of(test.setup),
-                 .oracle_setup = call_of(test.oracle_setup),
-                 .verifier = test.verifier});
+  const Build& build = finished(contender.build);
+  return key_of(
+      {.kernel = target_.spec.name,
+       .workload = target_.spec.name_workload(workload),
+       .configuration = parameters_of(contender),
+       .device = target_.device.model,
+       .build = build.fingerprint + " " + std::string(name_of(build.status)),
+       .oracle_build = incumbent_is_oracle() ? finished(incumbent_.build).fingerprint : "",
+       .host_functions = host_functions(contender).fingerprint(),
+       .data_files = data_digest_,
+       .cold_cache = test.cold,
+       .time_weight = time_weight(contender, workload),
+       .call = test.call,
+       .oracle = test.oracle,
+       .setup = call_of(test.setup),
+       .oracle_setup = call_of(test.oracle_setup),
+       .verifier = test.verifier});
 }
 
 std::string VariantEvaluator::version(const Contender& contender) const {
@@ -211,8 +248,8 @@ std::string VariantEvaluator::version(const Contender& contender) const {
       .add(target_.spec.name)
       .add(describe(contender))
       .add(compact_json(to_json(target_.device.model)))
-      .add(await(contender.build).fingerprint)
-      .add(incumbent_is_oracle() ? await(incumbent_.build).fingerprint : "")
+      .add(finished(contender.build).fingerprint)
+      .add(incumbent_is_oracle() ? finished(incumbent_.build).fingerprint : "")
       .add(host_functions(contender).fingerprint())
       .add(data_digest_)
       .add(spec_digest_)
@@ -243,6 +280,13 @@ std::string VariantEvaluator::context(const Workload& workload) const {
       .finish();
 }
 
+void VariantEvaluator::await_builds(const Contender& contender) const {
+  for (const Contender* needed : {&contender, &incumbent_}) {
+    await(needed->build);
+    host_functions(*needed).await_builds();
+  }
+}
+
 bool VariantEvaluator::is_built(const Contender& contender) const {
   return is_ready(contender.build) && is_ready(incumbent_.build) &&
          host_functions(contender).are_built() && host_functions(incumbent_).are_built();
@@ -252,7 +296,7 @@ std::optional<std::string> VariantEvaluator::work_key(const Contender& contender
                                                       const Workload& workload) const {
   // Where a function launches kernels, its hash covers those, but not how it launches them.
   const Spec& spec = target_.spec;
-  const Compiled& compiled = await(contender.build).compiled;
+  const Compiled& compiled = finished(contender.build).compiled;
   if ((spec.backend->launches_kernels && !spec.launch) || compiled.code_hash.empty()) return {};
   const std::shared_ptr<const PackedCase> packed = case_for(contender, workload);
   return Hasher()
@@ -278,7 +322,7 @@ bool VariantEvaluator::run_same_code(const Contender& left, const Contender& rig
 std::optional<Reply> VariantEvaluator::failed_build(const Contender& contender,
                                                     const Contender& oracle) const {
   for (const Contender* needed : {&contender, incumbent_is_oracle() ? &oracle : &contender}) {
-    const Build& build = await(needed->build);
+    const Build& build = finished(needed->build);
     if (build.ok()) continue;
     return Reply{.status = build.status,
                  .message = build.message,
@@ -304,6 +348,8 @@ Reply VariantEvaluator::run(Lane& lane, Request::Action action, const Contender&
                             const std::optional<Variation>& variation) const {
   const Contender& oracle =
       variation && variation->oracle != nullptr ? *variation->oracle : incumbent_;
+  await_builds(contender);
+  await_builds(oracle);
   if (std::optional<Reply> failure = failed_build(contender, oracle)) return *failure;
   const std::shared_ptr<const PackedCase> packed =
       variation ? std::make_shared<PackedCase>(make_case(contender, workload, *variation))
@@ -316,6 +362,7 @@ Reply VariantEvaluator::run(Lane& lane, Request::Action action, const Contender&
 TrialRuns VariantEvaluator::run_trial(Lane& lane, const Contender& contender,
                                       const Workload& workload,
                                       std::optional<double> best_seconds) const {
+  await_builds(contender);
   if (std::optional<Reply> failure = failed_build(contender, incumbent_)) return {*failure};
   const std::shared_ptr<const PackedCase> packed = case_for(contender, workload);
   set_up(lane, *packed);

@@ -11,6 +11,8 @@
 
 namespace tunewright::inline evaluate {
 
+inline constexpr const char* kNoValidConfiguration = "no configuration satisfies the constraints";
+
 struct Contender {
   Configuration configuration;  // for the baseline, the default's, which gives it its arguments
   PendingBuild build;
@@ -33,22 +35,29 @@ struct Variation {
 // what has to be beaten: the baseline, or else the default.
 class VariantEvaluator {
  public:
-  VariantEvaluator(const Target& target, const WorkloadGroup& group,
-                   Configuration default_configuration, const Toolchain& toolchain,
-                   CompilePool& pool);
+  // Null where no configuration satisfies the constraints. It builds as production does. For a
+  // search it may use a quicker compiler, and tells `searching` if that cannot build the default.
+  static std::unique_ptr<VariantEvaluator> open(const Target& target, const WorkloadGroup& group,
+                                                CompilePool& pool,
+                                                const Listener* searching = nullptr);
 
   // The first call also submits the incumbent and the host functions, to share the first batch.
   std::vector<Contender> submit(const std::vector<Configuration>& configurations,
                                 std::optional<std::size_t> fewest_per_file = {});
 
-  Contender submit(const Rival& rival);
+  const Contender& submit_incumbent();
+  Contender submit_rival(const Rival& rival);
 
   const Contender& incumbent() const { return incumbent_; }
   bool is_incumbent(const Contender& contender) const;
   bool incumbent_is_oracle() const { return needs_oracle_ && !target_.spec.reference; }
 
-  // Of everything that shapes the contender's trial. Like run(), it waits for the builds that it
-  // needs, and throws InputError if a host function does not compile.
+  // Waits until is_built(), while other lanes take their turns. Only this and the functions that
+  // are given a lane do that.
+  void await_builds(const Contender& contender) const;
+
+  // Of everything that shapes the contender's trial. Like run(), it throws InputError if a host
+  // function does not compile.
   std::string trial_key(const Contender& contender, const Workload& workload) const;
 
   // Of what decides whether the contender is right, on any workload.
@@ -91,6 +100,10 @@ class VariantEvaluator {
   std::vector<BoundArgument> arguments(const Contender& contender, const Workload& workload) const;
 
  private:
+  VariantEvaluator(const Target& target, const WorkloadGroup& group,
+                   Configuration default_configuration, const Toolchain& toolchain,
+                   CompilePool& pool);
+
   // With the fingerprint of the build, whether it is the baseline, and which rival.
   using CaseKey = std::tuple<std::string, bool, const Rival*, Configuration, Workload>;
 

@@ -121,7 +121,7 @@ class Confirmation {
   bool is_worth_racing(const Measured& measured) const {
     if (!measured.seconds) return false;
     return !incumbent_works_ ||
-           ((&measured == holder_ ||
+           ((&measured == holder_ || swept_.races_all ||
              *measured.seconds < kWorthRacingBelow * *swept_.incumbent.seconds) &&
             !searched_.run_same_code(measured.contender, swept_.incumbent.contender));
   }

@@ -42,26 +42,24 @@ class Rehearsal {
 
   Forecast foretell(const Task& task) {
     Forecast forecast{target_.spec.name, target_.device.model, task.group.key};
-    const std::optional<Point> point = task.space.default_point();
-    if (!point) {
-      forecast.incumbent = {Status::launch_failed, "no configuration satisfies the constraints"};
+    shared_.listener.progress({.subject = task.subject, .phase = "trying", .total = task.planned});
+    const auto opened =
+        VariantEvaluator::open(target_, task.group, shared_.pool, &shared_.listener);
+    if (!opened) {
+      forecast.incumbent = {Status::launch_failed, kNoValidConfiguration};
       return forecast;
     }
-    shared_.listener.progress({.subject = task.subject, .phase = "trying", .total = task.planned});
-    const Configuration defaults = task.space.configuration(*point);
-    const Toolchain& toolchain = search_toolchain(
-        target_, target_.bind(defaults, task.group.workloads[0]), shared_.pool, shared_.listener);
-    VariantEvaluator evaluator(target_, task.group, defaults, toolchain, shared_.pool);
+    VariantEvaluator& evaluator = *opened;
     forecast.stored = count_stored(task, evaluator);
     forecast.trials = task.planned_trials() - forecast.stored;
 
     std::vector<Configuration> others;
     if (forecast.trials > 0) {
       compiles_.add_search(
-          task, device_group_.plan_sweep(task, shared_.options), toolchain,
+          task, device_group_.plan_sweep(task, shared_.options), evaluator.toolchain(),
           static_cast<double>(forecast.trials) / static_cast<double>(task.planned_trials()));
       others = draw_configurations(task.space, shared_.options.seed);
-      std::erase(others, defaults);
+      std::erase(others, evaluator.incumbent().configuration);
       others.resize(std::min({others.size(), task.planned - 1, kFinalists}));
     }
     lane_.turn_to(&task);
@@ -85,8 +83,7 @@ class Rehearsal {
                          Forecast& forecast) {
     const std::vector<Contender> contenders = evaluator.submit(others);
     for (const Contender& contender : contenders) await(contender.build);
-    evaluator.trial_key(evaluator.incumbent(),
-                        evaluator.group().workloads[0]);  // waits for its builds
+    evaluator.await_builds(evaluator.incumbent());
 
     // The first trial also pays for the worker, the buffers and the reference, as each card will.
     TrialRunner runner(evaluator, shared_.log);
@@ -110,24 +107,22 @@ class Rehearsal {
 
   void try_confirmation(const Task& task, const VariantEvaluator& searched, SweepResult swept,
                         const std::vector<Configuration>& others, Forecast& forecast) {
-    const Toolchain& toolchain = target_.toolchains.shipping();
-    if (&toolchain != &searched.toolchain())
+    const auto shipping = VariantEvaluator::open(target_, task.group, shared_.pool);
+    if (&shipping->toolchain() != &searched.toolchain())
       forecast.seconds += compiles_.seconds_for_finalists(task, others);
-    VariantEvaluator shipping(target_, task.group, searched.incumbent().configuration, toolchain,
-                              shared_.pool);
-    const std::vector<Contender> finalists = shipping.submit(others);
+    const std::vector<Contender> finalists = shipping->submit(others);
     for (const Contender& finalist : finalists) await(finalist.build);
 
     // A whole search finds four that are worth racing, so these count as such.
-    swept.incumbent.seconds = std::numeric_limits<double>::max();
+    swept.races_all = true;
     const LookUpRules rules(define_kernel(target_.spec, target_.device.attributes));
     const double started = now_seconds();
-    const Decision decision = confirm(swept, searched, shipping, rules, {}, lane_, shared_.log);
+    const Decision decision = confirm(swept, searched, *shipping, rules, {}, lane_, shared_.log);
     forecast.seconds += now_seconds() - started;
     warn_of(decision, task.subject, shared_.listener);
     if (decision.winner && decision.winner->default_ms) return;
     try {
-      require_right_results(shipping, lane_, shipping.incumbent());
+      require_right_results(*shipping, lane_, shipping->incumbent());
     } catch (const Disqualified& fault) {
       forecast.incumbent = fault.reply;
       forecast.default_ms.reset();

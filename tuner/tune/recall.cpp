@@ -62,6 +62,7 @@ Recollection recall_and_sort_out(VariantEvaluator& evaluator, const Space& space
   if (!probed.empty()) {
     const std::vector<Contender> probes = evaluator.submit(configurations);
     for (std::size_t i = 0; i < probes.size(); ++i) {
+      evaluator.await_builds(probes[i]);
       holds[probed[i]->run] = evaluator.trial_key(probes[i], workload) == probed[i]->key;
     }
   }

@@ -8,9 +8,9 @@ namespace tunewright::inline tune {
 
 // The verdict also rests on the incumbent's code and, where a baseline stayed, on the variants'.
 std::vector<SourceFile> RecordMaker::sources_behind(const Build& winner) const {
-  std::vector<const Build*> builds{&winner, &await(evaluator_.incumbent().build)};
+  std::vector<const Build*> builds{&winner, &finished(evaluator_.incumbent().build)};
   if (evaluator_.incumbent().is_baseline && !swept_.others.empty())
-    builds.push_back(&await(swept_.others[0].contender.build));
+    builds.push_back(&finished(swept_.others[0].contender.build));
   for (const Build* build :
        evaluator_.host_functions(evaluator_.incumbent()).builds_that_shape_a_verdict())
     builds.push_back(build);
@@ -19,7 +19,7 @@ std::vector<SourceFile> RecordMaker::sources_behind(const Build& winner) const {
 
 CacheEntry RecordMaker::entry(const Contender& contender) const {
   const Spec& spec = evaluator_.target().spec;
-  const Build& build = await(contender.build);
+  const Build& build = finished(contender.build);
   CacheEntry entry{.device = evaluator_.target().device.model,
                    .workload = evaluator_.group().key,
                    .parameters = evaluator_.parameters_of(contender),
@@ -47,7 +47,7 @@ Failure RecordMaker::failure(const Contender& contender, const Workload& workloa
                     .fingerprint = of_incumbent_->fingerprint,
                     .toolkit = of_incumbent_->toolkit,
                     .sources = of_incumbent_->sources,
-                    .build_hash = await(contender.build).compiled.build_hash,
+                    .build_hash = finished(contender.build).compiled.build_hash,
                     .no_reference = of_incumbent_->no_reference};
   for (auto& [axis, value] : record.workload) value = *find_value(named, axis);
   const std::string who =

@@ -114,7 +114,7 @@ std::optional<Holder> Schedule::holder_of(const Item& item) const {
   const Configuration configuration = values_of(*latest->winner->parameters);
   const std::optional<Point> point = item.task.space.find(configuration);
   if (!point || !item.task.space.contains(*point) ||
-      (!spec.baseline && configuration == item.defaults))
+      (!spec.baseline && configuration == item.evaluator->incumbent().configuration))
     return std::nullopt;
   return Holder{item.task.space.configuration(*point),
                 latest->winner->cold_cache == spec.cold_cache ? latest->version : ""};
@@ -125,25 +125,19 @@ void Schedule::begin(Item& item) {
   if (item.phase != Phase::waiting) return;
   item.phase = Phase::beginning;
   const Task& task = item.task;
-  const Target& target = device_group_.target;
 
   const TimeSheet::Scope booking(Activity::compiling);
   try {
-    const std::optional<Point> point = task.space.default_point();
-    if (!point) {
-      item.result.decision.warnings.emplace_back("no configuration satisfies the constraints");
+    const bool out_of_time = now_seconds() >= shared_.time_budget.search_deadline(task);
+    item.evaluator =
+        VariantEvaluator::open(task.target, task.group, shared_.pool, &shared_.listener);
+    if (!item.evaluator) {
+      item.result.decision.warnings.emplace_back(kNoValidConfiguration);
       finish(item);
       return;
     }
-    item.defaults = task.space.configuration(*point);
-    const bool out_of_time = now_seconds() >= shared_.time_budget.search_deadline(task);
-    const Toolchain& quick =
-        search_toolchain(target, target.bind(item.defaults, task.group.workloads[0]), shared_.pool,
-                         shared_.listener);
     SweepPlan plan = device_group_.plan_sweep(task, shared_.options);
     plan.holder = holder_of(item);
-    item.evaluator =
-        std::make_unique<VariantEvaluator>(target, task.group, item.defaults, quick, shared_.pool);
     item.sweep = std::make_unique<Sweep>(*item.evaluator, task.space, plan, shared_.pool,
                                          shared_.log, out_of_time);
     item.phase = Phase::searching;
@@ -181,21 +175,19 @@ bool Schedule::search(Item& item, Lane& lane) {
 void Schedule::decide(Item& item, Lane& lane) {
   const Task& task = item.task;
   const SweepResult swept = item.sweep->conclude(lane);
-  const Toolchain& toolchain = device_group_.target.toolchains.shipping();
   const KernelDefinition& kernel = rules_.kernel();
   std::optional<Decision> decision = shared_.log.database().find_decision(
       decision_key(swept, *item.evaluator, kernel), {kernel, {device_group_.target.device.model}});
   if (!decision) {
     const TimeSheet::Scope booking(Activity::confirming);
     shared_.time_budget.report(task, item.sweep->progress("confirming"));
-    VariantEvaluator shipping(device_group_.target, task.group, item.defaults, toolchain,
-                              shared_.pool);
-    decision = confirm(swept, *item.evaluator, shipping, rules_, past_, lane, shared_.log);
+    const auto shipping = VariantEvaluator::open(task.target, task.group, shared_.pool);
+    decision = confirm(swept, *item.evaluator, *shipping, rules_, past_, lane, shared_.log);
     decision->key = decision_key(swept, *item.evaluator, kernel, decision->standings);
   }
   shared_.log.database().put_decision(lane.run(), *decision);
   item.result.decision = std::move(*decision);
-  add_rates(task, item.defaults, item.result);
+  add_rates(task, item.evaluator->incumbent().configuration, item.result);
   finish(item);
 }
 

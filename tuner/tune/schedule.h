@@ -40,7 +40,6 @@ class Schedule {
     TuneResult result;
     Phase phase = Phase::waiting;
     std::exception_ptr fault;
-    Configuration defaults;
     std::unique_ptr<VariantEvaluator> evaluator;
     std::unique_ptr<Sweep> sweep;
   };

@@ -139,7 +139,7 @@ SweepResult Sweep::conclude(Lane& lane) {
   if (is_verifiable()) {
     enqueue(proposals_.remaining_stored());
     for (const Contender& contender : queue_) {
-      if (is_ready(contender.build) && runner_.is_stored(contender)) {
+      if (evaluator_.is_built(contender) && runner_.is_stored(contender)) {
         result_.others.push_back(measure(lane, contender));
       }
     }

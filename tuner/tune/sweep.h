@@ -23,6 +23,7 @@ struct SweepResult {
   std::size_t lanes = 1;
   std::optional<Holder> holder;        // it is among the others
   std::optional<bool> needs_outliers;  // nothing if the search had no cause to find out
+  bool races_all = false;              // also those that were slower than the incumbent
 };
 
 struct SweepPlan {

@@ -84,35 +84,16 @@ class RankService {
   };
 
   void take(const Message& request) {
-    using enum Message::Kind;
-    switch (request.kind) {
-      case host_info:
-        return start(request,
-                     [](auto&&...) { return Message{.body = serialize(own_host_info())}; });
-      case devices:
-        return start(request,
-                     [this](const Message& asked, auto&&) { return work_.devices(asked); });
-      case compile: return start(request, std::bind_front(&RankWork::compile, &work_));
-      case keep_product:
-        return start(request,
-                     [this](const Message& asked, auto&&) { return work_.keep_product(asked); });
-      case cancel:
-        if (errands_.contains(request.id)) errands_.at(request.id).stop.request_stop();
-        return;
-      case Message::Kind::run: return post_to_worker(request);
-      case close_worker:
-        workers_.erase(deserialize<std::string>(request.body));
-        return start(request, [](auto&&...) { return Message(); });
-      case answer:
-      case alive: return;
+    if (request.kind == Message::Kind::run) return post_to_worker(request);
+    if (request.kind == Message::Kind::cancel) {
+      if (errands_.contains(request.id)) errands_.at(request.id).stop.request_stop();
+      return;
     }
-  }
-
-  void start(const Message& request,
-             const std::function<Message(const Message&, const std::stop_token&)>& work) {
+    if (request.kind == Message::Kind::close_worker)
+      workers_.erase(deserialize<std::string>(request.body));
     Errand& errand = errands_[request.id];
     errand.done = std::async(std::launch::async, [=, this, stop = errand.stop.get_token()] {
-      respond(request.id, [&] { return work(request, stop); });
+      respond(request.id, [&] { return work_.answer(request, stop); });
     });
   }
 

@@ -36,8 +36,17 @@ const Target& RankWork::target_for(const CompileOrder& order) {
   return targets_.at(key);
 }
 
-Message RankWork::devices(const Message& request) const {
-  return {.body = serialize(devices_for(context_.read_spec(deserialize<fs::path>(request.body))))};
+Message RankWork::answer(const Message& request, const std::stop_token& stop) {
+  switch (request.kind) {
+    case Message::Kind::host_info: return {.body = serialize(own_host_info())};
+    case Message::Kind::devices: {
+      const auto spec = deserialize<fs::path>(request.body);
+      return {.body = serialize(devices_for(context_.read_spec(spec)))};
+    }
+    case Message::Kind::compile: return compile(request, stop);
+    case Message::Kind::keep_product: return keep_product(request);
+    default: return {};
+  }
 }
 
 Message RankWork::compile(const Message& request, const std::stop_token& stop) {

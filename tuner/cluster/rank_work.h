@@ -13,12 +13,13 @@ class RankWork {
  public:
   explicit RankWork(const Context& context) : context_(context) {}
 
-  Message devices(const Message& request) const;
-  Message compile(const Message& request, const std::stop_token& stop);
+  // To a request that needs no worker.
+  Message answer(const Message& request, const std::stop_token& stop);
   Message run(const RunOrder& order, const std::string& packed, Worker& worker);
-  Message keep_product(const Message& request);
 
  private:
+  Message compile(const Message& request, const std::stop_token& stop);
+  Message keep_product(const Message& request);
   CompileCache& cache();
   const Target& target_for(const CompileOrder& order);
   std::optional<fs::path> own_copy(const fs::path& product);

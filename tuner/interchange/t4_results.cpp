@@ -10,29 +10,25 @@
 namespace tunewright::inline interchange {
 namespace {
 
-const std::map<std::string, double>& time_units() {
-  // Published files have the spelling with one 'l'.
-  static const std::map<std::string, double> units{{"ms", 1},
-                                                   {"milliseconds", 1},
-                                                   {"miliseconds", 1},
-                                                   {"us", 1e-3},
-                                                   {"µs", 1e-3},
-                                                   {"s", 1e3},
-                                                   {"seconds", 1e3},
-                                                   {"ns", 1e-6},
-                                                   {"nanoseconds", 1e-6},
-                                                   {"microseconds", 1e-3}};
-  return units;
-}
+// Published files have the spelling with one 'l'.
+const std::map<std::string, double> kTimeUnits{{"ms", 1},
+                                               {"milliseconds", 1},
+                                               {"miliseconds", 1},
+                                               {"us", 1e-3},
+                                               {"µs", 1e-3},
+                                               {"s", 1e3},
+                                               {"seconds", 1e3},
+                                               {"ns", 1e-6},
+                                               {"nanoseconds", 1e-6},
+                                               {"microseconds", 1e-3}};
 
 double milliseconds_in(const std::string& unit) {
-  const std::map<std::string, double>& units = time_units();
   if (unit.empty())
     throw InputError(
         "this time has no unit; give the file a 'metadata' with \"timeunit\": \"milliseconds\", or "
         "whichever is true");
-  const auto found = units.find(lower_case(unit));
-  if (found != units.end()) return found->second;
+  const auto found = kTimeUnits.find(lower_case(unit));
+  if (found != kTimeUnits.end()) return found->second;
   throw InputError("unknown time unit '" + unit + "'; the choices are s, ms, us and ns");
 }
 
@@ -56,7 +52,7 @@ const Json::Value& time_measurement(const Json::Value& result) {
   for (const Json::Value& measurement : member(result, "measurements")) {
     if (member(result, "objectives").isArray() &&
         result["objectives"][0] == member(measurement, "name") &&
-        time_units().contains(lower_case(text_member(measurement, "unit"))))
+        kTimeUnits.contains(lower_case(text_member(measurement, "unit"))))
       return measurement;
   }
   return Json::Value::nullSingleton();

@@ -39,12 +39,6 @@ std::set<double> likely_strides(double size) {
   return strides;
 }
 
-std::vector<Workload> listed_workloads(const Spec& spec) {
-  std::vector<Workload> all = spec.workloads;
-  all.insert(all.end(), spec.unselected_workloads.begin(), spec.unselected_workloads.end());
-  return all;
-}
-
 std::optional<Workload> overlay(const Spec& spec, Workload workload, const NamedValues& given) {
   for (std::size_t i = 0; i < workload.size(); ++i) {
     const Value* value = find_value(given, spec.axes[i].name);
@@ -80,14 +74,12 @@ std::vector<Workload> stated_probes(const Spec& spec, const Workload& tuned) {
   for (const NamedValues& given : spec.verify_workloads) {
     if (const auto workload = overlay(spec, tuned, given)) probes.push_back(*workload);
   }
-  std::ranges::copy_if(spec.unselected_workloads, std::back_inserter(probes),
-                       [&](const Workload& other) {
-                         for (std::size_t i = 0; i < tuned.size(); ++i) {
-                           if (spec.axes[i].match != Match::scored && other[i] != tuned[i])
-                             return false;
-                         }
-                         return true;
-                       });
+  for (const Workload& other : spec.unselected_workloads) {
+    bool shares_winner = true;
+    for (std::size_t i = 0; i < tuned.size(); ++i)
+      shares_winner &= spec.axes[i].match == Match::scored || other[i] == tuned[i];
+    if (shares_winner) probes.push_back(other);
+  }
   return probes;
 }
 
@@ -133,7 +125,9 @@ AxisProbes::AxisProbes(const Spec& spec, Workload tuned, std::size_t axis)
 // Beyond the middle, the entry of the next size is the nearer.
 double AxisProbes::reach(const Spec& spec) const {
   double next = HUGE_VAL;
-  for (Workload other : listed_workloads(spec)) {
+  std::vector<Workload> listed = spec.workloads;
+  std::ranges::copy(spec.unselected_workloads, std::back_inserter(listed));
+  for (Workload& other : listed) {
     const double size = sign_ * to_double(std::exchange(other[axis_], workload_[axis_]));
     if (other == workload_ && size > size_) next = std::min(next, size);
   }

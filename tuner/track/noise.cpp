@@ -153,11 +153,6 @@ NoiseFit refine(NoiseFit fit, std::span<const double> values, std::size_t split,
 
 }  // namespace
 
-double Noise::Mode::density(double value) const {
-  const Bell bell(*this);
-  return bell.density(bell.closeness(value));
-}
-
 double Noise::spike_density(double value) const {
   const double distance = value - modes[0].centre;
   return kSpikeShare * std::numbers::inv_pi * spike_scale /
@@ -165,7 +160,9 @@ double Noise::spike_density(double value) const {
 }
 
 double Noise::density(double value) const {
-  return modes[0].density(value) + modes[1].density(value) + spike_density(value);
+  const Bell first(modes[0]), second(modes[1]);
+  return first.density(first.closeness(value)) + second.density(second.closeness(value)) +
+         spike_density(value);
 }
 
 NoiseFit fit_noise(std::span<const double> values, std::size_t split, const Noise* hint) {

@@ -14,8 +14,6 @@ struct Noise {
     double weight = 0;
     double centre = 0;
     double scale = 1;
-
-    double density(double value) const;
   };
 
   std::array<Mode, 2> modes;

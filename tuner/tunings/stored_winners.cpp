@@ -50,6 +50,7 @@ CachedKernel gather_kernel(const std::vector<const Dated*>& decisions,
                            const std::set<const Dated*>& latest) {
   CachedKernel kernel{decisions.back()->definition};
   std::vector<Failure> of_replaced;
+  std::vector<const Dated*> standing;
   for (const Dated* dated : decisions) {
     const std::vector<Failure>& failures = dated->decision.failures;
     drop_surveyed_again(of_replaced, *dated);
@@ -58,6 +59,7 @@ CachedKernel gather_kernel(const std::vector<const Dated*>& decisions,
       std::ranges::copy_if(failures, std::back_inserter(of_replaced), &Failure::of_default);
       continue;
     }
+    standing.push_back(dated);
     CachedKernel own{kernel.definition, {}, failures};
     if (dated->decision.winner) own.entries.push_back(*dated->decision.winner);
     drop_superseded(kernel.failures, own);
@@ -66,9 +68,6 @@ CachedKernel gather_kernel(const std::vector<const Dated*>& decisions,
     std::ranges::move(own.failures, std::back_inserter(kernel.failures));
   }
   std::ranges::move(of_replaced, std::back_inserter(kernel.failures));
-  std::vector<const Dated*> standing;
-  std::ranges::copy_if(decisions, std::back_inserter(standing),
-                       [&](const Dated* dated) { return latest.contains(dated); });
   bound_default_failures(standing, kernel);
   return kernel;
 }

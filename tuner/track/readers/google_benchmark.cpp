@@ -112,25 +112,6 @@ std::pair<std::string, std::string> identify(const Json::Value& row) {
   return {name, ""};
 }
 
-// Benchmarks may share a name, and are then numbered in the order of their families.
-class FamilyNames {
- public:
-  explicit FamilyNames(const std::vector<Row>& rows) {
-    for (const Row& row : rows)
-      families_[identify(row.fields).first].insert(whole_number(row.fields, "family_index"));
-  }
-
-  std::string distinct(const std::string& name, const Json::Value& row) const {
-    const std::set<std::int64_t>& families = families_.at(name);
-    const auto before =
-        std::distance(families.begin(), families.find(whole_number(row, "family_index")));
-    return before == 0 ? name : fmt::format("{} #{}", name, before + 1);
-  }
-
- private:
-  std::map<std::string, std::set<std::int64_t>> families_;
-};
-
 void add_row(BenchmarkRows& rows, const Row& split, const std::string& aggregate) {
   const Json::Value& row = split.fields;
   BenchmarkResult& result = rows.result;
@@ -222,14 +203,20 @@ BenchmarkRun google_benchmark_run(const JsonFile& file) {
   std::vector<Row> split_rows;
   for (const Json::Value& row : file.root()["benchmarks"])
     split_rows.push_back(split_row(row, file.text()));
-  const FamilyNames names(split_rows);
+  // Benchmarks may share a name, and are then numbered in the order of their families.
+  std::map<std::string, std::set<std::int64_t>> families;
+  for (const Row& row : split_rows)
+    families[identify(row.fields).first].insert(whole_number(row.fields, "family_index"));
   for (const Row& row : split_rows) {
     const auto [run_name, aggregate] = identify(row.fields);
     if (!aggregate.empty() && aggregate != "mean" && aggregate != "median" &&
         aggregate != "stddev") {
       continue;
     }
-    const std::string name = names.distinct(run_name, row.fields);
+    const std::set<std::int64_t>& namesakes = families.at(run_name);
+    const auto before =
+        std::distance(namesakes.begin(), namesakes.find(whole_number(row.fields, "family_index")));
+    const std::string name = before == 0 ? run_name : fmt::format("{} #{}", run_name, before + 1);
     const auto [place, is_new] = places.emplace(name, benchmarks.size());
     if (is_new) {
       const std::string backend = backend_of(name, context);

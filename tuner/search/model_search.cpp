@@ -12,11 +12,10 @@ constexpr std::size_t kMostModelled = 256;
 
 }  // namespace
 
-ModelSearch::ModelSearch(const Domain& domain, std::uint64_t seed, std::span<const Timings> sources,
-                         std::unique_ptr<Strategy> last_resort)
+ModelSearch::ModelSearch(const Domain& domain, std::uint64_t seed, std::span<const Timings> sources)
     : domain_(domain),
       seed_(seed),
-      last_resort_(std::move(last_resort)),
+      last_resort_(make_strategy(StrategyKind::random, domain, {}, seed)),
       embedding_(domain.parameters()),
       prior_(embedding_.prior()) {
   for (const Timings& timings : sources) {

@@ -10,9 +10,7 @@ namespace tunewright::inline search {
 // proposes where a Gaussian process on the times' ranks expects the greatest improvement.
 class ModelSearch : public Strategy {
  public:
-  // `last_resort` finds the few points that are left when draws no longer do.
-  ModelSearch(const Domain& domain, std::uint64_t seed, std::span<const Timings> sources,
-              std::unique_ptr<Strategy> last_resort);
+  ModelSearch(const Domain& domain, std::uint64_t seed, std::span<const Timings> sources);
 
   std::optional<Point> ask() override;
   void tell(Point point, std::optional<double> time) override;
@@ -31,7 +29,7 @@ class ModelSearch : public Strategy {
 
   const Domain& domain_;
   std::uint64_t seed_;
-  std::unique_ptr<Strategy> last_resort_;
+  std::unique_ptr<Strategy> last_resort_;  // finds the few points left when draws no longer do
   Embedding embedding_;
   std::vector<Source> sources_;
   Covariance prior_;

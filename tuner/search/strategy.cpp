@@ -63,8 +63,7 @@ std::unique_ptr<Strategy> make_strategy(StrategyKind kind, const Domain& domain,
                                         std::span<const Timings> sources) {
   if (kind == StrategyKind::random) return std::make_unique<Random>(domain, seed);
   if (!uses_model(kind, domain, limits)) return std::make_unique<Exhaustive>(domain);
-  return std::make_unique<ModelSearch>(domain, seed, sources,
-                                       std::make_unique<Random>(domain, seed));
+  return std::make_unique<ModelSearch>(domain, seed, sources);
 }
 
 }  // namespace tunewright::inline search

@@ -14,9 +14,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from replays import TUNEWRIGHT
+from replays import ROOT, TUNEWRIGHT
 
-ROOT = Path(__file__).resolve().parents[2]
 # The sort's compile costs, from docs/performance.md.
 FILE_SECONDS, VARIANT_SECONDS = 12.6, 1.0
 

@@ -43,8 +43,6 @@ namespace tunewright::inline cuda_backend {
   X(cuMemGetInfo)                      \
   X(cuMemHostAlloc)                    \
   X(cuMemcpyAsync)                     \
-  X(cuMemcpyDtoDAsync)                 \
-  X(cuMemcpyDtoHAsync)                 \
   X(cuMemsetD8Async)                   \
   X(cuModuleGetFunction)               \
   X(cuModuleGetGlobal)                 \

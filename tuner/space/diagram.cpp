@@ -148,9 +148,9 @@ std::uint64_t Diagram::draw(std::uint64_t stream) const {
     double earliest = std::numeric_limits<double>::infinity();
     std::uint64_t position = 0;
     for (const auto& [run, to] : edges_of(state)) {
-      const std::uint64_t device_group = (run.size() + kMostRacers - 1) / kMostRacers;
-      for (std::uint64_t i = run.first; i <= run.last; i += device_group) {
-        const std::uint64_t size = std::min(device_group, run.last - i + 1);
+      const std::uint64_t racer_size = (run.size() + kMostRacers - 1) / kMostRacers;
+      for (std::uint64_t i = run.first; i <= run.last; i += racer_size) {
+        const std::uint64_t size = std::min(racer_size, run.last - i + 1);
         const std::uint64_t bits = scramble(stream, parameter, i);
         const double time = race_time(bits, static_cast<double>(size * states[to].paths));
         if (time >= earliest) continue;

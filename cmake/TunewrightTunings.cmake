@@ -45,12 +45,14 @@ function(tunewright_add_tunings target)
     list(APPEND options --object "${folder}/variants.o")
     _tunewright_link_cuda(${target} options ${arg_SPEC})
   endif()
+  _tunewright_write_definitions(definitions)
+  list(APPEND options --definitions "${definitions}")
 
   # The depfile is the output. The products keep their dates unless their content changes.
   add_custom_command(OUTPUT "${folder}/export.d"
     BYPRODUCTS ${products}
     COMMAND ${tool} export ${options}
-    DEPENDS "${tool_file}" ${arg_CACHE} ${arg_SPEC}
+    DEPENDS "${tool_file}" "${definitions}" ${arg_CACHE} ${arg_SPEC}
     DEPFILE "${folder}/export.d"
     COMMENT "Generating ${arg_HEADER} for ${target}"
     VERBATIM)
@@ -91,6 +93,9 @@ function(_tunewright_find_tool command file)
   endif()
   if(CMAKE_CUDA_COMPILER)
     list(APPEND words "CUDACXX=${CMAKE_CUDA_COMPILER}")
+  endif()
+  if(CMAKE_EXPORT_COMPILE_COMMANDS)
+    list(APPEND words "TUNEWRIGHT_COMPILE_COMMANDS=${CMAKE_BINARY_DIR}/compile_commands.json")
   endif()
   set(${command} ${words} "${tool}" PARENT_SCOPE)
   set(${file} "${tool}" PARENT_SCOPE)
@@ -133,7 +138,21 @@ function(_tunewright_link_cuda target options_variable)
   endif()
 endfunction()
 
-# This and the next function read the variables of tunewright_add_tunings.
+# This and the next two functions read the variables of tunewright_add_tunings.
+function(_tunewright_write_definitions file_variable)
+  get_property(enabled GLOBAL PROPERTY ENABLED_LANGUAGES)
+  foreach(candidate C CXX CUDA)
+    if(candidate IN_LIST enabled)
+      set(language ${candidate})
+    endif()
+  endforeach()
+  set(file "${folder}/definitions-$<CONFIG>.txt")
+  file(GENERATE OUTPUT "${file}"
+    CONTENT "$<JOIN:$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>,\n>\n"
+    CONDITION "$<COMPILE_LANGUAGE:${language}>" TARGET ${target})
+  set(${file_variable} "${file}" PARENT_SCOPE)
+endfunction()
+
 function(_tunewright_stale_policy policy_variable places_variable)
   if(NOT DEFINED arg_STALE)
     set(arg_STALE "${TUNEWRIGHT_STALE}")
@@ -155,7 +174,7 @@ function(_tunewright_add_check stamps_variable)
   if(policy STREQUAL "ignore" OR NOT arg_CACHE)
     return()
   endif()
-  set(options ${places})
+  set(options ${places} --definitions "${definitions}")
   list(TRANSFORM arg_KERNELS PREPEND "--kernel=")
   list(APPEND options ${arg_KERNELS})
   if(policy STREQUAL "error")
@@ -166,7 +185,7 @@ function(_tunewright_add_check stamps_variable)
     COMMAND "${CMAKE_COMMAND}" "-DTOOL=${tool}" "-DCACHES=${arg_CACHE}" "-DOPTIONS=${options}"
             "-DSTAMP=${stamp}" "-DON_STALE=${policy}"
             -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/TunewrightCheck.cmake"
-    DEPENDS "${tool_file}" ${arg_CACHE}
+    DEPENDS "${tool_file}" "${definitions}" ${arg_CACHE}
     DEPFILE "${stamp}"
     COMMENT "Checking the tunings of ${target} against their sources"
     VERBATIM)

@@ -66,14 +66,15 @@ tunewright_add_part(cluster USES tune)
 tunewright_add_part(tunings USES evaluate)
 include(codegen/Codegen.cmake)
 tunewright_add_part(interchange USES store space)
-tunewright_add_part(draft USES spec)
+tunewright_add_part(draft USES evaluate)
 tunewright_add_part(track USES store LIBRARIES Threads::Threads)
 include(report/Report.cmake)
 tunewright_add_part(api
   USES cluster codegen cuda_backend draft interchange opencl_backend report)
 
 tunewright_embed(tunewright_compile tunewright_prelude_pointees compile/prelude/pointees.h)
-tunewright_embed(tunewright_compile tunewright_prelude_calls compile/prelude/calls.h)
+tunewright_embed(tunewright_compile tunewright_prelude_calls
+  compile/prelude/host_floats.h compile/prelude/calls.h compile/prelude/structs.h)
 if(TUNEWRIGHT_HAS_CUDA)
   # Headers only: NVTX, the driver and NVRTC are loaded at run time.
   target_include_directories(tunewright_device SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})

@@ -32,7 +32,8 @@ class Consumer : public Project {
   }
 
   void copy_example(const std::string& name) const {
-    fs::copy(prefix_ / "share/tunewright/examples" / name, path("app"));
+    fs::copy(prefix_ / "share/tunewright/examples" / name, path("app"),
+             fs::copy_options::recursive);
   }
 
   void tune_and_export(const std::string& spec, const Command& options = {}) const {

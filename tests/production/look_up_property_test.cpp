@@ -114,7 +114,7 @@ arguments: []
   static bool is_valid(const Spec& spec, const Configuration& configuration,
                        const Workload& workload, const CachedDevice& device) try {
     const Bindings bindings = spec.bind(configuration, workload, device.attributes);
-    const LaunchShape shape = bind_launch(spec, bindings)[0];
+    const LaunchShape shape = bind_launch(spec, spec.launch, bindings)[0];
     return spec.unmet_requirement(workload, device.attributes) == nullptr &&
            Space(spec, {workload}, device.attributes).violated(configuration) == nullptr &&
            shape.grid[0] <= INT32_MAX && shape.grid[1] <= 65535 &&
@@ -173,8 +173,9 @@ arguments: []
     }
     const Configuration chosen = values_of(*answer.parameters);
     EXPECT_TRUE(is_valid(spec, chosen, workload, device));
-    EXPECT_EQ(answer.launch.grid.x,
-              bind_launch(spec, spec.bind(chosen, workload, device.attributes))[0].grid[0]);
+    EXPECT_EQ(
+        answer.launch.grid.x,
+        bind_launch(spec, spec.launch, spec.bind(chosen, workload, device.attributes))[0].grid[0]);
     if (!answer.entry) {
       EXPECT_TRUE(std::isinf(nearest) && chosen == defaults && !default_failed &&
                   answer.match == Match::none);

@@ -7,6 +7,7 @@
 
 #include "tuner/api/bench_workload.h"
 #include "tuner/api/export_winners.h"
+#include "tuner/api/real_workloads.h"
 #include "tuner/spec/select.h"
 
 namespace tunewright::inline api {
@@ -40,9 +41,10 @@ std::string names_of(const std::vector<fs::path>& caches) {
 class BenchSuite::State {
  public:
   State(const BenchOptions& options, const Context& tool)
-      : pool(tool.compile_cache(), options.jobs.value_or(usable_cores())) {
+      : pool(tool.compile_settings(), options.jobs.value_or(usable_cores())) {
     std::vector<Spec> specs = tool.read_specs(options.specs);
     require_distinct_names(specs);
+    if (options.captured) use_captures(specs, *options.captured, tool.listener);
     choose_workloads(specs, options.workloads);
     for (const Spec& spec : specs) add_target(spec, options, tool.listener);
     if (targets.empty()) throw EnvironmentError("none of the specs has a device here");

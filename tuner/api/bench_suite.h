@@ -20,6 +20,7 @@ struct BenchOptions {
   std::optional<std::string> device;          // an index or a UUID, for back ends that have several
   std::optional<std::size_t> jobs;
   bool ignore_stale = false;
+  std::optional<std::filesystem::path> captured;  // calls to run in place of the specs' workloads
 };
 
 struct BenchResult {

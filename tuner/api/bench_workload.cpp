@@ -98,6 +98,8 @@ std::vector<std::string> BenchWorkload::entry_names() const {
   for (const auto& [axis, value] : target_.spec.name_workload(workload_)) {
     start += "/" + (is_name(value) ? "" : axis + ":") + to_text(value);
   }
+  // Other inputs take other times, and must not go on in the same history.
+  if (target_.spec.captures.contains(workload_)) start += "/captured";
   std::vector<std::string> names(entries_.size(), start + "/");
   for (std::size_t i = 0; i < names.size(); ++i) names[i] += entries_[i].name;
   return names;
@@ -114,6 +116,10 @@ void BenchWorkload::choose(std::size_t position) {
   const Configuration untuned = evaluator_->incumbent().configuration;
   switch (entry.kind) {
     case Candidate::Kind::untuned:
+      if (evaluator_->incumbent_stands_in()) {
+        entry.result = {BenchResult::Status::skipped, "the default does not serve this workload"};
+        break;
+      }
       entry.contender = evaluator_->submit({untuned})[0];
       entry.result.label = evaluator_->describe(*entry.contender);
       break;

@@ -1,6 +1,7 @@
 #include "tuner/api/export.h"
 
 #include <algorithm>
+#include <deque>
 
 #include "tuner/api/export_winners.h"
 #include "tuner/codegen/header.h"
@@ -8,6 +9,7 @@
 #include "tuner/codegen/variant_object.h"
 #include "tuner/interchange/csv.h"
 #include "tuner/interchange/t4.h"
+#include "tuner/spec/project_settings.h"
 #include "tuner/spec/select.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/output_files.h"
@@ -126,6 +128,7 @@ class Exporter : ExportRequest {
   std::string compile_header(const TuningCache& cache, const std::vector<Spec>& specs,
                              std::set<fs::path>& files_read) const {
     std::vector<KernelCode> code;
+    std::deque<Spec> as_built;
     std::vector<ShippedKernel> shipped;
     for (const CachedKernel& kernel : cache.kernels) {
       const auto spec = std::ranges::find(specs, kernel.definition.name, &Spec::name);
@@ -135,11 +138,15 @@ class Exporter : ExportRequest {
           workloads.push_back(spec->name_workload(workload));
       }
       KernelCode& added = code.emplace_back(kernel, cache.devices, workloads);
-      if (object && spec != specs.end())
-        add_launcher(added, shipped.emplace_back(*spec, added, object_name()));
+      if (!object || spec == specs.end()) continue;
+      as_built.push_back(with_definitions(*spec, context_.target_definitions));
+      add_launcher(added, shipped.emplace_back(as_built.back(), added, object_name()));
+      if (!spec->project.file.empty()) files_read.insert(spec->project.file);
     }
     if (object) {
-      const ObjectOptions settings{architectures, fs::absolute(*object).replace_extension(".cache"),
+      const ObjectOptions settings{architectures,
+                                   {fs::absolute(*object).replace_extension(".cache"),
+                                    context_.keep_folder, context_.verbose},
                                    usable_cores()};
       VariantObject built = build_variants(shipped, settings, context_.listener);
       update_file(*object, built.bytes);

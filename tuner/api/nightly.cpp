@@ -41,6 +41,9 @@ void run_bench(const NightlyRequest& request, const Context& context) {
   for (const std::string& workload : bench.workloads) command.push_back("--workload=" + workload);
   if (bench.device) command.push_back("--device=" + *bench.device);
   if (bench.jobs) command.push_back(fmt::format("--jobs={}", *bench.jobs));
+  if (bench.captured) command.push_back("--captured=" + bench.captured->string());
+  if (context.keep_folder) command.push_back("--keep=" + context.keep_folder->string());
+  if (context.verbose) command.emplace_back("--verbose");
   if (bench.ignore_stale) command.emplace_back("--ignore-stale");
   for (const fs::path& spec : bench.specs) command.push_back(fs::absolute(spec));
 

@@ -82,7 +82,7 @@ inline tw_choice tw_kernel::look_up(std::span<const tw_value> workload,
   if (log_.is_open()) log(found, frame);
 
   const auto& [numbers, known] = found.launch;
-  const TunedKernel::EntryPoint& entry = *found.entry;
+  const TunedKernel::StoredEntry& entry = *found.entry;
   return {TW_HEADER(tw_choice, CHOICE),
           static_cast<tw_match>(found.match),
           entry.is_baseline,

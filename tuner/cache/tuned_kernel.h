@@ -14,7 +14,7 @@ namespace tunewright {
 class TunedKernel {
  public:
   // All that a look-up reads of an entry, in one place.
-  struct alignas(64) EntryPoint {
+  struct alignas(64) StoredEntry {
     const Evaluator::Settled* settled = nullptr;
     bool is_baseline = false;
     double most_growth = 0;
@@ -26,7 +26,7 @@ class TunedKernel {
 
   struct Choice {
     tunings::Match match;
-    const EntryPoint* entry;
+    const StoredEntry* entry;
     tunings::detail::LaunchNumbers launch;
     const char* reason = nullptr;  // why it is unsupported
   };
@@ -93,8 +93,8 @@ class TunedKernel {
   Evaluator of_winner_, of_baseline_, of_fallback_, of_requirements_, of_limits_;
   Evaluator::Settled requirements_, limits_;
   std::deque<Evaluator::Settled> settled_;
-  std::vector<EntryPoint> entries_;  // by row
-  EntryPoint fallback_, unsupported_;
+  std::vector<StoredEntry> entries_;  // by row
+  StoredEntry fallback_, unsupported_;
 };
 
 // For one look-up, as tunings::detail::choose() takes it.
@@ -118,7 +118,7 @@ class TunedKernel::Table {
     return settled.evaluator->run(settled, frame_, choice_.launch);
   }
 
-  bool select(const EntryPoint& entry) {
+  bool select(const StoredEntry& entry) {
     choice_.entry = &entry;
     return holds(*entry.settled);
   }

@@ -7,6 +7,7 @@ namespace tunewright::inline cli {
 namespace {
 
 struct BenchCommand {
+  static constexpr bool kCompiles = true;
   BenchOptions settings;
   std::vector<std::string> flags;
 

@@ -18,6 +18,10 @@ inline void add_bench_options(Options& options, BenchOptions& settings,
            "Use these values of an axis in place of the spec's; may be repeated")
       .shown_as("AXIS=VALUE,...")
       .one_at_a_time();
+  options
+      .add("--captured", settings.captured,
+           "Run the calls that a launcher saved here, on their inputs")
+      .shown_as("DIR");
   options.add("--device", settings.device, "A device's index or UUID [0]");
   options.add("-j,--jobs", settings.jobs, "Compilers at a time [all cores]").within(1, 4096);
   options.add_flag("--ignore-stale", settings.ignore_stale,

@@ -1,12 +1,14 @@
 
 #include "tuner/api/caches.h"
-#include "tuner/cli/subcommand.h"
+#include "tuner/cli/target_options.h"
 #include "tuner/support/output_files.h"
 
 namespace tunewright::inline cli {
 namespace {
 
 struct CacheCheckCommand : CacheCheckRequest {
+  static constexpr bool kCompiles = true;
+  TargetOptions target;
   std::optional<fs::path> depfile;
 
   void declare(Options& options) {
@@ -18,6 +20,7 @@ struct CacheCheckCommand : CacheCheckRequest {
     options.add_flag("--strict", strict, "Count a kernel whose spec was not found as stale");
     options.add_flag("--ignore-toolkit", ignore_toolkit,
                      "Do not compare the compiler's version with this machine's");
+    target.declare(options);
     options.add("--depfile", depfile,
                 "Write a make rule with the files that were read to this .d file");
     options.example("tunewright cache check tunings.twc kernel.yaml",
@@ -27,6 +30,7 @@ struct CacheCheckCommand : CacheCheckRequest {
   }
 
   ExitStatus run(Console& console) const {
+    target.apply(console.context());
     if (depfile) check_depfile(*depfile);
     const CheckedCache check = check_cache(*this, console.context());
     if (depfile) write_depfile(*depfile, check.files_read);

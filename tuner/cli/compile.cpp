@@ -55,6 +55,7 @@ std::string summary_text(const CompileSummary& summary) {
 }
 
 struct CompileCommand {
+  static constexpr bool kCompiles = true;
   std::filesystem::path file;
   std::vector<std::string> workloads;
   CompileOptions settings;

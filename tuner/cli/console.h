@@ -22,7 +22,7 @@ class Console {
   void print_json(bool json) { json_ = json; }
 
   bool wants_json() const { return json_; }
-  const Context& context() const { return context_; }
+  Context& context() { return context_; }
   const Listener& listener() const { return context_.listener; }
 
   // From here on, the first SIGINT or SIGTERM stops the command in good order, and a later one ends

@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include "tuner/cli/export_report.h"
-#include "tuner/cli/subcommand.h"
+#include "tuner/cli/target_options.h"
 
 namespace tunewright::inline cli {
 namespace {
 
 struct ExportCommand : ExportRequest {
+  static constexpr bool kCompiles = true;
+  TargetOptions target;
   void declare(Options& options) {
     options.add("--db", databases, "Results databases");
     options.add("--cache", caches, "Tuning caches, whose winners the databases' replace");
@@ -34,6 +36,7 @@ struct ExportCommand : ExportRequest {
         "Give each --spec a launcher in the header, and compile its variants to this .o file");
     options.add("--arch", architectures,
                 "What the object's defaults must run on, such as 80 or 90-real [75]");
+    target.declare(options);
     options.add("--depfile", depfile,
                 "Write a make rule with the files that were read to this .d file");
     options.example("tunewright export --db results.db -o tunings.twc",
@@ -44,6 +47,7 @@ struct ExportCommand : ExportRequest {
   }
 
   ExitStatus run(Console& console) const {
+    target.apply(console.context());
     using Wrote = ExportResult::Wrote;
     const ExportResult result = export_results(*this, console.context());
     Json::Value json;

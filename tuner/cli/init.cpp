@@ -11,6 +11,7 @@ namespace tunewright::inline cli {
 namespace {
 
 struct InitCommand {
+  static constexpr bool kCompiles = true;
   draft::DraftRequest request;
   std::optional<fs::path> output;
 
@@ -18,6 +19,8 @@ struct InitCommand {
     options.add("source", request.source, "A CUDA, OpenCL or C++ file").required();
     options.add("--kernel", request.kernel, "The kernel or function, where the file has several")
         .shown_as("NAME");
+    options.add("--compile-commands", request.compile_commands,
+                "The project's compile_commands.json [one near the source]");
     options.add("-o,--output", output, "The spec to write, which must not exist [standard output]");
     options.example("tunewright init scale_add.cu -o scale_add.yaml",
                     "Draft a spec for the file's only kernel");
@@ -27,10 +30,11 @@ struct InitCommand {
 
   ExitStatus run(Console& console) const {
     if (output) check_new_output(*output);
+    console.context().listener.progress = [](const Progress&) {};
     draft::DraftRequest placed = request;
     placed.spec_folder = output ? fs::absolute(*output).parent_path() : fs::current_path();
     placed.schema = shipped_folder() / "spec.schema.json";
-    const draft::DraftedSpec draft = draft::draft_spec(placed);
+    const draft::DraftedSpec draft = draft::draft_spec(placed, console.context());
 
     Json::Value json;
     json["kernel"] = draft.kernel;

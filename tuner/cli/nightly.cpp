@@ -6,6 +6,7 @@ namespace tunewright::inline cli {
 namespace {
 
 struct NightlyCommand : NightlyRequest {
+  static constexpr bool kCompiles = true;
   void declare(Options& options) {
     add_bench_options(options, bench, flags);
     add_history_options(options, history);

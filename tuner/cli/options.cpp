@@ -102,13 +102,21 @@ struct CommandParser {
       return;
     }
     options.add_flag("--json", json, "Print the results as JSON");
+    if (entry.compiles) {
+      options.add_flag("--verbose", verbose,
+                       "Compile anew, and show each command with its whole log");
+      options
+          .add("--keep", keep_folder, "Compile anew, and keep the generated files in this folder")
+          .shown_as("DIR");
+    }
     command.callback([this, &entry] { chosen = &entry; });
   }
 
   static constexpr std::size_t kHelpColumn = 32;
   CLI::App app{"Tunes GPU and host kernels, and ships the winners.", "tunewright"};
   const SubcommandEntry* chosen = nullptr;
-  bool json = false;
+  bool json = false, verbose = false;
+  std::optional<std::filesystem::path> keep_folder;
 };
 
 // The command that the first words name. The parser would only say that one is required.
@@ -262,6 +270,12 @@ ExitStatus run_command_line(std::vector<std::string> words, Console& console) {
                                  explain(error, program.app, *command), name));
   }
   console.print_json(program.json);
+  if (program.keep_folder) {
+    console.context().keep_folder = std::filesystem::absolute(*program.keep_folder);
+    std::filesystem::create_directories(*program.keep_folder);
+  }
+  if (program.verbose)
+    console.context().verbose = [](const std::string& text) { std::fputs(text.c_str(), stderr); };
   return program.chosen->run(console);
 }
 

@@ -10,6 +10,7 @@ namespace tunewright::inline cli {
 namespace {
 
 struct RunCommand {
+  static constexpr bool kCompiles = true;
   std::filesystem::path file;
   AloneOptions settings;
 

@@ -1,5 +1,5 @@
 // A subcommand is a struct of its options, with `declare(Options&)` and `run(Console&)`, in a file
-// of its own that enters it here.
+// of its own that enters it here. One that runs compilers also has a constant `kCompiles`.
 #pragma once
 
 #include <functional>
@@ -19,6 +19,7 @@ struct SubcommandEntry {
   std::string summary;
   std::function<void(Options&)> declare;
   std::function<ExitStatus(Console&)> run;  // empty for a group
+  bool compiles = false;                    // so that it has --verbose and --keep
 };
 
 // By their words: "tune", "cache", "cache show".
@@ -32,9 +33,13 @@ struct Subcommand {
   Subcommand(const std::string& name, const std::string& summary) {
     const auto command = std::make_shared<Command>();
     subcommands()[name] = {summary, [command](Options& options) { command->declare(options); },
-                           [command](Console& console) { return command->run(console); }};
+                           [command](Console& console) { return command->run(console); },
+                           requires {Command::kCompiles;
   }
 };
+}  // namespace tunewright::inline cli
+}
+;
 
 struct SubcommandGroup {
   SubcommandGroup(const std::string& name, const std::string& summary,

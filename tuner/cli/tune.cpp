@@ -4,6 +4,7 @@
 #include <cctype>
 #include <sstream>
 
+#include "tuner/api/real_workloads.h"
 #include "tuner/api/recorded_sweeps.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/cli/sweep_options.h"
@@ -39,9 +40,12 @@ std::vector<std::string> split_selectors(const std::string& list,
 }
 
 struct TuneCommand {
+  static constexpr bool kCompiles = true;
   std::vector<fs::path> files;
   std::vector<std::string> workloads;
-  std::vector<fs::path> warm_start;
+  std::vector<fs::path> warm_start, logs;
+  std::optional<fs::path> captured;
+  std::size_t most_logged = 20;
   std::optional<std::string> devices;
   bool no_mpi = false;  // it has had its effect before the options are read
   bool dry = false;
@@ -60,6 +64,14 @@ struct TuneCommand {
         .add("--time-limit", settings.time_limit_seconds,
              "Seconds for the whole command; each default is measured all the same")
         .within(0.001);
+    options
+        .add("--captured", captured, "Tune the calls that a launcher saved here, on their inputs")
+        .shown_as("DIR");
+    options
+        .add("--workloads-from", logs,
+             "Tune the workloads of this log of look-ups, the most used first; may be repeated")
+        .one_at_a_time();
+    options.add("--top", most_logged, "How many of the log's workloads to tune [20]").within(1);
     add_warm_start_option(options, warm_start);
     options
         .add("--devices,--device", devices, "The CUDA or OpenCL devices to use [one for each rank]")
@@ -80,6 +92,10 @@ struct TuneCommand {
     TuneOptions options = settings;
     if (devices) options.devices = split_selectors(*devices, files);
     std::vector<Spec> specs = console.context().read_specs(files);
+    if (captured && !logs.empty())
+      throw InputError("give --captured or --workloads-from, not both");
+    if (captured) use_captures(specs, *captured, console.listener());
+    if (!logs.empty()) use_logged_workloads(specs, logs, most_logged, console.listener());
     choose_workloads(specs, workloads);
     for (const Spec& spec : specs)
       warn_if_unguided(warm_start, settings.strategy.value_or(spec.strategy), console.listener());

@@ -25,7 +25,7 @@ const Toolchain& matching_toolchain(const Target& target, const CompileOrder& or
 
 CompileCache& RankWork::cache() {
   const std::scoped_lock lock(mutex_);
-  return cache_ ? *cache_ : cache_.emplace(context_.compile_cache());
+  return cache_ ? *cache_ : cache_.emplace(context_.compile_settings());
 }
 
 const Target& RankWork::target_for(const CompileOrder& order) {

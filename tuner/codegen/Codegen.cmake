@@ -1,7 +1,8 @@
 tunewright_add_part(codegen USES tunings)
 
 # What generated headers hold a copy of, each file after those that it includes.
-tunewright_embed(tunewright_codegen tunewright_header_launcher cache/embedded/launcher.h)
+tunewright_embed(tunewright_codegen tunewright_header_launcher cache/embedded/launcher.h
+  cache/embedded/capture.h)
 tunewright_embed(tunewright_codegen tunewright_header_support
   expression/scalar.h expression/scalar_arithmetic.h expression/scalar_type.h
   expression/scalar_functions.h cache/device_model.h cache/rules.h cache/entry_tree.h

@@ -22,7 +22,7 @@ constexpr std::string_view kReserved =
     " Baseline Configuration Derived Device Extent Fields Integer Launch Launched Match Name "
     "Pointer"
     " Real Scalar Sentinel Workload Zero cuda_device decode detail held host_device match_name"
-    " Count defined scalar ";
+    " Count Lanes defined scalar ";
 
 // The magnitude of the least is no int64_t.
 std::string cpp_integer(std::int64_t value) {

@@ -51,7 +51,9 @@ std::string lasting_types(const KernelCode& kernel) {
   std::set<std::string> names;
   for (const Block& block : kernel.blocks) {
     for (const auto& [axis, value] : block.compiled_axes) {
-      if (!is_name(value) || find_scalar_type(to_text(value)) ||
+      // The host has no types for the 8-bit floats, so they get a tag like any other name.
+      const auto type = find_scalar_type(to_text(value));
+      if (!is_name(value) || (type && *type < ScalarType::e4m3) ||
           !names.insert(to_text(value)).second)
         continue;
       const std::string tag = cpp_identifier(to_text(value));
@@ -85,7 +87,8 @@ const std::map<std::string, std::string> kCppSpellings{
     {"__nv_bfloat16", "bf16"}, {"short", "i16"},  {"int", "i32"},      {"long", "i64"},
     {"unsigned", "u32"},       {"int8_t", "i8"},  {"int16_t", "i16"},  {"int32_t", "i32"},
     {"int64_t", "i64"},        {"uint8_t", "u8"}, {"uint16_t", "u16"}, {"uint32_t", "u32"},
-    {"uint64_t", "u64"}};
+    {"uint64_t", "u64"},       {"c64", "f32x2"},  {"c128", "f64x2"},   {"float2", "f32x2"},
+    {"float4", "f32x4"}};
 
 std::string compiled_axis(const KernelCode& kernel, std::size_t i) {
   const CachedAxis& axis = kernel.definition.axes[i];

@@ -4,13 +4,13 @@
 
 #include "tuner/codegen/cpp_text.h"
 #include "tuner/codegen/header.h"
+#include "tuner/codegen/launcher_arguments.h"
 #include "tuner/evaluate/scored_conditions.h"
 #include "tuner/support/errors.h"
 
 namespace tunewright::inline codegen {
 namespace {
 
-// In generated code an argument's name ends in '_', which keeps it apart from the locals.
 class LauncherWriter {
  public:
   LauncherWriter(KernelCode& code, const ShippedKernel& shipped)
@@ -20,82 +20,31 @@ class LauncherWriter {
     std::string text = "\nnamespace generated {\n\n" + declarations();
     text += "\ntemplate <int>\nstruct Launcher;\n\n";
     for (std::size_t block = 0; block < code_.blocks.size(); ++block) {
-      text += fmt::format("template <>\nstruct Launcher<{}> {{\n{}{}}};\n\n", block,
-                          launch_function(block), setters(block));
+      const LauncherArguments call(code_, shipped_, block);
+      text +=
+          fmt::format("template <>\nstruct Launcher<{}> {{\n{}{}{}}};\n\n", block,
+                      launch_function(block, call), launch_without_workload(call), setters(block));
     }
-    text += "}  // namespace generated\n" + forwarder("Launched", "launch", true);
+    text += "}  // namespace generated\n" + forwarder("Launched", "launch", "launch", true) +
+            forwarder("std::enable_if_t<!detail::kStartsWith<Workload, Arguments...>, Launched>",
+                      "launch", "launch_implied", false);
     for (const Argument& argument : spec_.arguments) {
-      if (!argument.symbol.empty())
-        text += forwarder(backend_.status_type, "set_" + argument.name, false);
-      if (is_supplied(argument) || follows_from_workload(argument))
-        supply(argument, argument.value, argument.value.text());
-      if (argument.clear && argument.size) {
-        supply(argument, *argument.size,
-               fmt::format("({}) * sizeof({})", argument.size->text(), argument.type.text()));
-      }
+      const std::string setter = "set_" + argument.name;
+      if (!argument.symbol.empty()) text += forwarder(backend_.status_type, setter, setter, false);
     }
     code_.launcher = text;
   }
 
  private:
-  bool reads_parameters(const Expression& expression) const {
-    return expression.reads(0, spec_.parameters.size());
-  }
-
-  // The caller cannot know the winner, so the launcher passes what depends on it.
-  bool is_supplied(const Argument& argument) const {
-    return argument.role == Role::scalar && reads_parameters(argument.value);
-  }
-
-  // The caller gives such a value twice, in the workload and as the argument.
-  bool follows_from_workload(const Argument& argument) const {
-    const Expression& value = argument.value;
-    return argument.role == Role::scalar && spec_.reads_workload(value) &&
-           !reads_parameters(value) && !value.reads(spec_.block_slot(), SIZE_MAX) &&
-           !reads_scored_axis(spec_, value);
-  }
-
-  // What the spec promises, or a default was found to need.
-  std::int64_t alignment_of(std::size_t block, const Argument& argument) const {
-    std::int64_t bytes = argument.alignment.value_or(1);
-    for (const CacheEntry& entry : code_.blocks[block].entries) {
-      if (const Value* assumed = find_value(entry.alignments, argument.name))
-        bytes = std::max(bytes, to_integer(*assumed));
-    }
-    return bytes;
-  }
-
-  static std::string require(const std::string& condition, const std::string& reason) {
-    return fmt::format("    if (!{}) return detail::refuse({});\n", condition, cpp_string(reason));
-  }
-
-  void supply(const Argument& argument, const Expression& expression, const std::string& text) {
-    for (std::size_t i = 0; i < spec_.axes.size(); ++i) {
-      if (spec_.axes[i].match != Match::scored || !expression.reads(spec_.axis_slot(i))) continue;
-      throw InputError(
-          fmt::format("{}: a launcher cannot compute '{}', which reads the scored axis '{}'",
-                      argument.origin, argument.name, spec_.axes[i].name));
-    }
-    code_.definition.derived.push_back({"tunewright." + argument.name, text});
-  }
-
-  std::string type_of(std::size_t block, std::size_t i) const {
-    const Argument& argument = spec_.arguments[i];
-    if (reads_parameters(argument.type)) {
-      if (argument.role != Role::scalar && argument.symbol.empty()) return "void";
-      throw InputError(argument.origin + ": a launcher cannot take '" + argument.name +
-                       "', whose type is tuned");
-    }
-    const ScalarType type = shipped_.formals[block][i].type;
-    // Where there is no type for it, its bits are passed.
-    return std::string(spec_.backend->spell(
-        !backend_.has_bfloat_type && type == ScalarType::bf16 ? ScalarType::u16 : type));
+  static bool packs(const ShippedVariant& variant) {
+    return variant.entry.kind == EntryPoint::Kind::kernel && variant.entry.has_structs();
   }
 
   std::string declarations() const {
     std::string text = "#pragma GCC visibility push(hidden)\nextern \"C\" {\n";
     for (const auto& [symbol, variant] : shipped_.variants) {
       text += fmt::format("detail::CompiledEntry {};\n", symbol);
+      if (packs(variant)) text += fmt::format("detail::CompiledEntry {};\n", pack_symbol(symbol));
       for (std::size_t i = 0; i < spec_.arguments.size(); ++i) {
         if (!spec_.arguments[i].symbol.empty())
           text += fmt::format("detail::CompiledEntry {};\n", shipped_constant_symbol(symbol, i));
@@ -104,91 +53,119 @@ class LauncherWriter {
     return text + "}\n#pragma GCC visibility pop\n";
   }
 
-  struct Call {
-    std::string parameters, preparation, clearing, queries;
-    std::vector<std::string> slots, passed;
-  };
-
-  void add_argument(Call& call, std::size_t block, std::size_t i) const {
-    const Argument& argument = spec_.arguments[i];
-    const std::string name = argument.name + "_", type = type_of(block, i);
-    std::string amount = "found.derived().tunewright_" + argument.name;
-    const std::string agrees = fmt::format("detail::agrees({}, {})", name, amount);
-    const ScalarType scalar_type = shipped_.formals[block][i].type;
-    call.slots.push_back(argument.passed ? "&" + name : "nullptr");
-    if (!argument.passed) return;
-    call.passed.push_back("&" + name);
-    if (is_supplied(argument)) {
-      call.preparation += fmt::format("    auto {} = {}.template as<{}>();\n", name, amount, type);
-      if (!info(scalar_type).is_float)
-        call.preparation +=
-            require(agrees, fmt::format("'{}' does not fit its type", argument.name));
-    } else if (argument.null_pointer) {
-      call.parameters += fmt::format(", Pointer<const {}> {}", type, name);
-    } else if (argument.role == Role::scalar) {
-      call.parameters += fmt::format(", {} {}", type, name);
-      // Rounding may set two floats apart.
-      const bool is_exact =
-          !info(scalar_type).is_float ||
-          (info(scalar_type).bytes >= 4 && argument.value.root().kind == Node::Kind::variable);
-      if (follows_from_workload(argument) && is_exact) {
-        call.preparation +=
-            require(agrees, fmt::format("the argument '{}' is not what the workload makes it, `{}`",
-                                        argument.name, argument.value.text()));
-      }
-    } else if (argument.size) {
-      call.parameters +=
-          fmt::format(", Pointer<{}{}> {}", argument.role == Role::in ? "const " : "", type, name);
-      amount += ".template as<std::size_t>()";
-    } else {
-      amount = name + "bytes_";
-      call.parameters += fmt::format(", Pointer<void> {}, std::size_t& {}", name, amount);
-      call.slots.push_back("&" + amount);
-      call.queries += fmt::format(" && {}.address != nullptr", name);
-    }
-    if (const std::int64_t bytes = alignment_of(block, argument); bytes > 1) {
-      call.preparation +=
-          require(fmt::format("detail::is_aligned({}.address, {})", name, bytes),
-                  fmt::format("'{}' is not aligned to {} bytes", argument.name, bytes));
-    }
-    if (!argument.clear) return;
-    call.clearing += "      " + fmt::format(fmt::runtime(backend_.clear), name, amount) + "\n";
-  }
-
   std::string stream_parameter() const {
     return backend_.stream_type.empty()
                ? ""
                : fmt::format(", {} stream = nullptr", backend_.stream_type);
   }
 
-  std::string launch_function(std::size_t block) const {
-    Call call;
-    for (std::size_t i = 0; i < spec_.arguments.size(); ++i) add_argument(call, block, i);
-    call.slots.emplace_back("nullptr");
-    call.passed.emplace_back("nullptr");
-    std::string body = call.preparation;
-    // Nothing is cleared by the call that only asks for a size.
-    if (!call.clearing.empty())
-      body += fmt::format("    if (true{}) {{\n{}    }}\n", call.queries, call.clearing);
-    if (spec_.launch) {
-      body += fmt::format(
-          "    void* arguments[] = {{{}}};\n    if (!found.is_baseline()) return {{found.match(), "
-          "detail::launch_kernel(entry, found, arguments, stream)}};\n",
-          fmt::join(call.passed, ", "));
+  std::string baseline_launch() const {
+    const Launch& launch = *spec_.baseline->launch;
+    std::vector<Expression> numbers = launch.grid;
+    numbers.resize(3, Expression(std::int64_t{1}));
+    numbers.insert(numbers.end(), launch.block.begin(), launch.block.end());
+    numbers.resize(6, Expression(std::int64_t{1}));
+    numbers.push_back(launch.shared_bytes);
+    std::vector<std::string> values;
+    for (const Expression& number : numbers) {
+      if (reads_scored_axis(spec_, number))
+        throw InputError(
+            number.origin() +
+            ": the baseline's launch reads a scored axis, which a launcher cannot know");
+      values.push_back(derive(code_, number.text()));
     }
-    return fmt::format(R"(  template <class Bound>
-  static Launched launch(const Workload& workload{}{}) {{
-    const auto found = detail::Dispatcher<Bound>::look_up({}, workload);
+    return fmt::format("detail::launch_of(detail::Scalars<7>{})", cpp_array(values));
+  }
+
+  // Statements that return, unless the variant is a function.
+  std::string kernel_launches(std::size_t block, const LauncherArguments& call) const {
+    const bool has_baseline_kernel = spec_.baseline && spec_.baseline->launch;
+    if (!spec_.launch && !has_baseline_kernel) return "";
+    std::string text = fmt::format("    void* arguments[] = {{{}{}nullptr}};\n",
+                                   fmt::join(call.passed, ", "), call.passed.empty() ? "" : ", ");
+    if (spec_.has_structs()) {
+      std::vector<std::string> packers;
+      for (const std::string& symbol : shipped_.symbols[block])
+        packers.push_back(packs(shipped_.variants.at(symbol)) ? pack_symbol(symbol) : "nullptr");
+      text += fmt::format(R"(    static detail::CompiledEntry* const packers[] = {{{}}};
+    if (packers[found.variant()] != nullptr && packers[found.variant()](slots, arguments) != 0)
+      return detail::refuse("a struct has another size than the spec's");
+)",
+                          fmt::join(packers, ", "));
+    }
+    if (spec_.launch) {
+      text +=
+          "    if (!found.is_baseline())\n      return {found.match(), "
+          "detail::launch_winner(detail::kernel_at(entry), found, arguments, stream)};\n";
+    }
+    if (!has_baseline_kernel) return text;
+    return text + fmt::format(
+                      "    if (found.is_baseline())\n      return {{found.match(), "
+                      "detail::launch_kernel(detail::kernel_at(entry), {}, arguments, stream)}};\n",
+                      baseline_launch());
+  }
+
+  std::string launch_function(std::size_t block, const LauncherArguments& call) const {
+    return fmt::format(
+        R"(  template <class Bound{type_parameters}>
+  static Launched launch(const Workload& workload{parameters}{stream_parameter}) {{
+    const auto found = detail::Dispatcher<Bound>::look_up({device}, workload);
     if (found.match() == Match::unsupported) return {{Match::unsupported, -1}};
-    static detail::CompiledEntry* const entries[] = {{{}}};
+    static detail::CompiledEntry* const entries[] = {{{entries}}};
     detail::CompiledEntry* const entry = entries[found.variant()];
-{}    void* slots[] = {{{}}};
-    return {{found.match(), entry(slots, {})}};
+{fields}{checks}    if ({is_real_call}) {{
+{constant_checks}      if (detail::capture_folder() != nullptr) {{
+        detail::{capture}Kernel::kName, "{file_name}", found.workload(), {{{captured}}});
+      }}
+{clearing}    }}
+    void* slots[] = {{{slots}{comma}nullptr}};
+{kernel_launches}    return {{found.match(), entry(slots, {stream})}};
   }}
 )",
-                       call.parameters, stream_parameter(), backend_.device,
-                       fmt::join(shipped_.symbols[block], ", "), body, fmt::join(call.slots, ", "),
-                       backend_.stream_type.empty() ? "nullptr" : "stream");
+        fmt::arg("type_parameters", call.type_parameters), fmt::arg("parameters", call.parameters),
+        fmt::arg("stream_parameter", stream_parameter()), fmt::arg("device", backend_.device),
+        fmt::arg("entries", fmt::join(shipped_.symbols[block], ", ")),
+        fmt::arg("fields", call.fields), fmt::arg("checks", call.checks),
+        fmt::arg("is_real_call", call.is_real_call),
+        fmt::arg("constant_checks", call.constant_checks), fmt::arg("capture", backend_.capture),
+        fmt::arg("file_name", cpp_identifier(spec_.name).substr(0, 100)),
+        fmt::arg("captured", fmt::join(call.captured, ", ")), fmt::arg("clearing", call.clearing),
+        fmt::arg("slots", fmt::join(call.slots, ", ")),
+        fmt::arg("comma", call.slots.empty() ? "" : ", "),
+        fmt::arg("kernel_launches", kernel_launches(block, call)),
+        fmt::arg("stream", backend_.stream_type.empty() ? "nullptr" : "stream"));
+  }
+
+  std::string launch_without_workload(const LauncherArguments& call) const {
+    std::vector<std::string> values;
+    for (const CachedAxis& axis : code_.definition.axes) {
+      if (axis.compiled_in) continue;
+      if (!call.axes.contains(axis.name)) {
+        return fmt::format(R"(
+  template <class Bound, class... Arguments>
+  static Launched launch_implied(Arguments&&...) {{
+    static_assert(sizeof(Bound) == 0, "no argument is equal to the axis '{}', so pass the workload first");
+    return {{Match::unsupported, -1}};
+  }}
+)",
+                           axis.name);
+      }
+      const char* type = axis.type == "integer" ? "std::int64_t"
+                         : axis.type == "float" ? "double"
+                                                : "bool";
+      values.push_back(fmt::format("static_cast<{}>({})", type, call.axes.at(axis.name)));
+    }
+    const std::string parameters = call.parameters + stream_parameter();
+    return fmt::format(R"(
+  template <class Bound{}>
+  static Launched launch_implied({}) {{
+{}    return launch<Bound>(Workload{{{}}}{}{});
+  }}
+)",
+                       call.type_parameters,
+                       parameters.substr(std::min<std::size_t>(parameters.size(), 2)), call.fields,
+                       fmt::join(values, ", "), call.names,
+                       backend_.stream_type.empty() ? "" : ", stream");
   }
 
   std::string setters(std::size_t block) const {
@@ -207,31 +184,34 @@ class LauncherWriter {
         if (variant.is_fallback) add("nullptr");
       }
       text += fmt::format(R"(
+  static inline detail::SetDevices has_{0};
+
   template <class>
   static {3} set_{0}(Pointer<const {1}> values, std::size_t count{4}) {{
     static const detail::ConstantCopy copies[] = {{{2}}};
-    return detail::set_constant(copies, values.address, count * sizeof({1}), stream);
+    return has_{0}.add_current_after(detail::set_constant(copies, values.address, count * sizeof({1}) * {5}, stream));
   }}
 )",
-                          spec_.arguments[i].name, type_of(block, i), fmt::join(copies, ", "),
-                          backend_.status_type, stream_parameter());
+                          spec_.arguments[i].name, launcher_type(shipped_, block, i),
+                          fmt::join(copies, ", "), backend_.status_type, stream_parameter(),
+                          shipped_.formals[block][i].lanes);
     }
     return text;
   }
 
-  std::string forwarder(std::string_view result, const std::string& name,
+  std::string forwarder(std::string_view result, const std::string& name, const std::string& member,
                         bool takes_workload) const {
     return fmt::format(R"(
 template <{0}>
 {1} {2}({3}Arguments&&... arguments) {{
   using Bound = generated::Case<std::void_t<Arguments...>{4}>;
   static_assert(Bound::kBlock >= 0, "the spec has no workload with these template arguments");
-  return generated::Launcher<Bound::kBlock>::template {2}<Bound>({5}std::forward<Arguments>(arguments)...);
+  return generated::Launcher<Bound::kBlock>::template {6}<Bound>({5}std::forward<Arguments>(arguments)...);
 }}
 )",
                        (declared_axes(code_.definition) + ", class... Arguments").substr(2), result,
                        name, takes_workload ? "const Workload& workload, " : "",
-                       passed_axes(code_.definition), takes_workload ? "workload, " : "");
+                       passed_axes(code_.definition), takes_workload ? "workload, " : "", member);
   }
 
   KernelCode& code_;

@@ -72,7 +72,11 @@ std::string link_apart(const Objects& objects) {
   Command join{"ld", "-r", "-o", "all.o"};
   for (const auto& [object, renames] : objects) {
     const std::string part = fmt::format("{}.o", join.size());
-    run_tool({"ld", "-r", "--force-group-allocation", "-o", part, object.second}, folder.path());
+    // What no entry reaches is dropped, so the program need not have the symbols that it uses.
+    Command trim{"ld", "-r",         "--force-group-allocation", "--gc-sections", "-o",
+                 part, object.second};
+    for (const auto& [from, to] : renames) trim.push_back("--undefined=" + from);
+    run_tool(trim, folder.path());
     // objcopy hides a template's static data only once that is weak.
     Command weaken{"objcopy", part}, hide{"objcopy", part};
     for (const std::string& name : ElfFile(folder.path() / part).unique_symbols())
@@ -92,6 +96,7 @@ std::string link_apart(const Objects& objects) {
 void add_renames(Renames& renames, const std::string& symbol, const EntryPoint& entry,
                  const Executable& code) {
   renames[entry.kind == EntryPoint::Kind::kernel ? stub_symbol(code.symbol) : code.symbol] = symbol;
+  if (code.packs_structs) renames[pack_symbol(code.symbol)] = pack_symbol(symbol);
   auto constant = code.constant_symbols.begin();
   for (std::size_t i = 0; i < entry.formals.size(); ++i) {
     if (!entry.formals[i].constant_symbol.empty())
@@ -117,7 +122,7 @@ struct Submitted {
 class VariantCompiler {
  public:
   VariantCompiler(const ObjectOptions& options, const Listener& listener)
-      : options_(options), listener_(listener), pool_(options.cache_folder, options.jobs) {}
+      : options_(options), listener_(listener), pool_(options.settings, options.jobs) {}
 
   // For all of each variant's targets. Those with the same ones share a file.
   void submit(const ShippedKernel& kernel, std::list<Submitted>& submitted) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tuner/codegen/shipped_variants.h"
+#include "tuner/compile/compile_cache.h"
 #include "tuner/support/progress.h"
 
 namespace tunewright::inline codegen {
@@ -8,7 +9,7 @@ namespace tunewright::inline codegen {
 struct ObjectOptions {
   // What the fallbacks are compiled for, written as in CMAKE_CUDA_ARCHITECTURES.
   std::vector<std::string> architectures;
-  std::filesystem::path cache_folder;
+  CompileSettings settings;
   std::size_t jobs = 1;
 };
 

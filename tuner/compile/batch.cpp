@@ -6,19 +6,23 @@
 #include <numeric>
 #include <set>
 
+#include "tuner/compile/diagnostics.h"
 #include "tuner/compile/wrapper.h"
 #include "tuner/device/profiler_range.h"
 #include "tuner/support/clock.h"
 #include "tuner/support/codec.h"
 #include "tuner/support/hash.h"
+#include "tuner/support/shell.h"
 
 namespace tunewright::inline compile {
 namespace {
 
 // Whether the source is the same text for every variant and workload.
 bool has_fixed_macros(const Spec& spec) {
-  return std::ranges::none_of(
-      spec.defines, [](const NamedExpression& macro) { return macro.value.reads(0, SIZE_MAX); });
+  return spec.flag_patterns.empty() &&
+         std::ranges::none_of(spec.defines, [](const NamedExpression& macro) {
+           return macro.value.reads(0, SIZE_MAX);
+         });
 }
 
 // A compiler's driver ends in the usual way when a program that it has started is killed.
@@ -51,7 +55,10 @@ void add_entry(Hasher& hasher, const EntryPoint& entry) {
     if (!formal.passed) hasher.add("not passed");
     if (formal.null_pointer) hasher.add("null pointer");
     if (!formal.constant_symbol.empty()) hasher.add("symbol").add(formal.constant_symbol);
+    if (!formal.compound_type.empty()) hasher.add("compound").add(formal.compound_type);
+    if (!formal.owner.empty()) hasher.add("field");
   }
+  for (const std::string& flag : entry.flags) hasher.add("flag").add(flag);
 }
 
 class Compilation {
@@ -69,6 +76,7 @@ class Compilation {
     for (const Command& step : plan_.steps) {
       if (status_ == Status::ok) run_step(step, deadline);
     }
+    cache.show_work(folder_.path(), transcript_);
   }
 
   Status status() const { return status_; }
@@ -115,6 +123,7 @@ class Compilation {
   void run_step(const Command& step, double deadline) {
     const Completion done = run_command(step, folder_.path(), deadline, stop_);
     log_ += done.log;
+    transcript_ += "$ " + shell_line(step) + "\n" + done.log;
     if (!done.exit) {
       status_ = Status::timed_out;
       return;
@@ -136,7 +145,9 @@ class Compilation {
     if (status_ == Status::timed_out) {
       return fmt::format("compiling it took over compile_seconds ({})", limit_seconds());
     }
-    return log_.substr(0, std::min(kLongest, log_.find_last_not_of(std::string("\n\0", 2)) + 1));
+    const std::string errors = explain_errors(log_);
+    return errors.substr(0,
+                         std::min(kLongest, errors.find_last_not_of(std::string("\n\0", 2)) + 1));
   }
 
   std::optional<std::vector<fs::path>> files_read() const {
@@ -169,6 +180,9 @@ class Compilation {
     const Toolchain::Description& description = toolchain_.description();
     Hasher hasher;
     add_entry(hasher.add(description.version).add_all(description.settings), entry);
+    // A variant that failed for want of a symbol is worth another trial with another library.
+    for (const std::string& library : toolchain_.spec().libraries)
+      hasher.add(fs::path(library).filename().native());
     return hasher.add(content).finish();
   }
 
@@ -184,6 +198,7 @@ class Compilation {
   bool machine_failed_ = false;
   bool may_recover_ = false;
   std::string log_;
+  std::string transcript_;  // with the commands
   double cpu_seconds_ = 0;
 };
 
@@ -205,7 +220,8 @@ BatchResult compile_batch(const Toolchain& toolchain, std::span<const EntryPoint
   if (stop.stop_requested()) return {Status::timed_out};
   // A fault in the source itself would else be found once for every entry.
   const std::string source = CompileCache::request_key(
-      toolchain, {.source = entries[0].source, .macros = entries[0].macros});
+      toolchain,
+      {.source = entries[0].source, .macros = entries[0].macros, .flags = entries[0].flags});
   if (batch.status() == Status::compile_failed && !cache.is_sound_source(source) &&
       (entries.size() > 2 || has_fixed_macros(toolchain.spec()))) {
     Compilation bare(toolchain, entries[0], {}, cache, stop);

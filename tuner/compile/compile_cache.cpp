@@ -11,6 +11,7 @@
 #include "tuner/support/codec.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/hash.h"
+#include "tuner/support/shell.h"
 
 namespace tunewright::inline compile {
 namespace {
@@ -50,7 +51,7 @@ void remove_old_scratch(const fs::path& folder) {
 
 }  // namespace
 
-CompileCache::CompileCache(fs::path folder) : folder_(std::move(folder)) {
+CompileCache::CompileCache(CompileSettings settings) : settings_(std::move(settings)) {
   for (const char* part : {"builds", "inputs", "objects", "scratch"}) {
     std::error_code error;
     fs::create_directories(folder_ / part, error);
@@ -60,6 +61,18 @@ CompileCache::CompileCache(fs::path folder) : folder_(std::move(folder)) {
     }
   }
   remove_old_scratch(folder_ / "scratch");
+}
+
+void CompileCache::show_work(const fs::path& scratch, const std::string& transcript) const {
+  std::string text = transcript;
+  if (settings_.keep_folder) {
+    const fs::path kept = *settings_.keep_folder / scratch.filename();
+    fs::create_directories(kept);
+    fs::copy(scratch, kept, fs::copy_options::recursive | fs::copy_options::copy_symlinks);
+    replace_file(kept / "commands.log", transcript);
+    text = "$ cd " + shell_line({kept}) + "\n" + text;
+  }
+  if (settings_.verbose) settings_.verbose(text);
 }
 
 TemporaryFolder CompileCache::make_scratch() const try {
@@ -121,6 +134,7 @@ InputFiles CompileCache::unchanged_inputs(const std::string& list) {
 }
 
 std::optional<Build> CompileCache::find(const std::string& request) {
+  if (settings_.keep_folder || settings_.verbose) return std::nullopt;
   std::optional<Record> record = read_sealed<Record>(folder_ / "builds" / request);
   if (record) record->build.inputs = unchanged_inputs(record->inputs);
   if (!record || !record->build.inputs) return std::nullopt;

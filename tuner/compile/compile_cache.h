@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -12,13 +13,23 @@
 
 namespace tunewright::inline compile {
 
+struct CompileSettings {
+  fs::path cache_folder;
+  // With either of these, everything is compiled anew, so that there is something to show.
+  std::optional<fs::path> keep_folder;              // gets a copy of each compilation's files
+  std::function<void(const std::string&)> verbose;  // is told commands and logs, from any thread
+};
+
 // Builds by what was asked for. One is found only while every file that its compiler read still has
 // the same content. Anything damaged counts as missing. Threads and processes may share it.
 class CompileCache {
  public:
-  explicit CompileCache(fs::path folder);
+  explicit CompileCache(CompileSettings settings);
 
-  const fs::path& folder() const { return folder_; }
+  const CompileSettings& settings() const { return settings_; }
+
+  // For a compilation that has just ended in `scratch`.
+  void show_work(const fs::path& scratch, const std::string& transcript) const;
 
   static std::string request_key(const Toolchain& toolchain, const EntryPoint& entry);
 
@@ -62,7 +73,8 @@ class CompileCache {
   Seen see(const fs::path& file);
   InputFiles unchanged_inputs(const std::string& list);
 
-  fs::path folder_;
+  CompileSettings settings_;
+  fs::path folder_ = settings_.cache_folder;
   std::mutex mutex_;
   std::map<fs::path, Seen> seen_;
   std::map<std::string, InputFiles> unchanged_lists_;

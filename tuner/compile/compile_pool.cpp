@@ -22,9 +22,9 @@ const Build& await(const PendingBuild& build) {
   return finished(build);
 }
 
-CompilePool::CompilePool(const fs::path& cache_folder, std::vector<Compilers> compilers,
+CompilePool::CompilePool(const CompileSettings& settings, std::vector<Compilers> compilers,
                          std::function<void()> on_change)
-    : cache_(cache_folder), compilers_(std::move(compilers)), on_change_(std::move(on_change)) {
+    : cache_(settings), compilers_(std::move(compilers)), on_change_(std::move(on_change)) {
   for (const Compilers& group : compilers_) {
     for (std::size_t i = 0; i < group.count; ++i) {
       threads_.emplace_back([&](const std::stop_token& shutdown) { work(group, shutdown); });

@@ -29,12 +29,12 @@ struct Compilers {
 class CompilePool {
  public:
   // `on_change` is called, from any thread, when a batch has ended.
-  CompilePool(const fs::path& cache_folder, std::vector<Compilers> compilers,
+  CompilePool(const CompileSettings& settings, std::vector<Compilers> compilers,
               std::function<void()> on_change);
-  CompilePool(const fs::path& cache_folder, std::size_t jobs)
-      : CompilePool(cache_folder, {{.count = jobs}}, [] {}) {}
+  CompilePool(const CompileSettings& settings, std::size_t jobs)
+      : CompilePool(settings, {{.count = jobs}}, [] {}) {}
 
-  const fs::path& cache_folder() const { return cache_.folder(); }
+  const CompileSettings& settings() const { return cache_.settings(); }
   ~CompilePool();
 
   // The toolchain must outlive the pool. Asking twice for an entry compiles it once. Entries are

@@ -6,6 +6,16 @@
 #include "tuner/support/errors.h"
 
 namespace tunewright::inline compile {
+namespace {
+
+fs::path users_cache_folder() {
+  const char* cache = std::getenv("XDG_CACHE_HOME");
+  if (cache != nullptr && *cache != '\0') return fs::absolute(cache) / "tunewright";
+  if (const char* home = std::getenv("HOME")) return fs::absolute(home) / ".cache/tunewright";
+  throw EnvironmentError("set XDG_CACHE_HOME or HOME, under which the compile cache lives");
+}
+
+}  // namespace
 
 Context::Context(std::vector<std::unique_ptr<Backend>> backends, const fs::path& program,
                  Listener told)
@@ -35,12 +45,9 @@ std::vector<Spec> Context::read_specs(const std::vector<fs::path>& files) const 
   return specs;
 }
 
-fs::path Context::compile_cache() const {
-  if (compile_cache_folder) return *compile_cache_folder;
-  const char* cache = std::getenv("XDG_CACHE_HOME");
-  if (cache != nullptr && *cache != '\0') return fs::absolute(cache) / "tunewright";
-  if (const char* home = std::getenv("HOME")) return fs::absolute(home) / ".cache/tunewright";
-  throw EnvironmentError("set XDG_CACHE_HOME or HOME, under which the compile cache lives");
+CompileSettings Context::compile_settings() const {
+  return {compile_cache_folder ? *compile_cache_folder : users_cache_folder(), keep_folder,
+          verbose};
 }
 
 }  // namespace tunewright::inline compile

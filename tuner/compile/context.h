@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tuner/compile/compile_cache.h"
 #include "tuner/device/backend.h"
 #include "tuner/support/interrupt.h"
 #include "tuner/support/progress.h"
@@ -21,11 +22,16 @@ class Context {
   Spec read_spec(const fs::path& file) const { return tunewright::read_spec(file, traits_); }
   std::vector<Spec> read_specs(const std::vector<fs::path>& files) const;
 
-  fs::path compile_cache() const;
+  CompileSettings compile_settings() const;
 
   Listener listener;
   StopRequest stop;                              // any thread may set it
   std::optional<fs::path> compile_cache_folder;  // in place of the user's
+  std::optional<fs::path> keep_folder;           // these two are as in CompileSettings
+  std::function<void(const std::string&)> verbose;
+  // Of the target that a cache is built into, each as NAME or NAME=VALUE. Launchers are compiled
+  // with them, and a winner whose code they change is stale.
+  std::vector<std::string> target_definitions;
 
  private:
   std::vector<std::unique_ptr<Backend>> backends_;

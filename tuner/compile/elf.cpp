@@ -1,11 +1,8 @@
 #include "tuner/compile/elf.h"
 
-#include <cxxabi.h>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
 #include <set>
 
 #include "tuner/support/errors.h"
@@ -44,12 +41,6 @@ std::string_view cluster_size_in(std::string_view attributes) {
 }
 
 }  // namespace
-
-std::string demangle(const std::string& symbol) {
-  const std::unique_ptr<char, void (*)(void*)> text(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-  return text && symbol.starts_with("_Z") ? text.get() : symbol;
-}
 
 template <class Record>
 std::vector<Record> ElfFile::records(std::size_t section) const {

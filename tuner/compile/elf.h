@@ -10,10 +10,9 @@
 #include <string_view>
 #include <vector>
 
-namespace tunewright::inline compile {
+#include "tuner/support/symbols.h"
 
-// The symbol as C++ spells it, or unchanged if it is not mangled.
-std::string demangle(const std::string& symbol);
+namespace tunewright::inline compile {
 
 // An object file or a cubin. A damaged one throws.
 class ElfFile {

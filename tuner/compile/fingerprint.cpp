@@ -50,17 +50,26 @@ void add_tree(Hasher& hasher, const Node& node) {
   hasher.add({});
 }
 
-void add_callee(Hasher& hasher, const Callee& callee) {
-  hasher.add(callee.name).add(callee.source.filename().native());
-  for (const CodePattern& pattern : callee.template_arguments) {
-    for (const auto& part : pattern) {
-      if (const auto* hole = std::get_if<Expression>(&part)) {
-        add_tree(hasher, hole->root());
-      } else {
-        hasher.add(std::get<std::string>(part));
-      }
+void add_pattern(Hasher& hasher, const CodePattern& pattern) {
+  for (const auto& part : pattern) {
+    if (const auto* hole = std::get_if<Expression>(&part)) {
+      add_tree(hasher, hole->root());
+    } else {
+      hasher.add(std::get<std::string>(part));
     }
   }
+}
+
+void add_callee(Hasher& hasher, const Callee& callee) {
+  hasher.add(callee.name).add(callee.source.filename().native());
+  for (const CodePattern& pattern : callee.template_arguments) add_pattern(hasher, pattern);
+}
+
+void add_launch(Hasher& hasher, const std::optional<Launch>& launch) {
+  if (!launch) return;
+  for (const Expression& extent : launch->block) add_tree(hasher.add("block"), extent.root());
+  for (const Expression& extent : launch->grid) add_tree(hasher.add("grid"), extent.root());
+  add_tree(hasher, launch->shared_bytes.root());
 }
 
 void add_host_function(Hasher& hasher, const HostFunction& function) {
@@ -79,6 +88,7 @@ void add_host_function(Hasher& hasher, const HostFunction& function) {
 void add_data_and_checks(Hasher& hasher, const Spec& spec) {
   if (spec.setup) add_host_function(hasher.add("setup"), *spec.setup);
   if (spec.verifier) add_host_function(hasher.add("verify"), *spec.verifier);
+  if (spec.deterministic) hasher.add("deterministic");
   if (spec.time_weight) add_tree(hasher.add("objective"), spec.time_weight->root());
   for (const Argument& argument : spec.arguments) {
     const auto about = [&](std::string_view key) -> Hasher& {
@@ -118,7 +128,12 @@ std::vector<SourceFile> own_sources(const Toolchain& host_code,
     if (system_depth == 0 || depth_under(file, own) > system_depth)
       sources.insert({portable_name(spec, tidied(listed)), digest});
   }
+  if (!spec.project.flags.empty()) sources.insert({kProjectFlags, digest_of_project_flags(spec)});
   return {sources.begin(), sources.end()};
+}
+
+std::string digest_of_project_flags(const Spec& spec) {
+  return spec.project.flags.empty() ? "" : Hasher().add_all(spec.project.flags).finish();
 }
 
 std::optional<fs::path> locate_source(const Spec& spec, const std::string& name) {
@@ -145,13 +160,13 @@ std::string fingerprint_of(const Spec& spec, const std::vector<SourceFile>& sour
   for (const Argument& argument : spec.arguments) {
     add_tree(hasher.add(argument.symbol).add(argument.clear ? "clear" : ""), argument.type.root());
     add_tree(hasher, argument.size.value_or(argument.value).root());
+    for (const Expression& value : argument.more_values) add_tree(hasher, value.root());
+    if (argument.struct_type) add_pattern(hasher.add("struct"), *argument.struct_type);
+    if (!argument.owner.empty()) hasher.add(argument.name);
   }
-  if (spec.launch) {
-    for (const Expression& extent : spec.launch->block)
-      add_tree(hasher.add("block"), extent.root());
-    for (const Expression& extent : spec.launch->grid) add_tree(hasher.add("grid"), extent.root());
-    add_tree(hasher, spec.launch->shared_bytes.root());
-  }
+  add_launch(hasher, spec.launch);
+  if (spec.baseline) add_launch(hasher, spec.baseline->launch);
+  for (const CodePattern& pattern : spec.flag_patterns) add_pattern(hasher.add("flag"), pattern);
   add_data_and_checks(hasher, spec);
   return hasher.finish();
 }

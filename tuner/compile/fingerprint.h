@@ -6,6 +6,11 @@
 
 namespace tunewright::inline compile {
 
+// The flags of `compile_commands` count as a source of this name. They differ between checkouts and
+// builds in ways that mostly leave the machine code the same, as an edit of a comment does.
+inline constexpr const char* kProjectFlags = "<the project's flags>";
+std::string digest_of_project_flags(const Spec& spec);
+
 // The files that the builds read, but for the system's and the toolkit's.
 std::vector<SourceFile> own_sources(const Toolchain& host_code,
                                     std::span<const Build* const> builds);

@@ -7,6 +7,7 @@
 
 #include "tuner/compile/directive.h"
 #include "tuner/device/toolchain.h"
+#include "tuner/support/codec.h"
 #include "tuner/support/files.h"
 #include "tuner/support/hash.h"
 
@@ -43,6 +44,43 @@ std::string located(std::size_t index, const std::string& text) {
   return fmt::format("#line 1 \"{}\"\n{}", entry_location(index), text);
 }
 
+// Compilers give no warnings for a system header, so the user's strictest flags judge only their
+// own code. Returns the line that includes it.
+std::string write_quiet_header(const fs::path& beside, const std::string& name,
+                               const std::string& text) {
+  replace_file(beside.parent_path() / (name + ".generated"),
+               "#ifndef __CUDACC_RTC__\n#pragma GCC system_header\n#endif\n" + text);
+  return fmt::format("#include \"{}.generated\"\n", name);
+}
+
+// The spec's macros replace the project's. `#pragma unroll` does not expand macros, so each number
+// is also a constant of its name, in a namespace where it can clash with nothing.
+std::string define_macros(const std::vector<Macro>& macros) {
+  std::string removed, constants, defined;
+  for (const auto& [name, value] : macros) {
+    removed += fmt::format("#undef {}\n", name);
+    if (value.size() < 10 && value.find_first_not_of("0123456789") == std::string::npos)
+      constants += fmt::format("[[maybe_unused]] constexpr int {} = {};\n", name, value);
+    defined += fmt::format("#define {} {}\n", name, value);
+  }
+  if (macros.empty()) return "";
+  return fmt::format(
+      "{}namespace tunewright_macros {{\n{}}}\nusing namespace tunewright_macros;\n{}", removed,
+      constants, defined);
+}
+
+// A source that also holds the call of its own launcher leaves that out under TUNEWRIGHT_VARIANT.
+std::string preamble(const Dialect& dialect) {
+  return fmt::format(
+             "#define TUNEWRIGHT_VARIANT 1\n#ifndef {}\n#define TUNEWRIGHT_TUNING 1\n#endif\n",
+             kShippingMacro) +
+         tunewright_prelude_pointees + dialect.prelude;
+}
+
+std::string complex_header(const EntryPoint& model) {
+  return serialize(model).find("std::complex") != std::string::npos ? "#include <complex>\n" : "";
+}
+
 }  // namespace
 
 Dialect function_dialect(const BackendTraits& backend, const StreamText& stream) {
@@ -64,44 +102,46 @@ std::string entry_location(std::size_t entry) { return fmt::format("variant_{}.g
 
 void write_wrapper(const fs::path& file, const Dialect& dialect, const EntryPoint& model,
                    std::span<const EntryPoint> entries, const Spec& spec) {
-  std::string text =
-      fmt::format("#ifndef {}\n#define TUNEWRIGHT_TUNING 1\n#endif\n", kShippingMacro) +
-      tunewright_prelude_pointees + dialect.prelude;
+  std::string text = preamble(dialect);
+  text += complex_header(model);
+  for (const EntryPoint& entry : entries) text += complex_header(entry);
   if (!model.macros.empty()) text += leading_system_includes(model.source, spec);
-  for (const auto& [name, value] : model.macros)
-    text += fmt::format("#define {} {}\n", name, value);
+  text = write_quiet_header(file, "prelude", text + define_macros(model.macros));
   // Compilers cite the source by this name, so it keeps its own wherever it can be written.
   const bool quotable = model.source.native().find_first_of("\"\\\n") == std::string::npos;
   text += fmt::format(
       "#include \"{}\"\n",
       (quotable ? model.source : harmless_path(model.source, file.parent_path())).string());
-  for (const Macro& macro : model.macros) text += fmt::format("#undef {}\n", macro.name);
+  std::string calls;
+  for (const Macro& macro : model.macros) calls += fmt::format("#undef {}\n", macro.name);
   for (std::size_t i = 0; i < entries.size(); ++i)
-    text += located(i, dialect.entry_text(entries[i], i));
-  replace_file(file, text);
+    calls += located(i, dialect.entry_text(entries[i], i));
+  replace_file(file, text + write_quiet_header(file, "calls", calls));
 }
 
 void write_copies(const fs::path& file, const Dialect& dialect, const FlatSource& source,
                   std::span<const EntryPoint> entries) {
-  std::string text = tunewright_prelude_pointees + dialect.prelude, save, restore;
+  std::string text = preamble(dialect), save, restore;
+  for (const EntryPoint& entry : entries) text += complex_header(entry);
   for (const std::string& header : source.system_headers) text += include_if_present(header);
+  text = write_quiet_header(file, "prelude", text);
   for (const std::string& macro : source.macros) {
     save += fmt::format("#pragma push_macro(\"{}\")\n", macro);
     restore += fmt::format("#pragma pop_macro(\"{}\")\n", macro);
   }
   for (std::size_t i = 0; i < entries.size(); ++i) {
     text += fmt::format("namespace tunewright_copy_{} {{\n{}", i, save);
-    for (const auto& [name, value] : entries[i].macros)
-      text += fmt::format("#define {} {}\n", name, value);
-    text += source.text;
+    text += define_macros(entries[i].macros) + source.text;
     for (const Macro& macro : entries[i].macros) text += fmt::format("#undef {}\n", macro.name);
-    text += located(i, dialect.entry_text(entries[i], i)) + restore + "}\n";
+    text += write_quiet_header(file, fmt::format("call_{}", i),
+                               located(i, dialect.entry_text(entries[i], i))) +
+            restore + "}\n";
   }
   replace_file(file, text);
 }
 
 std::string wrapper_version() {
-  return Hasher().add("6").add(tunewright_prelude_pointees).add(tunewright_prelude_calls).finish();
+  return Hasher().add("7").add(tunewright_prelude_pointees).add(tunewright_prelude_calls).finish();
 }
 
 }  // namespace tunewright::inline compile

@@ -72,11 +72,12 @@ void bind_buffer(const Spec& spec, const Argument& argument, const Bindings& bin
   if (count < 0 || count > kMostElements) {
     argument.size->fail(fmt::format("a buffer cannot have {} elements", count), bindings);
   }
-  bound.count = count;
-  for (const std::filesystem::path& file : {bound.file, bound.expect}) {
+  bound.count = count * bound.lanes;
+  for (const std::filesystem::path& file : {bound.file, bound.expect, bound.captured}) {
     if (file.empty() || count_npy_elements(file) == bound.count) continue;
     throw InputError(fmt::format("{}: '{}' has {} elements, but {} holds {}", argument.origin,
-                                 argument.name, count, file.string(), count_npy_elements(file)));
+                                 argument.name, *bound.count, file.string(),
+                                 count_npy_elements(file)));
   }
 }
 
@@ -87,6 +88,23 @@ std::uint64_t bind_scalar(const Expression& expression, ScalarType type, const B
   } catch (const ExpressionError& error) {
     expression.fail(error.what(), bindings);
   }
+}
+
+// One value fills a vector, and is the real part of a complex number.
+void bind_values(const Argument& argument, const Bindings& bindings, BoundArgument& bound) {
+  std::vector<std::uint64_t> bits;
+  for (const Expression& value : argument.values())
+    bits.push_back(bind_scalar(value, bound.type, bindings));
+  if (!bound.null_pointer)
+    bits.resize(std::max(bits.size(), bound.lanes), bound.is_complex ? 0 : bits[0]);
+  if (!bound.captured.empty() && count_npy_elements(bound.captured) == bits.size()) {
+    const std::vector<std::byte> saved = read_npy(bound.captured, bound.type);
+    for (std::size_t i = 0; i < bits.size(); ++i)
+      bits[i] = load_element(saved.data(), i, encoding_of(bound.type).bytes);
+  }
+  bound.captured.clear();
+  bound.bits = bits[0];
+  bound.more_bits.assign(bits.begin() + 1, bits.end());
 }
 
 LaunchShape evaluate_shape(const Launch& launch, const Bindings& bindings) {
@@ -101,27 +119,50 @@ LaunchShape evaluate_shape(const Launch& launch, const Bindings& bindings) {
 
 }  // namespace
 
-ScalarType type_of(const Argument& argument, const Bindings& bindings) {
+DataType type_of(const Argument& argument, const Bindings& bindings) {
   const std::string name = to_text(argument.type.evaluate(bindings));
-  const auto type = find_scalar_type(name);
+  const auto type = find_type(name);
   if (!type) argument.type.fail("'" + name + "' is not a type", bindings);
+  if (type->lanes > 1 && argument.role == Role::scalar && !argument.more_values.empty() &&
+      argument.more_values.size() + 1 != type->lanes)
+    argument.type.fail(fmt::format("'{}' needs one value or {}", argument.name, type->lanes),
+                       bindings);
+  if (type->lanes == 1 && !argument.more_values.empty() && argument.owner.empty())
+    argument.type.fail("a list of values is for a vector, such as u32x3, or a struct's array",
+                       bindings);
   return *type;
+}
+
+std::filesystem::path captured_file(const Spec& spec, const Argument& argument,
+                                    const Workload& workload) {
+  const auto folder = spec.captures.find(workload);
+  if (folder == spec.captures.end()) return {};
+  std::filesystem::path file = folder->second / (argument.name + ".npy");
+  return std::filesystem::exists(file) ? file : std::filesystem::path();
 }
 
 std::vector<BoundArgument> bind_arguments(const Spec& spec, const Bindings& bindings) {
   std::vector<BoundArgument> arguments;
+  const Workload workload(bindings.data() + spec.axis_slot(0), bindings.data() + spec.block_slot());
   for (const Argument& argument : spec.arguments) {
+    const DataType type = type_of(argument, bindings);
+    if (type.lanes == 3 && spec.backend->source_is_opencl_c)
+      argument.type.fail("OpenCL pads a vector of three to four, so give it the type of four",
+                         bindings);
     BoundArgument bound{.name = argument.name,
-                        .type = type_of(argument, bindings),
+                        .type = type.scalar,
                         .role = argument.role,
                         .file = argument.fill.file,
                         .expect = argument.expect,
                         .constant = !argument.symbol.empty(),
                         .passed = argument.passed,
                         .clear = argument.clear,
-                        .null_pointer = argument.null_pointer};
+                        .null_pointer = argument.null_pointer,
+                        .lanes = type.lanes,
+                        .is_complex = type.is_complex,
+                        .captured = captured_file(spec, argument, workload)};
     if (argument.role == Role::scalar) {
-      bound.bits = bind_scalar(argument.value, bound.type, bindings);
+      bind_values(argument, bindings, bound);
     } else {
       bind_buffer(spec, argument, bindings, bound);
     }
@@ -153,6 +194,7 @@ std::vector<BoundArgument> bind_arguments(const Spec& spec, const Rival& rival,
     arguments[output].role = Role::inout;
     arguments[output].content = arguments[input].content;
     arguments[output].file = arguments[input].file;
+    arguments[output].captured = arguments[input].captured;
   }
   for (BoundArgument& argument : arguments) argument.clear = argument.clear && rival.needs_clearing;
   return arguments;
@@ -176,14 +218,15 @@ double bind_time_weight(const Spec& spec, const Bindings& bindings) {
   return weight;
 }
 
-std::vector<LaunchShape> bind_launch(const Spec& spec, Bindings bindings) {
-  if (!spec.launch) return {};
-  if (!spec.launch->block.empty()) return {evaluate_shape(*spec.launch, bindings)};
+std::vector<LaunchShape> bind_launch(const Spec& spec, const std::optional<Launch>& launch,
+                                     Bindings bindings) {
+  if (!launch) return {};
+  if (!launch->block.empty()) return {evaluate_shape(*launch, bindings)};
   constexpr std::int64_t kWarp = 32, kLargestBlock = 1024;
   std::vector<LaunchShape> shapes;
   for (std::int64_t block = kWarp; block <= kLargestBlock; block += kWarp) {
     bindings[spec.block_slot()] = block;
-    shapes.push_back(evaluate_shape(*spec.launch, bindings));
+    shapes.push_back(evaluate_shape(*launch, bindings));
     shapes.back().block[0] = block;
   }
   return shapes;

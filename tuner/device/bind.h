@@ -8,9 +8,14 @@
 namespace tunewright::inline device {
 
 // These throw ExpressionError or InputError, with the spec's line.
-ScalarType type_of(const Argument& argument, const Bindings& bindings);
+DataType type_of(const Argument& argument, const Bindings& bindings);
 std::vector<BoundArgument> bind_arguments(const Spec& spec, const Bindings& bindings);
-std::vector<LaunchShape> bind_launch(const Spec& spec, Bindings bindings);
+std::vector<LaunchShape> bind_launch(const Spec& spec, const std::optional<Launch>& launch,
+                                     Bindings bindings);
+
+// Empty unless the workload was captured, and this argument with it.
+std::filesystem::path captured_file(const Spec& spec, const Argument& argument,
+                                    const Workload& workload);
 
 std::vector<BoundArgument> bind_arguments(const Spec& spec, const Rival& rival,
                                           const Bindings& bindings);

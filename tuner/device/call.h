@@ -27,8 +27,13 @@ struct Executable {
   std::filesystem::path file;
   std::string symbol;
   std::vector<std::string> constant_symbols;  // in the order of the arguments that have one
+  bool packs_structs = false;                 // of a kernel: its library has pack_symbol(symbol)
   int copy = 0;  // each number but 0 is loaded apart, and so has static data of its own
 };
+
+// Of an `int(void** slots, void** parameters)`, which fills a kernel's structs and lists its
+// parameters.
+inline std::string pack_symbol(const std::string& entry_symbol) { return entry_symbol + "_pack"; }
 
 struct LaunchShape {
   std::array<std::int64_t, 3> grid{1, 1, 1};
@@ -53,6 +58,20 @@ struct BoundArgument {
   bool clear = false;
   bool null_pointer = false;  // a scalar whose slot holds a null pointer to `type`
   std::vector<std::pair<std::uint64_t, std::uint64_t>> outliers;  // index and bits, over `content`
+  // A buffer of vectors is one of `lanes` times as many scalars, and `count` counts those.
+  std::size_t lanes = 1;
+  bool is_complex = false;
+  std::vector<std::uint64_t> more_bits;  // after `bits`, of a vector or an array
+  std::filesystem::path captured;        // in place of `content`, `file` and the setup's work
+
+  DataType data_type() const { return {type, lanes, is_complex}; }
+
+  // Such as "y[3]", or "y[1].z" in a buffer of vectors.
+  std::string describe_scalar(std::uint64_t index) const {
+    std::string text = name + "[" + std::to_string(index / lanes) + "]";
+    if (is_complex) return text + (index % 2 == 0 ? ".real" : ".imag");
+    return lanes == 1 ? text : text + "." + "xyzw"[index % lanes];
+  }
 
   bool has_input() const { return role == Role::in || role == Role::inout; }
 };
@@ -85,18 +104,19 @@ inline bool have_same_content(const BoundArgument& left, const BoundArgument& ri
   const auto rule = [](const Pattern& x) {
     return std::tie(x.kind, x.stream, x.first, x.span, x.low, x.high);
   };
-  return rule(left.content) == rule(right.content) && left.outliers == right.outliers;
+  return rule(left.content) == rule(right.content) && left.outliers == right.outliers &&
+         left.captured == right.captured;
 }
 
 inline auto fields(Executable& x) {
-  return std::tie(x.form, x.file, x.symbol, x.constant_symbols, x.copy);
+  return std::tie(x.form, x.file, x.symbol, x.constant_symbols, x.packs_structs, x.copy);
 }
 inline auto fields(Layout& x) { return std::tie(x.alignments, x.page_edge, x.generation); }
 inline auto fields(LaunchShape& x) { return std::tie(x.grid, x.block, x.shared_bytes); }
 inline auto fields(BoundArgument& x) {
   return std::tie(x.name, x.type, x.role, x.bits, x.count, x.sized, x.content, x.file, x.expect,
                   x.relative_tolerance, x.absolute_tolerance, x.constant, x.passed, x.clear,
-                  x.null_pointer, x.outliers);
+                  x.null_pointer, x.outliers, x.lanes, x.is_complex, x.more_bits, x.captured);
 }
 inline auto fields(Call& x) { return std::tie(x.code, x.shapes, x.arguments); }
 

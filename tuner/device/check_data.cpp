@@ -93,12 +93,13 @@ bool is_drawn_at_random(const BoundArgument& argument) {
 bool can_have_outliers(const BoundArgument& argument) {
   const bool is_fixed_flag = argument.type == ScalarType::boolean && is_one_value(argument.content);
   return argument.has_input() && argument.count > 0 && argument.file.empty() &&
-         argument.content.kind != PatternKind::iota && !is_fixed_flag;
+         argument.captured.empty() && argument.content.kind != PatternKind::iota && !is_fixed_flag;
 }
 
 void apply(const CheckData& data, Call& call) {
   for (BoundArgument& argument : call.arguments) {
     if (argument.role == Role::scalar) continue;
+    if (!data.uses_capture) argument.captured.clear();
     if (!argument.has_input() && data.poison != CheckData::Poison::usual)
       argument.content = other_poison(argument.type, data.poison);
     if (is_drawn_at_random(argument)) argument.content.stream += data.draw;

@@ -16,6 +16,7 @@ struct CheckData {
   // maximum of many uniform numbers is always the same, but that of these depends on one element.
   // Draws 0 and 1 have no outliers, 2 has the high one last, and 3 has it first.
   bool outliers = false;
+  bool uses_capture = true;  // where the workload has one
 };
 
 inline constexpr int kFirstDrawWithOutliers = 2;

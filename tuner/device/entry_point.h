@@ -1,6 +1,7 @@
 // What is compiled: one instantiation, with the macros and argument types that go with it.
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <string>
 #include <tuple>
@@ -25,6 +26,11 @@ struct Formal {
   bool passed = true;
   std::string constant_symbol;
   bool null_pointer = false;  // its role is that of a scalar
+  // Of a vector or a struct, as C++ spells it. `type` is then that of a vector's lanes.
+  std::string compound_type;
+  std::size_t lanes = 1;  // of a vector, or of a field that is an array
+  bool is_struct = false;
+  std::string owner;  // the struct among the formals that it is a field of
 
   bool is_pointer() const { return role != Role::scalar || null_pointer; }
 };
@@ -37,7 +43,9 @@ struct EntryPoint {
   std::vector<Macro> macros;
   std::string callee;  // `scale_add<__half, 4>`
   std::vector<Formal> formals;
+  std::vector<std::string> flags;  // beside the toolchain's, which all entries share
 
+  bool has_structs() const { return std::ranges::any_of(formals, &Formal::is_struct); }
   bool is_host_function() const { return kind != Kind::kernel && kind != Kind::function; }
 };
 
@@ -51,9 +59,12 @@ EntryPoint verifier_entry(const Spec& spec, const Bindings& bindings);
 
 inline auto fields(Macro& x) { return std::tie(x.name, x.value); }
 inline auto fields(Formal& x) {
-  return std::tie(x.name, x.type, x.role, x.queried, x.passed, x.constant_symbol, x.null_pointer);
+  return std::tie(x.name, x.type, x.role, x.queried, x.passed, x.constant_symbol, x.null_pointer,
+                  x.compound_type, x.lanes, x.is_struct, x.owner);
 }
 // Without the source's path: its content is what counts.
-inline auto fields(EntryPoint& x) { return std::tie(x.kind, x.macros, x.callee, x.formals); }
+inline auto fields(EntryPoint& x) {
+  return std::tie(x.kind, x.macros, x.callee, x.formals, x.flags);
+}
 
 }  // namespace tunewright::inline device

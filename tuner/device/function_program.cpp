@@ -3,6 +3,7 @@
 #include <cerrno>
 
 #include "tuner/support/errors.h"
+#include "tuner/support/symbols.h"
 
 namespace tunewright::inline device {
 namespace {
@@ -11,6 +12,8 @@ SharedLibrary open_variant(const Executable& code) {
   try {
     return SharedLibrary(code.file);
   } catch (const EnvironmentError& error) {
+    if (const auto cause = explain_undefined_symbol(error.what()))
+      throw VariantFailure(Status::compile_failed, *cause);
     throw EnvironmentError(std::string("cannot load a compiled variant: ") + error.what());
   }
 }

@@ -17,6 +17,8 @@ class FunctionProgram : public Program {
   // Calls one of the wrapper's functions that give a kernel or a symbol.
   Region look_up(const std::string& symbol) const;
 
+  const SharedLibrary& library() const { return library_; }
+
   // After it returned this status, or threw (0).
   virtual bool may_lack_memory(int /*status*/) const { return false; }
 

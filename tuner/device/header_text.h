@@ -20,9 +20,11 @@ struct HeaderText {
   // The rest is for launchers.
   std::string_view stream_type;  // empty where there are no streams
   std::string_view status_type;
-  bool has_bfloat_type = false;
+  bool has_narrow_float_types = false;  // for bf16 and the 8-bit floats
   // A statement that zeroes {1} bytes at {0}.
   std::string_view clear = "std::memset({}.address, 0, {});";
+  // Starts the call that saves a launch's arguments, as in cache/embedded/capture.h.
+  std::string_view capture = "capture(detail::save_host_memory, ";
   // Each header is included if the word occurs in the generated code.
   std::vector<std::pair<std::string_view, std::string_view>> headers_by_word;
   const char* launcher_support = "";

@@ -25,6 +25,7 @@ class NpyFile {
     header_ = read_bytes(length);
     read_type();
     read_shape();
+    count_ *= parts();
     column_major_ = field("fortran_order", ":", ",}").find("True") != std::string::npos;
   }
 
@@ -38,7 +39,8 @@ class NpyFile {
     }
     std::vector<std::byte> result(count_ * info(wanted).bytes);
     for (std::uint64_t i = 0; i < count_; ++i) {
-      const std::uint64_t bits = load_element(data.data(), stored_index(i), bytes);
+      const std::uint64_t bits =
+          load_element(data.data(), stored_index(i / parts()) * parts() + i % parts(), bytes);
       store_element(result.data(), i, encoding_of(wanted).bytes, convert(bits, wanted));
     }
     return result;
@@ -50,6 +52,8 @@ class NpyFile {
   [[noreturn]] void fail(const std::string& cause) const {
     throw InputError(path_.string() + ": " + cause);
   }
+
+  std::uint64_t parts() const { return is_complex_ ? 2 : 1; }
 
   std::string read_bytes(std::uint64_t count) {
     if (count > std::filesystem::file_size(path_)) fail("the file is cut short");
@@ -78,6 +82,9 @@ class NpyFile {
     if (code.size() == 2)
       type = find_scalar_type(fmt::format("{}{}", code[0], 8 * (code[1] - '0')));
     if (code == "b1") type = ScalarType::boolean;
+    if (code == "V1") type = ScalarType::u8;  // or an 8-bit float of ml_dtypes
+    is_complex_ = code == "c8" || code == "c16";
+    if (is_complex_) type = code == "c8" ? ScalarType::f32 : ScalarType::f64;
     if (code == "V2") type = ScalarType::bf16;  // as ml_dtypes saves it
     if (!type) fail("its elements are not plain numbers, but '" + dtype + "'");
     type_ = *type;
@@ -109,8 +116,11 @@ class NpyFile {
   }
 
   std::uint64_t convert(std::uint64_t bits, ScalarType wanted) const {
-    // NumPy has no bf16, so its bits travel as u16.
-    if (type_ == wanted || (type_ == ScalarType::u16 && wanted == ScalarType::bf16)) return bits;
+    // NumPy has no bf16 and no 8-bit floats, so their bits travel as u16 and u8.
+    const bool is_fp8 = info(wanted).is_float && info(wanted).bytes == 1;
+    if (type_ == wanted || (type_ == ScalarType::u16 && wanted == ScalarType::bf16) ||
+        (type_ == ScalarType::u8 && is_fp8))
+      return bits;
     const Encoding from = encoding_of(type_);
     if (info(wanted).is_float) return encode_float(decode(bits, from), encoding_of(wanted));
     try {
@@ -128,6 +138,7 @@ class NpyFile {
   std::ifstream file_;
   std::string header_;
   ScalarType type_ = ScalarType::u8;
+  bool is_complex_ = false;
   bool big_endian_ = false;
   bool column_major_ = false;
   std::vector<std::uint64_t> shape_;

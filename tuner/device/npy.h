@@ -10,6 +10,7 @@
 
 namespace tunewright::inline device {
 
+// A complex number counts as two.
 std::uint64_t count_npy_elements(const std::filesystem::path& file);
 
 // In row-major order, converted to `type`: floats are rounded, and integers must fit.

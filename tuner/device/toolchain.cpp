@@ -21,7 +21,7 @@ std::vector<std::pair<std::string, std::string>> Toolchain::versions() const {
 }
 
 bool Toolchain::has_flag(std::string_view prefix) const {
-  return std::ranges::any_of(spec_.flags,
+  return std::ranges::any_of(spec_.compiler_flags(),
                              [&](const std::string& flag) { return flag.starts_with(prefix); });
 }
 
@@ -42,7 +42,7 @@ Command Toolchain::language_flags() const {
   // An OpenCL spec's flags are for its driver, and its reference takes only their macros.
   if (spec_.backend->source_is_opencl_c) {
     Command flags{"-O3", "-std=c++20"};
-    for (const std::string& flag : spec_.flags) {
+    for (const std::string& flag : spec_.compiler_flags()) {
       if (flags.back() == "-D") {
         flags.back() += flag;
       } else if (flag.starts_with("-D")) {
@@ -55,7 +55,7 @@ Command Toolchain::language_flags() const {
   Command flags;
   if (!has_flag("-O")) flags.emplace_back("-O3");
   if (!has_flag("-std") && !has_flag("--std")) flags.emplace_back("-std=c++20");
-  return flags + spec_.flags;
+  return flags + spec_.compiler_flags();
 }
 
 Command Toolchain::environment_settings() {

@@ -57,7 +57,7 @@ class Toolchain {
   virtual const Description& description() const = 0;
 
   virtual bool can_share_file(const EntryPoint& a, const EntryPoint& b) const {
-    return a.source == b.source && a.macros == b.macros;
+    return a.source == b.source && a.macros == b.macros && a.flags == b.flags;
   }
 
   // Writes the sources. `model` gives the source file and the macros.
@@ -77,7 +77,7 @@ class Toolchain {
 
  protected:
   bool has_flag(std::string_view prefix) const;
-  // The spec's flags, after -O3 and -std=c++20 unless it has its own.
+  // The project's and the spec's flags, after -O3 and -std=c++20 unless it has its own.
   Command language_flags() const;
   // The variables through which compilers take further flags.
   static Command environment_settings();

@@ -1,4 +1,4 @@
-#include "tuner/draft/choose_function.h"
+#include "tuner/draft/declarations.h"
 
 #include <fmt/format.h>
 
@@ -25,46 +25,40 @@ void narrow(Functions& functions, const Predicate& is_kept) {
     std::erase_if(functions, [&](const Function* one) { return !is_kept(*one); });
 }
 
-Tokens names_of(const Functions& functions) {
-  Tokens names;
-  for (const Function* function : functions) {
-    if (!holds(names, function->full_name())) names.push_back(function->full_name());
-  }
-  return names;
-}
-
 }  // namespace
 
-const Function& choose_function(const Declarations& source, const DraftRequest& request) {
-  const std::string file = request.source.string();
+const Function& Declarations::choose(const std::optional<std::string>& wanted,
+                                     const std::string& file) const {
   Functions choices;
-  for (const Function& function : source.functions) {
+  for (const Function& function : functions) {
     if (function.kind != Function::Kind::device && function.name != "main")
       choices.push_back(&function);
   }
   if (choices.empty())
     throw InputError(file + " defines no kernel and no function; give the file that has its body");
   const auto is_asked_for = [&](const Function& one) {
-    return one.name == request.kernel || one.full_name() == request.kernel;
+    return one.name == wanted || one.full_name == wanted;
   };
   narrow(choices, is_asked_for);
-  narrow(choices, [&](const Function& one) { return one.full_name() == request.kernel; });
-  narrow(choices, [](const Function& one) { return !one.is_included; });
-  if (request.kernel && !is_asked_for(*choices[0])) {
+  narrow(choices, [&](const Function& one) { return one.full_name == wanted; });
+  narrow(choices, [](const Function& one) { return !one.is_in_header; });
+  const auto listed = [&](std::string Function::* name) {
     Tokens names;
     for (const Function* one : choices) {
-      if (!holds(names, one->name)) names.push_back(one->name);
+      if (!holds(names, one->*name)) names.push_back(one->*name);
     }
-    throw InputError(file + ": " + unknown_name("kernel", *request.kernel, names));
-  }
+    return names;
+  };
+  if (wanted && !is_asked_for(*choices[0]))
+    throw InputError(file + ": " + unknown_name("kernel", *wanted, listed(&Function::name)));
   narrow(choices, [](const Function& one) { return one.is_kernel(); });
   narrow(choices, [](const Function& one) { return !sounds_like_reference(one); });
   narrow(choices, [&](const Function& one) {
-    return one.is_kernel() || std::ranges::none_of(source.functions, [&](const Function& other) {
+    return one.is_kernel() || std::ranges::none_of(functions, [&](const Function& other) {
              return other.name != one.name && other.name != "main" && holds(other.body, one.name);
            });
   });
-  if (const Tokens names = names_of(choices); names.size() > 1) {
+  if (const Tokens names = listed(&Function::full_name); names.size() > 1) {
     throw InputError(fmt::format("{} has several {}: {}; choose one with --kernel NAME", file,
                                  choices[0]->is_kernel() ? "kernels" : "functions",
                                  fmt::join(names, ", ")));
@@ -72,13 +66,13 @@ const Function& choose_function(const Declarations& source, const DraftRequest& 
   return *choices[0];
 }
 
-const Function* find_reference(const Declarations& source, const Function& tuned) {
-  const auto found = std::ranges::find_if(source.functions, [&](const Function& one) {
+const Function* Declarations::reference_for(const Function& tuned) const {
+  const auto found = std::ranges::find_if(functions, [&](const Function& one) {
     return sounds_like_reference(one) && !one.parameters.empty() && one.name != tuned.name &&
            std::ranges::equal(one.parameters, tuned.parameters, {}, &Variable::name,
                               &Variable::name);
   });
-  return found != source.functions.end() ? &*found : nullptr;
+  return found != functions.end() ? &*found : nullptr;
 }
 
 }  // namespace tunewright::draft

@@ -6,7 +6,11 @@
 namespace tunewright::draft {
 namespace {
 
-Tokens copy_of(TokenSpan tokens) { return {tokens.begin(), tokens.end()}; }
+Tokens copy_of(TokenSpan tokens) {
+  Tokens copy(tokens.begin(), tokens.end());
+  std::erase_if(copy, [](const std::string& token) { return token.starts_with('#'); });
+  return copy;
+}
 
 std::vector<Variable> read_variables(TokenSpan list) {
   std::vector<Variable> variables;
@@ -51,8 +55,8 @@ class DeclarationReader {
   void read(TokenSpan tokens) {
     for (std::size_t i = 0; i < tokens.size(); ++i) {
       const std::string& token = tokens[i];
-      if (token == kIncludeBegin || token == kIncludeEnd) {
-        include_depth_ += token == kIncludeBegin ? 1 : -1;
+      if (token == kInSource || token == kInHeader) {
+        is_in_header_ = token == kInHeader;
       } else if (token == ";") {
         read_statement(std::exchange(head_, {}));
       } else if (token == "}") {
@@ -61,11 +65,11 @@ class DeclarationReader {
       } else if (token == "{" && opens_scope()) {
         enter_scope(std::exchange(head_, {}));
       } else if (token == "{") {
-        read_braces(inside(tokens, i));
+        read_braces(copy_of(inside(tokens, i)), token_at(tokens, closing(tokens, i) + 1));
         i = closing(tokens, i);
       } else {
         const std::size_t last = token == "(" ? std::min(closing(tokens, i), tokens.size() - 1) : i;
-        std::ranges::copy(tokens.subspan(i, last - i + 1), std::back_inserter(head_));
+        std::ranges::copy(copy_of(tokens.subspan(i, last - i + 1)), std::back_inserter(head_));
         i = last;
       }
     }
@@ -86,31 +90,24 @@ class DeclarationReader {
     scopes_.push_back(name);
   }
 
-  void read_braces(TokenSpan body) {
+  void read_braces(TokenSpan body, std::string_view next) {
     const TokenSpan rest = after_template_list(head_);
     const bool is_initial = find_outside(rest, 0, {"="}) < rest.size() && !holds(rest, "operator");
     if (const auto name = function_name_in(rest); name && !is_initial) {
       add_function(rest, *name, body);
     } else if (!is_initial) {
-      add_class(rest, body);
+      add_class(rest, body, std::string(next));
     }
     // A statement goes on after a class or an initial value, and ends after a function.
     if (!is_initial && holds(rest, "(")) head_.clear();
   }
 
   void add_function(TokenSpan rest, std::size_t name, TokenSpan body) {
-    Function function{rest[name], scope(), kind_of(rest.first(name)), include_depth_ > 0};
+    Function function{rest[name], scope() + rest[name], kind_of(rest.first(name)), is_in_header_};
     if (rest.size() < head_.size())
       function.template_parameters =
           read_variables(inside(head_, position_in(head_, "template") + 1));
     function.parameters = read_variables(inside(rest, name + 1));
-    const auto arguments_of = [&](std::string_view attribute) {
-      return split_at_commas(inside(rest, position_in(rest, attribute) + 1), Angles::compare);
-    };
-    if (const auto bounds = arguments_of("__launch_bounds__"); !bounds.empty())
-      function.launch_bound = copy_of(bounds[0]);
-    for (const TokenSpan extent : arguments_of("reqd_work_group_size"))
-      function.required_block.push_back(copy_of(extent));
     function.head = head_;
     function.body = copy_of(body);
     found_.definitions.emplace(function.name, function.head);
@@ -118,11 +115,40 @@ class DeclarationReader {
     found_.functions.push_back(std::move(function));
   }
 
-  void add_class(TokenSpan rest, TokenSpan body) {
+  // Methods, static members and types are left out.
+  std::vector<Variable> read_fields(TokenSpan body) {
+    std::vector<Variable> fields;
+    for (std::size_t i = 0, end = 0; i < body.size(); i = end + 1) {
+      end = find_outside(body, i, {";", "{"});
+      TokenSpan statement = body.subspan(i, end - i);
+      if (token_at(body, end) == "{") end = closing(body, end);
+      if (token_at(statement, 1) == ":") statement = statement.subspan(2);
+      if (is_one_of(token_at(statement, 0), {"using", "typedef"})) read_statement(statement);
+      const TokenSpan declared = statement.first(find_outside(statement, 0, {"="}));
+      if (holds(declared, "(") ||
+          is_one_of(token_at(statement, 0), {"using", "typedef", "static", "enum", "union"}))
+        continue;
+      for (const TokenSpan item : split_at_commas(statement, Angles::enclose)) {
+        Variable field = read_variable(item);
+        // As in `int rows, columns;`
+        if (item.data() != statement.data() && !fields.empty()) {
+          field.name = std::exchange(field.type, fields.back().type);
+          field.is_const = fields.back().is_const;
+        }
+        if (!field.name.empty()) fields.push_back(field);
+      }
+    }
+    return fields;
+  }
+
+  // A typedef has its name after the braces.
+  void add_class(TokenSpan rest, TokenSpan body, const std::string& next) {
     const TokenSpan named = rest.first(find_outside(rest, 0, {":", "<"}));
     if (named.empty() || !is_word(named.back())) return;
-    const std::string& name = named.back();
+    const std::string& name = holds(named, "typedef") ? next : named.back();
     found_.definitions.emplace(name, copy_of(body));
+    if (!holds(named, "enum") && !holds(named, "union"))
+      found_.structs[name] = {scope() + name, read_fields(body)};
     if (!holds(named, "enum")) return;
     const bool is_scoped = holds(named, "class") || holds(named, "struct");
     for (const TokenSpan value : split_at_commas(body, Angles::compare))
@@ -152,7 +178,7 @@ class DeclarationReader {
   Declarations& found_;
   Tokens head_;  // of the declaration that is being read
   Tokens scopes_;
-  int include_depth_ = 0;
+  bool is_in_header_ = false;
 };
 
 }  // namespace
@@ -160,8 +186,9 @@ class DeclarationReader {
 Variable Declarations::resolved(Variable variable) const {
   // `typedef struct A A` names itself.
   for (std::size_t step = 0; step < aliases.size(); ++step) {
-    const auto alias = aliases.find(variable.type.substr(variable.type.rfind(':') + 1));
-    if (alias == aliases.end() || built_in_element(variable.type)) break;
+    const auto alias = aliases.find(unqualified(variable.type));
+    if (alias == aliases.end() || structs.contains(variable.type) || spec_type(variable.type))
+      break;
     variable.type = alias->second.type;
     variable.is_const =
         alias->second.is_const || (variable.is_const && alias->second.pointers == 0);
@@ -183,10 +210,6 @@ Tokens Declarations::reached_from(const Function& function) const {
   return reached;
 }
 
-Declarations read_declarations(Preprocessed text) {
-  Declarations found{std::move(text)};
-  DeclarationReader(found).read(found.text.tokens);
-  return found;
-}
+Declarations::Declarations(TokenSpan tokens) { DeclarationReader(*this).read(tokens); }
 
 }  // namespace tunewright::draft

@@ -1,220 +1,206 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "tuner/draft/guesses.h"
+#include "tuner/expression/expression.h"
+#include "tuner/expression/scalar_type.h"
 #include "tuner/support/yaml_text.h"
 
 namespace tunewright::draft {
 namespace {
 
-using Kind = Body::Access::Kind;
+// How a function's text uses a pointer.
+struct Uses {
+  std::vector<Indices::Place> subscripts;
+  int count = 0, reads = 0, writes = 0, atomic_adds = 0;
+  bool gives_indices = false;
+};
+
+Uses uses_of(const std::string& name, TokenSpan body) {
+  Uses uses;
+  int brackets = 0;
+  for (std::size_t i = 0; i < body.size(); ++i) {
+    brackets += body[i] == "[" ? 1 : body[i] == "]" ? -1 : 0;
+    if (body[i] != name || token_at(body, i - 1) == ".") continue;
+    ++uses.count;
+    uses.gives_indices |= brackets > 0 || is_one_of(token_at(body, i - 1), {"<", "<="});
+    const bool is_addressed = token_at(body, i - 1) == "&";
+    if (is_one_of(token_at(body, i - (is_addressed ? 3 : 2)), {"atomicAdd", "atomic_add"}))
+      ++uses.atomic_adds;
+    if (token_at(body, i + 1) != "[") continue;
+    uses.subscripts.push_back({inside(body, i + 1), i});
+    const std::string_view after = token_at(body, closing(body, i + 1) + 1);
+    uses.writes += after == "=" ? 1 : 0;
+    uses.reads += !is_addressed && is_one_of(after, {";", ")", "]", ",", "+", "-", "*", "/", ":",
+                                                     "<", "==", "?"})
+                      ? 1
+                      : 0;
+  }
+  return uses;
+}
 
 class ArgumentGuess {
  public:
-  ArgumentGuess(Guesses& guesses, Body& body) : guesses_(guesses), body_(body) {
-    for (const Variable& parameter : guesses.function.parameters) {
-      Variable& added = parameters_.emplace_back(guesses.source.resolved(parameter));
-      if (added.name.empty() || !names_.insert(added.name).second)
-        added.name = fmt::format("argument_{}", parameters_.size());
-      added.pointers += added.extents.empty() ? 0 : 1;
-    }
-    // `shared_bytes` sizes a __local parameter.
-    if (std::erase_if(parameters_, [](const Variable& one) { return one.is_local; }) > 1)
-      guesses.to_do.emplace_back(
-          "`shared_bytes` sizes one __local parameter; make the others parts of it");
-    if (guesses.backend == "cuda" && !guesses.function.is_kernel()) leave_out_stream();
-    for (const Variable& parameter : parameters_) limit_if_index(parameter);
-  }
+  ArgumentGuess(Guesses& guesses, Indices& indices) : guesses_(guesses), indices_(indices) {}
 
-  void run() {
-    for (std::size_t i = 0; i < parameters_.size(); ++i) {
-      const Variable& parameter = parameters_[i];
-      const std::optional<Element> element = guesses_.element_of(parameter);
-      if (parameter.type == "void" && i + 1 < parameters_.size() &&
-          parameters_[i + 1].is_reference) {
-        add(parameter.name, "role: scratch, size: query",
-            "guess: it asks for its size, as CUB does");
+  void add_all(const std::vector<Variable>& variables, const std::string& indent) {
+    std::set<std::string> names;
+    for (std::size_t i = 0; i < variables.size(); ++i) {
+      Variable variable = guesses_.source.resolved(variables[i]);
+      if (variable.name.empty() || !names.insert(variable.name).second)
+        variable.name = fmt::format("argument_{}", i + 1);
+      // `shared_bytes` sizes a __local parameter.
+      if (variable.is_local || (indent.empty() && variable.type == "cudaStream_t")) continue;
+      if (indent.empty() && !variable.extents.empty()) ++variable.pointers;
+      start_ = indent + "- {name: " + yaml_text(variable.name) + ", ";
+      const std::string type = guesses_.type_of(variable);
+      const auto as_struct = guesses_.source.structs.find(unqualified(variable.type));
+      if (variable.type == "void" && i + 1 < variables.size() && variables[i + 1].is_reference) {
+        add("role: scratch, size: query", "guess: it asks for its size, as CUB does");
         ++i;
-      } else if (!element || parameter.pointers > 1 ||
-                 (parameter.pointers == 0 && element->lanes > 1)) {
-        ask_for_wrapper(parameter);
-      } else if (parameter.pointers == 0) {
-        add_scalar(parameter, *element);
+      } else if (as_struct != guesses_.source.structs.end() && variable.pointers == 0 &&
+                 indent.size() < 16) {
+        guesses_.arguments.push_back(
+            {fmt::format("{0}- name: {1}\n  {0}  struct: {2}\n  {0}  fields:", indent,
+                         yaml_text(variable.name), as_struct->second.first)});
+        add_all(as_struct->second.second, indent + "    ");
+      } else if (type.empty() || variable.pointers > 1) {
+        guesses_.arguments.push_back({fmt::format("{}# to do: {}", indent, variable.name)});
+        guesses_.to_do.push_back(fmt::format(
+            "'{}' has the type {}{}, which could not be followed. Describe it under `arguments`",
+            variable.name, variable.type, std::string(variable.pointers, '*')));
       } else {
-        add_buffer(parameter, *element);
+        variable.pointers == 0 ? add_scalar(variable, type) : add_buffer(variable, type);
       }
     }
-    for (const Variable& array : guesses_.source.constant_memory) {
-      if (holds(guesses_.reached, unqualified(array.name)) && !names_.contains(array.name))
-        add_constant(guesses_.source.resolved(array));
-    }
-  }
-
- private:
-  static std::string unqualified(const std::string& name) {
-    return name.substr(name.rfind(':') + 1);
-  }
-
-  void add(const std::string& name, const std::string& keys, const std::string& why) {
-    guesses_.arguments.push_back({fmt::format("- {{name: {}, {}}}", yaml_text(name), keys), why});
-  }
-
-  void leave_out_stream() {
-    if (!parameters_.empty() && parameters_.back().type == "cudaStream_t")
-      return parameters_.pop_back();
-    guesses_.to_do.push_back(guesses_.function.name +
-                             " must take a cudaStream_t last, and launch all its work on that");
-  }
-
-  // Random integers would lead outside the array that they index.
-  void limit_if_index(const Variable& parameter) {
-    const std::optional<Element> element = guesses_.element_of(parameter);
-    if (parameter.pointers != 1 || !element || !guesses_.is_integer(*element)) return;
-    const std::string atom = parameter.name + "[]";
-    const auto reads_it = [&](const Polynomial& value, std::size_t at) {
-      return body_.inlined(value, at).reads(atom);
-    };
-    const auto is_limit = [&](const Body::Guard& guard) { return reads_it(guard.limit, guard.at); };
-    const auto is_index = [&](const auto& subscript) {
-      return reads_it(subscript.second, subscript.first);
-    };
-    if (std::ranges::any_of(body_.guards(), is_limit)) {
-      offsets_.insert(parameter.name);
-      limits_[atom] = guesses_.whole_problem(body_) + 1;
-    } else if (std::ranges::any_of(body_.subscripts(), is_index) ||
-               has_word(parameter.name, {"index", "indices", "idx"})) {
-      limits_[atom] = element->type == "u8" ? 256 : range_of_indices();
-    }
-  }
-
-  Polynomial range_of_indices() {
-    guesses_.whole_problem(body_);
-    const Tokens axes = guesses_.size_axes();
-    const auto is_no_extent = [&](const std::string& axis) {
-      return std::ranges::none_of(guesses_.geometry,
-                                  [&](const Geometry& one) { return one.extent.reads(axis); });
-    };
-    const auto found = std::ranges::find_if(axes, is_no_extent);
-    return Polynomial::atom(found != axes.end() ? *found : axes[0]);
-  }
-
-  void ask_for_wrapper(const Variable& parameter) {
-    const std::string type = parameter.type + std::string(parameter.pointers, '*');
-    guesses_.arguments.push_back({fmt::format("# to do: {} {}", type, parameter.name)});
-    guesses_.to_do.push_back(fmt::format(
-        "'{}' has the type {}, but a spec passes only numbers and buffers of them. Write a wrapper "
-        "that "
-        "takes its parts{}, and {} {}; {}",
-        parameter.name, type, guesses_.backend == "cuda" ? " and a cudaStream_t" : "",
-        guesses_.function.is_kernel() && guesses_.backend == "cuda" ? "launches" : "calls",
-        guesses_.function.name,
-        guesses_.backend == "opencl" ? "name that kernel under `kernel:`"
-        : guesses_.function.is_kernel()
-            ? "name it under `function:`, in place of `kernel:` and `launch:`"
-            : "name it under `function:`"));
-  }
-
-  void add_scalar(const Variable& parameter, const Element& element) {
-    const std::string& name = parameter.name;
-    const std::string type = "type: " + element.type + ", value: ";
-    if (body_.is_given(name)) return add(name, type + name, "");
-    std::string value = has_word(name, {"eps", "epsilon"}) ? "1e-5" : "0.5";
-    if (element.type == "bool") value = "false";
-    if (guesses_.is_integer(element)) value = std::to_string(guesses_.fixed_arguments[name]);
-    add(name, type + value, "guess: the value");
-  }
-
-  static std::string role_of(const Variable& parameter, const std::vector<Body::Access>& accesses) {
-    const auto are_all = [&](Kind kind) {
-      return !accesses.empty() &&
-             std::ranges::count(accesses, kind, &Body::Access::kind) == std::ssize(accesses);
-    };
-    if (parameter.is_const || are_all(Kind::read)) return "in";
-    if (are_all(Kind::atomic_add)) return "out, clear: true";
-    return are_all(Kind::write) ? "out" : "inout";
-  }
-
-  std::optional<Polynomial> size_from_indices(const Variable& parameter) {
-    std::optional<Polynomial> used =
-        elements_used(guesses_, body_, body_.accesses(parameter.name), limits_);
-    if (!used || !guesses_.reads_parameter(*used)) return used;
-    const bool is_per_block = !guesses_.geometry.empty() && used == guesses_.geometry[0].grid;
-    if (!is_per_block) return std::nullopt;
-    if (!parameter.is_const) {
-      guesses_.to_do.push_back(fmt::format(
-          "'{}' has an element for each block, so configurations cannot be compared element by "
-          "element. Judge it with `verify: {{function: ...}}`",
-          parameter.name));
-    }
-    return used;
-  }
-
-  std::string fill_of(const Variable& parameter) {
-    if (offsets_.contains(parameter.name)) {
-      guesses_.to_do.push_back(fmt::format(
-          "'{}' seems to hold offsets. Its fill gives each range one element; `setup: {{function: "
-          "...}}` can make realistic ones",
-          parameter.name));
-      return ", fill: iota";
-    }
-    const auto limit = limits_.find(parameter.name + "[]");
-    if (limit == limits_.end() || limit->second == 256) return "";
-    return fmt::format(", fill: {{uniform: [0, {}]}}", limit->second.text());
-  }
-
-  void add_buffer(const Variable& parameter, const Element& element) {
-    const std::vector<Body::Access> accesses = body_.accesses(parameter.name);
-    const std::string role = role_of(parameter, accesses);
-    const std::optional<Polynomial> used = size_from_indices(parameter);
-    const Polynomial count = used ? *used : guesses_.whole_problem(body_);
-    const Polynomial size = count * element.lanes;
-    std::string keys =
-        fmt::format("type: {}, size: {}, role: {}", element.type, yaml_text(size.text()), role);
-    if (role.starts_with("in")) keys += fill_of(parameter);
-    std::string why = used ? "guess: size by its indices" : "guess: size (not told by its indices)";
-    if (!parameter.is_const) why += ", role";
-    if (!guesses_.is_integer(element) &&
-        std::ranges::count(accesses, Kind::atomic_add, &Body::Access::kind) != 0) {
-      keys += ", tolerance: {relative: 1e-3, absolute: 1e-2}";
-      why += ", tolerance for sums in any order";
-    }
-    if (std::ranges::count(guesses_.source.constant_memory, parameter.name, &Variable::name) != 0 &&
-        role == "in")
-      keys += ", symbol: " + parameter.name;
-    add(parameter.name, keys, why);
-    guesses_.sizes.push_back(size);
-    guesses_.bytes_moved =
-        guesses_.bytes_moved + count * bytes_of(element) * (role == "inout" ? 2 : 1);
   }
 
   void add_constant(const Variable& array) {
-    const std::optional<Element> element = guesses_.element_of(array);
-    Polynomial size = element ? element->lanes : 1;
-    for (const Tokens& extent : array.extents) size = size * body_.value_of(simplified(extent));
-    const std::string name = unqualified(array.name);
-    if (!element || array.pointers > 0 || !body_.is_given(size) || !names_.insert(name).second) {
-      guesses_.to_do.push_back(fmt::format(
-          "the __constant__ '{}' stays zero. To fill it, add a buffer with `memory: constant`",
-          array.name));
+    const std::string name = unqualified(array.name), type = guesses_.type_of(array);
+    const auto size = indices_.formula([&](Indices::Numbers& numbers) {
+      double count = 1;
+      for (const Tokens& extent : array.extents)
+        count *= static_cast<double>(indices_.value({extent}, numbers));
+      return static_cast<std::int64_t>(std::clamp(count, 0.0, 1e18));
+    });
+    if (type.empty() || !size ||
+        std::ranges::count(guesses_.function.parameters, name, &Variable::name) != 0) {
+      guesses_.to_do.push_back("the __constant__ '" + array.name +
+                               "' stays zero. To fill it, add a buffer with `memory: constant`");
       return;
     }
-    add(name,
-        fmt::format("type: {}, size: {}, role: in, memory: constant{}", element->type,
-                    yaml_text(size.text()),
-                    name == array.name ? "" : ", symbol: " + yaml_text(array.name)),
+    start_ = "- {name: " + yaml_text(name) + ", ";
+    add(fmt::format("type: {}, size: {}, role: in, memory: constant, symbol: {}", type, *size,
+                    yaml_text(array.name)),
         "guess: that any values will do");
   }
 
+ private:
+  void add(const std::string& keys, const std::string& why) {
+    guesses_.arguments.push_back({start_ + keys + "}", why});
+  }
+
+  void add_scalar(const Variable& variable, const std::string& type) {
+    const DataType known = find_type(type).value_or(DataType{ScalarType::f32});
+    const std::size_t lanes =
+        variable.extents.empty()
+            ? known.lanes
+            : std::clamp<std::int64_t>(integer_in(variable.extents[0]).value_or(1), 1, 64);
+    Tokens values;
+    for (std::size_t i = 0; i < lanes; ++i) {
+      const std::string name =
+          known.lanes == 1 ? variable.name : variable.name + "_" + "xyzw"[i % 4];
+      const char* number = hint_of(name) == Hint::origin || type == "bool" ? "0" : "1";
+      if (find_type(type) && info(known.scalar).is_float)
+        number = has_word(name, {"eps", "epsilon"}) ? "1e-5" : "0.5";
+      values.push_back(guesses_.has_name(name) ? name : number);
+    }
+    add(fmt::format("type: {}, value: {}", type, lanes == 1 ? values[0] : yaml_list(values)),
+        values[0] == variable.name ? "" : "guess: the value");
+  }
+
+  // One more than the largest subscript, if the pointer is used in no other way.
+  std::optional<std::string> size_of(const Uses& uses) const {
+    if (uses.count == 0 || uses.count != std::ssize(uses.subscripts)) return std::nullopt;
+    return indices_.formula([&](Indices::Numbers& numbers) {
+      for (const auto& [variable, limit] : guesses_.limits) {
+        const Tokens text = holds(indices_.names, limit) ? Tokens{limit} : tokenize_line(limit);
+        numbers[variable] = indices_.value({text}, numbers) - 1;
+      }
+      std::int64_t largest = 0;
+      for (const Indices::Place& place : uses.subscripts)
+        largest = std::max(largest, indices_.value(place, numbers, true));
+      return largest + 1;
+    });
+  }
+
+  void add_buffer(const Variable& variable, const std::string& type) {
+    const Uses uses = uses_of(variable.name, indices_.tokens);
+    const auto are_all = [&](int count) { return count > 0 && count == uses.count; };
+    const std::string role = variable.is_const || are_all(uses.reads) ? "in"
+                             : are_all(uses.atomic_adds)              ? "out, clear: true"
+                             : are_all(uses.writes)                   ? "out"
+                                                                      : "inout";
+    std::optional<std::string> known = size_of(uses);
+    for (const Setting& parameter : guesses_.parameters) {
+      if (known && !known->starts_with("ceil_div") && holds(tokenize_line(*known), parameter.name))
+        known.reset();
+    }
+    const std::string& size =
+        guesses_.sizes.emplace_back(known ? *known : guesses_.whole_problem());
+    std::string keys = fmt::format("type: {}, size: {}, role: {}", type, yaml_text(size), role);
+    const bool is_integer = type.size() <= 3 && (type[0] == 'i' || type[0] == 'u');
+    if (is_integer && role.starts_with("in") &&
+        (uses.gives_indices || has_word(variable.name, {"index", "indices", "idx"}))) {
+      keys += ", fill: zero";
+      guesses_.to_do.push_back("'" + variable.name +
+                               "' seems to hold indices, and is all zeros. Give it a `fill` or a "
+                               "`setup` that makes real ones");
+    }
+    if (!is_integer && uses.atomic_adds > 0)
+      keys += ", tolerance: {relative: 1e-3, absolute: 1e-2}";
+    if (size.starts_with("ceil_div") && role != "in")
+      guesses_.to_do.push_back(
+          "'" + variable.name +
+          "' has an element for each block, so configurations cannot be compared element by "
+          "element. Judge it with `verify: {function: ...}`");
+    if (!known)
+      guesses_.to_do.push_back(
+          fmt::format("check the size{} of '{}', whose indices could not be followed",
+                      variable.type == "void" ? " and type" : "", variable.name));
+    add(keys, known ? "guess: from its indices" : "to do: the size");
+  }
+
   Guesses& guesses_;
-  Body& body_;
-  std::vector<Variable> parameters_;
-  std::set<std::string> names_, offsets_;
-  std::map<std::string, Polynomial> limits_;  // of the elements of arrays of indices
+  Indices& indices_;
+  std::string start_;  // of the line that is being written
 };
 
 }  // namespace
 
-void guess_arguments(Guesses& guesses, Body& body) { ArgumentGuess(guesses, body).run(); }
+void guess_arguments(Guesses& guesses, Indices& indices) {
+  const Function& function = guesses.function;
+  // A grid is no product, so it stands for itself.
+  for (const auto& [variable, limit] : guesses.limits) {
+    if (limit.starts_with("ceil_div") && !holds(indices.names, limit))
+      indices.names.push_back(limit);
+  }
+  ArgumentGuess guess(guesses, indices);
+  guess.add_all(function.parameters, "");
+  for (const Variable& array : guesses.source.constant_memory) {
+    if (holds(guesses.reached, unqualified(array.name)))
+      guess.add_constant(guesses.source.resolved(array));
+  }
+  // About a million elements to a buffer.
+  for (Setting& axis : guesses.axes) {
+    constexpr std::array kByFactors{"1024", "2**20", "1024", "128", "32", "8"};
+    std::size_t factors = 0;
+    for (const std::string& size : guesses.sizes) {
+      const Tokens words = tokenize_line(size);
+      if (holds(words, axis.name))
+        factors = std::max<std::size_t>(factors, 1 + std::ranges::count(words, "*"));
+    }
+    if (axis.values.empty()) axis.values = {kByFactors[std::min(factors, kByFactors.size() - 1)]};
+  }
+}
 
 }  // namespace tunewright::draft

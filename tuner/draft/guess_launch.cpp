@@ -1,265 +1,165 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "tuner/draft/guesses.h"
 #include "tuner/support/yaml_text.h"
 
 namespace tunewright::draft {
 namespace {
 
-// Where a thread works in one dimension, as in `blockIdx.x * TILE + threadIdx.x`.
-struct Position {
-  Polynomial value;
-  std::optional<Polynomial> limit;  // that the kernel holds it to
-};
-
-class LaunchGuess {
+// One of x, y and z.
+class Dimension {
  public:
-  LaunchGuess(Guesses& guesses, Body& body)
-      : guesses_(guesses), body_(body), reached_(simplified(guesses.reached)) {
-    for (std::size_t d = 1; d < 3; ++d) {
-      if (uses("blockIdx", d) || uses("threadIdx", d)) dimensions_ = d + 1;
+  Dimension(Guesses& guesses, Indices& indices, char letter, bool is_flat)
+      : guesses_(guesses), indices_(indices), letter_(letter), is_flat_(is_flat) {
+    for (const Indices::Test& test : indices.tests) {
+      if (place_ || !growth(test.value, "blockIdx", 1)) continue;
+      extent_ = indices.formula(
+          [&](Indices::Numbers& numbers) { return indices.value(test.limit, numbers); });
+      if (extent_) place_ = test.value;
+    }
+    for (const auto& [name, place] : indices.assignments) {
+      if (place_ || !growth(place, "blockIdx", 1)) continue;
+      place_ = place;
+      variable_ = name;
     }
   }
 
-  void run() {
-    guesses_.geometry.resize(dimensions_);
-    for (std::size_t d = 0; d < dimensions_; ++d) guesses_.geometry[d].block = block_size(d);
-    for (std::size_t d = 0; d < dimensions_; ++d) cover_extent(d);
-    if (is_lost_) {
-      block_why_ = grid_why_ = "to do: this is only a stand-in";
-      guesses_.to_do.emplace_back(
-          "the kernel's index could not be followed. Under `launch`, write the block and the grid "
-          "that your program uses");
+  std::string block() {
+    if (!uses("threadIdx")) return block_ = "1";
+    for (const Setting& parameter : guesses_.parameters) {
+      if (parameter.hint == Hint::threads &&
+          (is_flat_ || has_word(parameter.name, {{&letter_, 1}})))
+        return block_ = parameter.name;
     }
-    add_line("block", &Geometry::block, block_why_);
-    add_line("grid", &Geometry::grid, grid_why_);
-    add_shared_bytes();
+    const std::optional<std::string> items =
+        place_ && !uses("blockDim") ? growth(*place_, "blockIdx", 1) : std::nullopt;
+    if (items && growth(*place_, "threadIdx", 1) == "1") return block_ = *items;
+    if (items && growth(*place_, "threadIdx", 32) == "1") return block_ = "32 * " + *items;
+    is_lost |= !uses("blockDim") && !holds(guesses_.function.head, "__launch_bounds__");
+    block_ = guesses_
+                 .add(is_flat_ ? "block" : fmt::format("block_{}", letter_), Hint::threads, {},
+                      "guess: threads of a block")
+                 .name;
+    indices_.names.push_back(block_);
+    return block_;
   }
+
+  std::string grid() {
+    std::string& grid = guesses_.limits[built_in("blockIdx")];
+    guesses_.limits[built_in("threadIdx")] = block_;
+    if (!uses("blockIdx")) return grid = "1";
+    std::string items = (place_ ? growth(*place_, "blockIdx", 1) : std::nullopt).value_or("");
+    const std::string whole = guesses_.whole_problem(),
+                      first_size = whole.substr(0, whole.find(' '));
+    const bool takes_row = std::ranges::any_of(guesses_.axes, [&](const Setting& axis) {
+      return axis.hint == Hint::size && holds(tokenize_line(items), axis.name);
+    });
+    // A kernel that reads the grid's size mostly serves any.
+    is_lost |= !uses("gridDim") && (items.empty() || (!extent_ && (takes_row || !is_flat_)));
+    if (items.empty() || takes_row)
+      return grid = takes_row || whole != first_size
+                        ? first_size
+                        : fmt::format("ceil_div({}, {})", whole, block_);
+    if (!extent_ && items != "1") {
+      guesses_.constraints.push_back({fmt::format("- {} % ({}) == 0", whole, items),
+                                      "guess: the kernel does not test for the end"});
+      if (!holds(indices_.names, first_size)) indices_.names.push_back(first_size);
+      guesses_.limits[variable_] = whole;
+    }
+    const std::string extent = extent_.value_or(items == "1" ? first_size : whole);
+    return grid = items == "1" ? extent : fmt::format("ceil_div({}, {})", extent, items);
+  }
+
+  bool is_lost = false;
 
  private:
-  bool uses(std::string_view variable, std::size_t d) const {
-    return holds(reached_, built_in(variable, d));
-  }
+  std::string built_in(std::string_view name) const { return fmt::format("{}.{}", name, letter_); }
+  bool uses(std::string_view name) const { return holds(guesses_.reached, built_in(name)); }
 
-  std::optional<Position> position(std::size_t d) const {
-    const std::string block = built_in("blockIdx", d);
-    std::optional<Position> best;
-    for (const Body::Guard& guard : body_.guards()) {
-      const Polynomial value = body_.inlined(guard.value, guard.at);
-      const Polynomial limit = body_.inlined(guard.limit, guard.at);
-      if (!value.reads(block) || !body_.is_given(limit)) continue;
-      // Of `i < n - 1` and `i < n + halo`, only the sizes count.
-      const Polynomial sizes = Polynomial::covering(limit, 0);
-      if (!best || sizes.text().size() < best->limit->text().size()) best = {value, sizes};
-    }
-    for (const Body::Assignment& assignment : body_.assignments()) {
-      if (!best && assignment.inlined.reads(block)) best = {assignment.inlined};
-    }
-    for (const auto& [at, index] : body_.subscripts()) {
-      if (!best && index.reads(block)) best = {body_.inlined(index, at)};
-    }
-    return best;
-  }
-
-  // A parameter or a constant whose name says that it counts the threads of this dimension.
-  std::optional<Polynomial> named_block_size(std::optional<std::size_t> d) const {
-    for (const std::string& word : reached_) {
-      if (!is_word(word) || hint_of(word) != Hint::threads || dimension_of(word) != d ||
-          has_word(word, {"warp"}))
-        continue;
-      Polynomial value = body_.value_of({&word, 1});
-      if (body_.is_given(value)) return value;
-    }
-    return std::nullopt;
-  }
-
-  // Of a loop such as `for (i = threadIdx.x; ...; i += THREADS)`.
-  std::optional<Polynomial> loop_step(std::size_t d) const {
-    const Tokens& tokens = body_.tokens();
-    for (std::size_t i = 1; i < tokens.size(); ++i) {
-      const auto* start = tokens[i] == "+=" ? body_.latest_assignment(tokens[i - 1], i) : nullptr;
-      if (start == nullptr || start->inlined != Polynomial::atom(built_in("threadIdx", d)))
-        continue;
-      const TokenSpan step =
-          TokenSpan(tokens).subspan(i + 1, find_outside(tokens, i, {";", ","}) - i - 1);
-      Polynomial value = body_.inlined(body_.value_of(step, i), i);
-      if (body_.is_given(value)) return value;
-    }
-    return std::nullopt;
-  }
-
-  // Of `blockIdx.x * TILE + threadIdx.x`, or of `blockIdx.x * WARPS + threadIdx.x / 32`.
-  std::optional<Polynomial> tile_of_threads(std::size_t d) const {
-    const std::optional<Position> place = position(d);
-    if (!place) return std::nullopt;
-    const bool counts_warps = d == 0 && place->value.factor_of(kWarpOfBlock) == 1;
-    if (!counts_warps && place->value.factor_of(built_in("threadIdx", d)) != 1) return std::nullopt;
-    const Polynomial tile =
-        place->value.factor_of(built_in("blockIdx", d)) * (counts_warps ? kWarpSize : 1);
-    return body_.is_given(tile) && !reads_size(tile) ? std::optional(tile) : std::nullopt;
-  }
-
-  std::optional<Polynomial> given_value(TokenSpan text) const {
-    const Polynomial value = body_.value_of(simplified(text));
-    return body_.is_given(value) ? std::optional(value) : std::nullopt;
-  }
-
-  Polynomial block_size(std::size_t d) {
-    const Function& kernel = guesses_.function;
-    if (d < kernel.required_block.size()) {
-      if (const auto required = given_value(kernel.required_block[d])) return *required;
-    }
-    if (!uses("threadIdx", d) && (d > 0 || dimensions_ > 1 || uses("blockIdx", 0))) return 1;
-    const std::optional<Polynomial> bound = given_value(kernel.launch_bound);
-    const bool is_flat = !uses("threadIdx", 1) && !uses("threadIdx", 2);
-    for (const std::optional<Polynomial>& size :
-         {named_block_size(d), is_flat && bound && !bound->number() ? bound : std::nullopt,
-          is_flat ? named_block_size(std::nullopt) : std::nullopt, loop_step(d),
-          tile_of_threads(d)}) {
-      if (size) return *size;
-    }
-    block_why_ = "guess: the kernel seems to take any block";
-    const std::string name =
-        guesses_.free_name(is_flat ? "block" : fmt::format("block_{}", "xyz"[d]));
-    guesses_.parameters.push_back({name, Hint::threads, {}, "guess: threads of a block"});
-    body_.give(name);
-    return Polynomial::atom(name);
-  }
-
-  bool reads_size(const Polynomial& value) const {
-    return std::ranges::any_of(guesses_.size_axes(),
-                               [&](const auto& axis) { return value.reads(axis); });
-  }
-
-  Polynomial with_block_sizes(const Polynomial& value) const {
-    return value.replaced([&](const std::string& name) {
-      if (name == kWarpsInBlock && dimensions_ == 1)
-        return rounded_down_quotient(guesses_.geometry[0].block, kWarpSize);
-      for (std::size_t d = 0; d < dimensions_; ++d) {
-        if (name == built_in("blockDim", d)) return guesses_.geometry[d].block;
+  // By how much the place moves if a built-in variable goes from 0 to `step`. Nothing if it does
+  // not.
+  std::optional<std::string> growth(const Indices::Place& place, std::string_view name,
+                                    int step) const {
+    return indices_.formula([&](Indices::Numbers& numbers) {
+      for (const char d : {'x', 'y', 'z'}) {
+        numbers[fmt::format("blockIdx.{}", d)] = numbers[fmt::format("threadIdx.{}", d)] = 0;
+        numbers[fmt::format("blockDim.{}", d)] = 1024;
       }
-      return Polynomial::atom(name);
+      for (const Variable& pointer : guesses_.function.parameters) {
+        if (pointer.pointers > 0) numbers[pointer.name] = 0;
+      }
+      const Tokens block = tokenize_line(block_);
+      if (!block.empty()) numbers[built_in("blockDim")] = indices_.value({block}, numbers);
+      const std::int64_t before = indices_.value(place, numbers);
+      numbers[built_in(name)] = step;
+      return indices_.value(place, numbers) - before;
     });
   }
 
-  Polynomial items_by_names(std::size_t d) const {
-    Polynomial items = guesses_.geometry[d].block;
-    for (const Setting& parameter : guesses_.parameters) {
-      if (dimensions_ == 1 && parameter.hint == Hint::per_thread && !items.reads(parameter.name))
-        items = items * Polynomial::atom(parameter.name);
-    }
-    return items;
-  }
-
-  // For a dimension that the kernel holds to no limit.
-  Polynomial likely_extent(std::size_t d, bool is_block_per_row) {
-    Polynomial whole = guesses_.whole_problem(body_);
-    if (dimensions_ == 1 && !is_block_per_row) return whole;
-    Tokens axes = guesses_.size_axes();
-    const auto is_loop_limit = [&](const std::string& axis) {
-      return std::ranges::count(body_.guards(), Polynomial::atom(axis), &Body::Guard::limit) != 0;
-    };
-    if (!std::ranges::all_of(axes, is_loop_limit)) std::erase_if(axes, is_loop_limit);
-    const auto named = std::ranges::find(axes, std::optional(d), dimension_of);
-    if (dimensions_ > 1 && named != axes.end()) return Polynomial::atom(*named);
-    return Polynomial::atom(axes[std::min(dimensions_ - 1 - d, axes.size() - 1)]);
-  }
-
-  // Whether all is known that sets a thread's place, of which each block takes `items`.
-  bool is_followed(const Position& place, const Polynomial& items, std::size_t d) const {
-    const std::string unknown(Polynomial::kUnknown);
-    if (!body_.is_given(items) || place.value.reads(unknown)) return false;
-    for (std::size_t other = 0; other < dimensions_; ++other) {
-      if (other != d && place.value.reads(built_in("threadIdx", other)) &&
-          items != guesses_.geometry[other].block)
-        return false;
-    }
-    // What the kernel tests may be made from its place, as `place / 8` is.
-    return place.limit || std::ranges::none_of(body_.guards(), [&](const Body::Guard& guard) {
-             return body_.inlined(guard.value, guard.at).reads(unknown) && reads_size(guard.limit);
-           });
-  }
-
-  void cover_extent(std::size_t d) {
-    Geometry& geometry = guesses_.geometry[d];
-    if (!uses("blockIdx", d)) return;
-    const std::optional<Position> place = position(d);
-    Polynomial items = Polynomial::atom(Polynomial::kUnknown);
-    if (place) items = with_block_sizes(place->value.factor_of(built_in("blockIdx", d)));
-    const bool is_block_per_row = items == 1 || reads_size(items);
-    // A kernel that reads the grid's size mostly serves any.
-    is_lost_ |=
-        !is_block_per_row && !uses("gridDim", d) && !(place && is_followed(*place, items, d));
-    if (!body_.is_given(items)) items = items_by_names(d);
-    const bool is_held = place && place->limit && !reads_size(items);
-    if (is_block_per_row) items = 1;
-    geometry.extent = is_held ? *place->limit : likely_extent(d, is_block_per_row);
-    geometry.grid = rounded_up_quotient(geometry.extent, items);
-    if (uses("gridDim", d)) {
-      grid_why_ = "guess: the kernel reads the grid's size, so a smaller grid may do, and be tuned";
-    } else if (!is_held) {
-      grid_why_ = "guess: no test of the index says how far it goes";
-      if (place && items != 1) geometry.whole_blocks_of = items;
-    } else if (!is_open_ended_) {
-      grid_why_ = "guess: from the kernel's index, and its test";
-    }
-    is_open_ended_ |= !is_held;
-  }
-
-  void add_line(std::string_view key, Polynomial Geometry::* part, const std::string& why) {
-    Tokens values;
-    for (const Geometry& geometry : guesses_.geometry) values.push_back((geometry.*part).text());
-    guesses_.launch.push_back(
-        {fmt::format("{}: {}", key, values.size() == 1 ? values[0] : yaml_list(values)), why});
-  }
-
-  // An `extern __shared__` array, or on OpenCL a __local parameter.
-  std::optional<Variable> dynamic_shared_array() const {
-    for (const Variable& parameter : guesses_.function.parameters) {
-      if (parameter.is_local) return parameter;
-    }
-    const TokenSpan text = guesses_.reached;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-      if (text[i] == "__shared__" &&
-          (token_at(text, i - 1) == "extern" || token_at(text, i + 1) == "extern"))
-        return read_variable(text.subspan(i, find_outside(text, i, {";"}) - i));
-    }
-    return std::nullopt;
-  }
-
-  void add_shared_bytes() {
-    const std::optional<Variable> array = dynamic_shared_array();
-    if (!array) return;
-    // Bytes that are cast to another type are given room for the widest.
-    const Element widest{"f64"};
-    const Element element = guesses_.element_of(guesses_.source.resolved(*array)).value_or(widest);
-    // All that is read of it has been written.
-    std::vector<Body::Access> writes = body_.accesses(array->name);
-    std::erase_if(writes,
-                  [](const Body::Access& one) { return one.kind != Body::Access::Kind::write; });
-    const std::optional<Polynomial> used = elements_used(guesses_, body_, writes);
-    const bool is_raw = !used && is_one_of(element.type, {"i8", "u8"});
-    const Polynomial bytes =
-        used.value_or(guesses_.threads()) * bytes_of(is_raw ? widest : element);
-    guesses_.launch.push_back(
-        {"shared_bytes: " + bytes.text(),
-         fmt::format("guess: for {}, {}", array->name,
-                     used ? "from its indices" : "an element for each thread")});
-  }
-
   Guesses& guesses_;
-  Body& body_;
-  Tokens reached_;
-  std::size_t dimensions_ = 1;
-  bool is_open_ended_ = false, is_lost_ = false;  // in some dimension
-  std::string block_why_ = "guess: the kernel seems to be written for this block";
-  std::string grid_why_ = "guess: the kernel does not ask which block it is";
+  Indices& indices_;
+  char letter_;
+  bool is_flat_;
+  std::optional<Indices::Place>
+      place_;  // of a thread's work, such as `blockIdx.x * TILE + threadIdx.x`
+  std::optional<std::string> extent_;  // that a test holds it to
+  std::string variable_;               // that holds it, if no test does
+  std::string block_;
 };
+
+// An `extern __shared__` array, or on OpenCL a __local parameter.
+void add_shared_bytes(Guesses& guesses, const std::string& threads) {
+  const bool is_needed =
+      std::ranges::any_of(guesses.function.parameters, &Variable::is_local) ||
+      !std::ranges::search(guesses.reached, Tokens{"extern", "__shared__"}).empty();
+  if (!is_needed) return;
+  guesses.launch.push_back(
+      {"shared_bytes: 8 * " + threads, "to do: this is 8 bytes for each thread"});
+  guesses.to_do.emplace_back("under `launch`, write the `shared_bytes` that your program passes");
+}
 
 }  // namespace
 
-void guess_launch(Guesses& guesses, Body& body) { LaunchGuess(guesses, body).run(); }
+void guess_launch(Guesses& guesses, Indices& indices) {
+  std::string letters = "xyz";
+  while (letters.size() > 1 &&
+         !holds(guesses.reached, fmt::format("blockIdx.{}", letters.back())) &&
+         !holds(guesses.reached, fmt::format("threadIdx.{}", letters.back())))
+    letters.pop_back();
+  const bool is_flat =
+      !holds(guesses.reached, "threadIdx.y") && !holds(guesses.reached, "threadIdx.z");
+  Tokens blocks, grids;
+  bool is_lost = false;
+  for (const char letter : letters) {
+    Dimension dimension(guesses, indices, letter, is_flat);
+    blocks.push_back(dimension.block());
+    grids.push_back(dimension.grid());
+    is_lost |= dimension.is_lost;
+  }
+  const TokenSpan head = guesses.function.head;
+  const TokenSpan bounds =
+      inside(head, std::ranges::find(head, "__launch_bounds__") - head.begin() + 1);
+  const std::int64_t most = integer_in(bounds.first(find_outside(bounds, 0, {","}))).value_or(1024);
+  for (Setting& parameter : guesses.parameters) {
+    if (!holds(blocks, parameter.name)) continue;
+    if (!is_flat && parameter.usual == "256")
+      parameter = {parameter.name, parameter.why, Hint::threads, {"4", "8", "16"}, "8"};
+    const auto is_too_large = [&](const std::string& value) {
+      return integer_in({&value, 1}) > most;
+    };
+    std::erase_if(parameter.values, is_too_large);
+    if (is_too_large(parameter.usual)) parameter.usual = std::to_string(most);
+    if (!holds(parameter.values, parameter.usual)) parameter.values.push_back(parameter.usual);
+  }
+  const std::string why =
+      is_lost ? "to do: this is only a stand-in" : "guess: from the kernel's index";
+  if (is_lost)
+    guesses.to_do.emplace_back(
+        "the kernel's index could not be followed. Under `launch`, write the block and the grid "
+        "that your program uses");
+  for (const auto& [key, values] : {std::pair{"block: ", blocks}, {"grid: ", grids}})
+    guesses.launch.push_back({key + (values.size() == 1 ? values[0] : yaml_list(values)), why});
+  add_shared_bytes(guesses, fmt::format("{}", fmt::join(blocks, " * ")));
+}
 
 }  // namespace tunewright::draft

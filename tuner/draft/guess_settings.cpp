@@ -1,217 +1,210 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
+#include <iterator>
+#include <sstream>
 #include "tuner/draft/guesses.h"
-#include "tuner/draft/undefined_macros.h"
+#include "tuner/expression/scalar_type.h"
 
 namespace tunewright::draft {
 namespace {
 
-Setting& add_number(Guesses& guesses, const std::string& name, Hint hint,
-                    std::optional<std::int64_t> in_source, const std::string& origin) {
-  const bool is_axis = hint == Hint::size || hint == Hint::window || hint == Hint::origin;
-  const std::string free = guesses.free_name(name);
-  return (is_axis ? guesses.axes : guesses.parameters)
-      .emplace_back(Setting{free, hint, in_source, "guess: " + origin});
+std::string add_type_axis(Guesses& guesses, const std::string& name,
+                          std::optional<std::string> type) {
+  if (!type)
+    type = has_word(name, {"index", "idx", "offset", "size", "int", "count"}) ? "i32" : "f32";
+  Setting& axis = guesses.add(name, Hint::window, {}, "guess: the types to tune for");
+  axis.values = {axis.usual = *type};
+  return guesses.type_axes[name] = axis.name;
 }
 
-std::string likely_type(const std::string& name) {
-  if (has_word(name, {"index", "idx", "offset", "size", "int", "count", "counter"})) return "i32";
-  if (has_word(name, {"half"})) return "f16";
-  return has_word(name, {"key"}) ? "u32" : "f32";
-}
-
-std::string add_type_axis(Guesses& guesses, const std::string& name, const std::string& type,
-                          const std::string& origin) {
-  guesses.axes.push_back(
-      {guesses.free_name(name), Hint::none, {}, "guess: " + origin, {type}, type});
-  return guesses.type_axes[name] = guesses.axes.back().name;
-}
-
-std::optional<Element> default_type_of(const Guesses& guesses, const Variable& parameter) {
-  const Variable given = guesses.source.resolved(read_variable(parameter.initial));
-  const std::optional<Element> element = guesses.element_of(given);
-  return element && element->lanes == 1 && given.pointers == 0 && given.type != "void"
-             ? element
-             : std::nullopt;
-}
-
-bool is_used_as_class(const Function& function, const std::string& name) {
-  for (const Tokens* text : {&function.head, &function.body}) {
-    for (std::size_t i = 0; i < text->size(); ++i) {
-      if ((*text)[i] == name && token_at(*text, i + 1) == "::") return true;
-    }
+std::string template_argument(Guesses& guesses, const Variable& parameter) {
+  const std::string type = unqualified(guesses.source.resolved(parameter).type),
+                    &name = parameter.name;
+  if (is_one_of(type, {"class", "typename"})) {
+    const auto given = spec_type(guesses.source.resolved(read_variable(parameter.initial)).type);
+    if (given || std::ranges::search(guesses.reached, Tokens{name, "::"}).empty())
+      return add_type_axis(guesses, name, given);
+    guesses.to_do.push_back(name + " is a class. Under `template`, put its text in place of " +
+                            name +
+                            ", with parameters in braces, as in \"MyTraits<{block}, {items}>\"");
+    return add_type_axis(guesses, name, "TODO");
   }
-  return has_word(name, {"traits", "policy", "config", "op", "functor"});
-}
-
-std::string guess_type_argument(Guesses& guesses, const Variable& parameter) {
-  if (const auto element = default_type_of(guesses, parameter)) {
-    if (!built_in_element(element->type)) return guesses.type_axes[parameter.name] = element->type;
-    return add_type_axis(guesses, parameter.name, element->type, "the template's default");
-  }
-  if (!is_used_as_class(guesses.function, parameter.name))
-    return add_type_axis(guesses, parameter.name, likely_type(parameter.name), "a template type");
-  guesses.to_do.push_back(fmt::format(
-      "{0} seems to be a class. Under `template`, put its text in place of {0}, with parameters in "
-      "braces, as in \"MyTraits<{{block}}, {{items}}>\"",
-      parameter.name));
-  const std::string name = guesses.free_name(parameter.name);
-  guesses.axes.push_back({name, Hint::none, {}, "to do: holds the place of a class", {"TODO"}});
-  return name;
-}
-
-std::string guess_value_argument(Guesses& guesses, const Variable& parameter) {
-  const std::string type = guesses.source.resolved(parameter).type;
-  const auto listed = guesses.source.enums.find(type.substr(type.rfind(':') + 1));
   const std::optional<std::int64_t> initial = integer_in(parameter.initial);
-  if (type != "bool" && listed == guesses.source.enums.end()) {
+  if (type != "bool" && !guesses.source.enums.contains(type)) {
     // A width that is compiled in is a vector's.
-    const Hint hint = hint_of(parameter.name);
-    const bool is_width = hint == Hint::size && has_word(parameter.name, {"width"});
-    constexpr std::int64_t kCompiledSize = 64;
-    return add_number(guesses, parameter.name, is_width ? Hint::per_thread : hint,
-                      !initial && hint == Hint::size && !is_width ? kCompiledSize : initial,
-                      "a template parameter")
+    const Hint hint =
+        has_word(name, {"width"}) && hint_of(name) == Hint::size ? Hint::per_thread : hint_of(name);
+    return guesses
+        .add(name, hint, hint == Hint::size ? initial.value_or(64) : initial,
+             "guess: a template parameter")
         .name;
   }
-  Setting& setting = add_number(guesses, parameter.name, Hint::option, {},
-                                "a template parameter; make it an axis if it changes the result");
-  setting.values = type == "bool" ? Tokens{"false", "true"} : listed->second;
+  Setting& setting =
+      guesses.add(name, Hint::option, {}, "guess: make it an axis if it changes the result");
+  setting.values = type == "bool" ? Tokens{"false", "true"} : guesses.source.enums.at(type);
   setting.usual = setting.values[type == "bool" && initial.value_or(0) != 0 ? 1 : 0];
   return setting.name;
 }
 
-void read_template(Guesses& guesses) {
-  const auto is_type = [](const Variable& one) {
-    return is_one_of(one.type, {"class", "typename"});
+void read_macro(Guesses& guesses, const std::string& macro,
+                const std::vector<std::int64_t>& values) {
+  const auto is_type = [&](const Variable& one) {
+    return guesses.source.resolved(one).type == macro;
   };
-  // What the template itself works out at the end of its list is left to it.
-  const auto is_implied = [&](const Variable& one) {
-    if (one.name.empty() || one.is_pack) return true;
-    return !one.initial.empty() &&
-           (is_type(one) ? !default_type_of(guesses, one)
-                         : !integer_in(one.initial) && !guesses.source.enums.contains(one.type));
-  };
-  std::span<const Variable> parameters = guesses.function.template_parameters;
-  const auto is_argument_type = [&](const Variable& one) {
-    return std::ranges::count(guesses.function.parameters, one.name, &Variable::type) != 0;
-  };
-  while (!parameters.empty() && is_implied(parameters.back()) &&
-         !is_argument_type(parameters.back()))
-    parameters = parameters.first(parameters.size() - 1);
-  for (Variable parameter : parameters) {
-    if (parameter.name.empty()) parameter.name = "unnamed";
-    guesses.template_arguments.push_back(is_type(parameter)
-                                             ? guess_type_argument(guesses, parameter)
-                                             : guess_value_argument(guesses, parameter));
+  std::string value =
+      hint_of(macro) == Hint::threads ? "32" : "1";  // where only other code needs it
+  if (std::ranges::any_of(guesses.function.parameters, is_type)) {
+    value = add_type_axis(guesses, macro, {});
+  } else if (!values.empty() || holds(guesses.reached, macro)) {
+    Setting& setting = guesses.add(
+        macro, values.size() > 1 ? Hint::option : hint_of(macro),
+        values.empty() ? std::nullopt : std::optional(values[0]),
+        values.empty() ? "guess: used, but defined nowhere" : "guess: a macro that can be set");
+    if (values.size() > 1) setting.values.clear();
+    for (std::size_t i = 0; values.size() > 1 && i < values.size(); ++i)
+      setting.values.push_back(std::to_string(values[i]));
+    value = setting.name;
   }
-}
-
-void define(Guesses& guesses, const std::string& macro, const std::string& value) {
   guesses.defines.push_back(macro == value ? macro : fmt::format("{{{}: {}}}", macro, value));
 }
 
-void add_macro(Guesses& guesses, const std::string& macro, std::optional<std::int64_t> in_source,
-               const std::string& origin) {
-  const auto tested = guesses.source.text.tested.find(macro);
-  const bool is_tested = tested != guesses.source.text.tested.end();
-  const Hint named = hint_of(macro);
-  const bool is_switch = is_tested && (!holds(guesses.reached, macro) || named == Hint::none);
-  if (!is_tested && !holds(guesses.reached, macro)) {
-    // Other code of the file needs it.
-    if (!in_source) define(guesses, macro, named == Hint::threads ? "32" : "1");
-    guesses.has_stand_in_macros |= !in_source;
-    return;
-  }
-  Setting& setting =
-      add_number(guesses, macro, is_switch ? Hint::option : named, in_source, origin);
-  define(guesses, macro, setting.name);
-  if (!is_switch || tested->second.empty()) return;
-  std::set<std::int64_t> numbers = tested->second;
-  numbers.insert(in_source.value_or(*numbers.begin()));
-  if (numbers.size() == 1) numbers.insert(numbers.contains(0) ? 1 : 0);
-  for (const std::int64_t number : numbers) setting.values.push_back(std::to_string(number));
-  setting.usual = std::to_string(in_source.value_or(*numbers.begin()));
-}
-
-void read_macros(Guesses& guesses) {
-  const Declarations& source = guesses.source;
-  for (const Variable& parameter : guesses.function.parameters) {
-    const std::string type = source.resolved(parameter).type;
-    if (guesses.element_of(source.resolved(parameter)) || !is_macro_for_type(type, source))
-      continue;
-    if (std::ranges::count(guesses.function.template_parameters, type, &Variable::name) != 0)
-      continue;
-    define(guesses, type, add_type_axis(guesses, type, likely_type(type), "a macro for a type"));
-  }
-  for (const auto& [macro, value] : source.text.guarded) {
-    if (!is_not_for_tuning(macro)) add_macro(guesses, macro, value, "a macro under #ifndef");
-  }
-  for (const std::string& macro : undefined_macros(source.text)) {
-    if (!guesses.type_axes.contains(macro))
-      add_macro(guesses, macro, {}, "used, but defined nowhere");
-  }
-}
-
-// Those whose part is not told by their names are returned.
-Tokens read_scalars(Guesses& guesses) {
-  Tokens unclear;
-  for (const Variable& parameter : guesses.function.parameters) {
-    const Variable resolved = guesses.source.resolved(parameter);
-    const std::optional<Element> element = guesses.element_of(resolved);
-    const std::string& name = parameter.name;
-    if (resolved.pointers > 0 || !resolved.extents.empty() || resolved.is_reference || !element ||
-        element->lanes > 1 || !guesses.is_integer(*element) || name.empty() ||
-        guesses.free_name(name) != name)
-      continue;
-    const Hint hint = hint_of(name);
-    if (has_word(name, {"tile", "block", "chunk", "unroll"}) && !has_word(name, {"n", "num"})) {
-      add_number(guesses, name, hint == Hint::per_thread ? hint : Hint::tile, {},
-                 "an argument that sounds like a choice");
-    } else if (hint == Hint::origin) {
-      guesses.fixed_arguments[name] = 0;
-    } else if (hint == Hint::size || hint == Hint::window) {
-      add_number(guesses, name, hint, {}, "the sizes to tune for");
-    } else {
-      unclear.push_back(name);
+// With no casts, OpenCL's functions in CUDA's terms, each built-in variable as one word, a struct's
+// field by its own name, and `shape.x` as `shape_x`.
+Tokens simplified(TokenSpan code, const Tokens& structs, const Tokens& vectors) {
+  const std::map<std::string_view, std::string_view> opencl{
+      {"get_global_id", "( blockIdx.{0} * blockDim.{0} + threadIdx.{0} )"},
+      {"get_group_id", "blockIdx.{0}"},
+      {"get_global_size", "( gridDim.{0} * blockDim.{0} )"},
+      {"get_local_id", "threadIdx.{0}"},
+      {"get_local_size", "blockDim.{0}"},
+      {"get_num_groups", "gridDim.{0}"}};
+  Tokens tokens;
+  for (std::size_t i = 0; i < code.size(); ++i) {
+    const std::string& token = code[i];
+    const std::string_view next = token_at(code, i + 1), second = token_at(code, i + 2);
+    const bool is_built_in = is_one_of(token, {"blockIdx", "blockDim", "threadIdx", "gridDim"});
+    if ((is_built_in || holds(vectors, token)) && next == ".") {
+      tokens.push_back(fmt::format("{}{}{}", token, is_built_in ? '.' : '_', second));
+      i += 2;
+    } else if (opencl.contains(token) && is_one_of(second, {"0", "1", "2"})) {
+      std::istringstream words(fmt::format(fmt::runtime(opencl.at(token)), "xyz"[second[0] - '0']));
+      tokens.insert(tokens.end(), std::istream_iterator<std::string>(words), {});
+      i += 3;
+    } else if (token.ends_with("_cast") && next == "<") {
+      i = closing(code, i + 1);
+    } else if (token == "(" && !is_word(token_at(code, i - 1)) &&
+               spec_type(fmt::format("{}", fmt::join(inside(code, i), " ")))) {
+      i = closing(code, i);
+    } else if ((token == "std" && next == "::") || (holds(structs, token) && next == ".")) {
+      ++i;
+    } else if (next != "(" || !spec_type(token)) {
+      tokens.push_back(token);
     }
   }
-  return unclear;
+  return tokens;
 }
 
-bool shapes_indices(const std::string& name, const Body& body) {
-  const auto reads = [&](const Polynomial& value, std::size_t at) {
-    return value.reads(name) || body.inlined(value, at).reads(name);
-  };
-  return std::ranges::any_of(
-             body.guards(),
-             [&](const Body::Guard& guard) { return reads(guard.limit, guard.at); }) ||
-         std::ranges::any_of(body.subscripts(),
-                             [&](const auto& one) { return reads(one.second, one.first); });
+// An integer that a test or a subscript reads is taken for a size, whatever its name.
+void read_integer(Guesses& guesses, const std::string& name, const Tokens& body) {
+  Hint hint = hint_of(name);
+  int brackets = 0;
+  for (std::size_t i = 1; i < body.size() && hint == Hint::none; ++i) {
+    brackets += body[i] == "[" ? 1 : body[i] == "]" ? -1 : 0;
+    if (body[i] == name && (brackets > 0 || is_one_of(body[i - 1], {"<", "<=", ">="})))
+      hint = Hint::size;
+  }
+  if (has_word(name, {"inc", "incx", "incy", "step"}) || guesses.has_name(name)) return;
+  if (has_word(name, {"tile", "block", "chunk", "unroll"}) && !has_word(name, {"n", "num"})) {
+    guesses.add(name, hint == Hint::per_thread ? hint : Hint::tile, {},
+                "guess: it sounds like a choice");
+  } else if (hint == Hint::size || hint == Hint::window) {
+    guesses.add(name, hint, {}, "guess: the sizes to tune for");
+  }
 }
 
 }  // namespace
 
-Body guess_settings(Guesses& guesses) {
-  read_template(guesses);
-  read_macros(guesses);
-  const Tokens unclear = read_scalars(guesses);
-  const auto read_body = [&] {
-    std::set<std::string> numbers = guesses.names();
-    for (const auto& [type, axis] : guesses.type_axes) numbers.erase(axis);
-    return Body(guesses.function, guesses.source, numbers, guesses.fixed_arguments);
-  };
-  const Body first_reading = read_body();
-  for (const std::string& name : unclear) {
-    if (shapes_indices(name, first_reading) && !has_word(name, {"inc", "incx", "incy", "step"})) {
-      add_number(guesses, name, Hint::size, {}, "it bounds or scales an index");
-    } else {
-      guesses.fixed_arguments[name] = 1;
-    }
+Setting& Guesses::add(std::string name, Hint hint, std::optional<std::int64_t> in_source,
+                      const std::string& why) {
+  while (has_name(name) || find_type(name) ||
+         is_one_of(name, {"in", "True", "False", "query", "auto"}))
+    name += '_';
+  std::set<std::int64_t> values{8, 16, 32, 64};
+  std::int64_t usual = 32;
+  if (hint == Hint::threads)
+    std::tie(values, usual) = std::pair{std::set<std::int64_t>{32, 64, 128, 256, 512, 1024}, 256};
+  if (hint == Hint::per_thread || hint == Hint::none)
+    std::tie(values, usual) = std::pair{std::set<std::int64_t>{1, 2, 4, 8}, 1};
+  if (hint == Hint::option || in_source == 0)
+    std::tie(values, usual) = std::pair{std::set<std::int64_t>{0, 1}, 0};
+  if (in_source > 0 && (hint == Hint::tile || hint == Hint::none))
+    values = {(*in_source + 1) / 2, *in_source * 2};
+  const bool is_axis = hint >= Hint::size;
+  if (is_axis)
+    std::tie(values, usual) = std::pair{std::set<std::int64_t>(), hint == Hint::window ? 3 : 0};
+  if (hint != Hint::size || in_source) values.insert(usual = in_source.value_or(usual));
+  Setting setting{name, why, hint, {}, std::to_string(usual)};
+  for (const std::int64_t value : values) setting.values.push_back(std::to_string(value));
+  return (is_axis ? axes : parameters).emplace_back(setting);
+}
+
+std::string Guesses::type_of(const Variable& resolved) const {
+  if (type_axes.contains(resolved.type)) return type_axes.at(resolved.type);
+  return source.enums.contains(unqualified(resolved.type)) ? "i32"
+                                                           : spec_type(resolved.type).value_or("");
+}
+
+std::string Guesses::whole_problem() {
+  Tokens factors;
+  for (const Setting& axis : axes) {
+    if (axis.hint == Hint::size) factors.push_back(axis.name);
   }
-  return read_body();
+  if (factors.empty()) return add("n", Hint::size, {}, "guess: no argument gives a size").name;
+  return fmt::format("{}", fmt::join(factors, " * "));
+}
+
+Tokens guess_settings(Guesses& guesses, const TunableMacros& macros) {
+  // What the template itself works out at the end of its list is left to it.
+  std::span<const Variable> parameters = guesses.function.template_parameters;
+  const auto is_implied = [&](const Variable& one) {
+    return one.name.empty() || one.is_pack ||
+           (!one.initial.empty() && !integer_in(one.initial) &&
+            !spec_type(read_variable(one.initial).type) &&
+            !guesses.source.enums.contains(one.type));
+  };
+  while (!parameters.empty() && is_implied(parameters.back()))
+    parameters = parameters.first(parameters.size() - 1);
+  for (Variable parameter : parameters) {
+    if (parameter.name.empty()) parameter.name = "unnamed";
+    guesses.template_arguments.push_back(template_argument(guesses, parameter));
+  }
+  for (const auto& [macro, values] : macros) read_macro(guesses, macro, values);
+
+  Tokens structs, vectors, integers;
+  std::vector<Variable> variables = guesses.function.parameters;
+  for (std::size_t i = 0; i < variables.size() && i < 1000; ++i) {
+    const Variable variable = guesses.source.resolved(variables[i]);
+    if (variable.pointers > 0 || !variable.extents.empty() || variable.name.empty()) continue;
+    if (const auto found = guesses.source.structs.find(unqualified(variable.type));
+        found != guesses.source.structs.end()) {
+      structs.push_back(variable.name);
+      variables.insert(variables.end(), found->second.second.begin(), found->second.second.end());
+    }
+    const auto axis = std::ranges::find(guesses.axes, guesses.type_of(variable), &Setting::name);
+    const auto type =
+        find_type(axis != guesses.axes.end() ? axis->usual : guesses.type_of(variable));
+    if (!type || info(type->scalar).is_float || type->scalar == ScalarType::boolean) continue;
+    if (type->lanes > 1) vectors.push_back(variable.name);
+    for (std::size_t lane = 0; lane < type->lanes; ++lane)
+      integers.push_back(type->lanes == 1 ? variable.name : variable.name + "_" + "xyzw"[lane]);
+  }
+  Tokens body = simplified(guesses.function.body, structs, vectors);
+  // A struct may serve many kernels, and have sizes that mean nothing to this one.
+  for (const std::string& name : integers) {
+    if (holds(guesses.function.head, name) || holds(body, name)) read_integer(guesses, name, body);
+  }
+  guesses.reached = simplified(guesses.reached, structs, vectors);
+  return body;
 }
 
 }  // namespace tunewright::draft

@@ -50,10 +50,4 @@ Hint hint_of(std::string_view name) {
   return Hint::none;
 }
 
-std::optional<std::size_t> dimension_of(std::string_view name) {
-  if (has_word(name, {"x", "cols", "columns", "w", "width"})) return 0;
-  if (has_word(name, {"y", "rows", "h", "height"})) return 1;
-  return has_word(name, {"z"}) ? std::optional<std::size_t>(2) : std::nullopt;
-}
-
 }  // namespace tunewright::draft

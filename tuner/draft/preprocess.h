@@ -1,30 +1,40 @@
-// A source with its own headers read in and its macros expanded, but for those that stand for a
-// number: they keep their names, since they may be what is to be tuned.
+// Asks the host's preprocessor what a source says.
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <set>
 
 #include "tuner/draft/tokens.h"
+#include "tuner/support/files.h"
+#include "tuner/support/process.h"
 
 namespace tunewright::draft {
 
-// Around the tokens of an included file.
-inline constexpr std::string_view kIncludeBegin = "#begin", kIncludeEnd = "#end";
+// Each stands before tokens of the source itself, or of a header.
+inline constexpr std::string_view kInSource = "#source", kInHeader = "#header";
 
-struct Preprocessed {
-  Tokens tokens;
-  std::map<std::string, std::int64_t> fixed;    // by a plain #define
-  std::map<std::string, std::int64_t> guarded;  // by a #define under an #ifndef
-  // Undefined or guarded macros that an #if reads, with the numbers that it compares them with.
-  std::map<std::string, std::set<std::int64_t>> tested;
-  std::set<std::string> asked_for;  // undefined macros that an #ifdef or #ifndef names
-  std::set<std::filesystem::path> include_dirs;
+using MacroValues = std::map<std::string, std::int64_t>;
+
+// The system's and the toolkit's headers are taken to be empty, so it needs no toolkit and is
+// quick.
+class Preprocessor {
+ public:
+  // Throws InputError if the source cannot be read.
+  Preprocessor(const fs::path& source, Command flags);
+
+  // These macros keep their names in the text, and have their values in each #if.
+  Tokens run(const MacroValues& kept) const;
+
+  MacroValues settable;  // numbers under an #ifndef, and undefined macros that an #if compares
+  std::map<std::string, std::set<std::int64_t>> tested;  // with what an #if compares them with
+
+ private:
+  std::string output_of(const Command& more) const;
+  void find_settable_macros(const std::vector<fs::path>& files);
+
+  fs::path source_;
+  TemporaryFolder scratch_;
+  Command command_;
 };
-
-// Of an #if that cannot be decided, all branches are kept whose braces allow it.
-// Throws InputError if the file cannot be read.
-Preprocessed preprocess(const std::filesystem::path& file);
 
 }  // namespace tunewright::draft

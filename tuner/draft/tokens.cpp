@@ -9,24 +9,12 @@ namespace {
 
 bool is_word_letter(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 
-std::size_t length_through(std::string_view text, std::string_view end, std::size_t first) {
-  const std::size_t found = text.find(end, first);
-  return found == std::string_view::npos ? text.size() : found + end.size();
-}
-
-// One that is never closed ends with its line, as the apostrophe of prose under `#if 0` does.
-std::size_t quoted_length(std::string_view text) {
-  std::size_t i = 1;
-  while (i < text.size() && text[i] != text[0] && text[i] != '\n') i += text[i] == '\\' ? 2 : 1;
-  return i < text.size() && text[i] == text[0] ? i + 1 : std::min(i, text.size());
-}
-
 std::size_t token_length(std::string_view text) {
-  if (text.starts_with("R\"")) {
-    const std::string_view delimiter = text.substr(2, text.find('(') - 2);
-    return length_through(text, std::string(")").append(delimiter).append("\""), 2);
+  if (text[0] == '"' || text[0] == '\'') {
+    std::size_t i = 1;
+    while (i < text.size() && text[i] != text[0]) i += text[i] == '\\' ? 2 : 1;
+    return std::min(i + 1, text.size());
   }
-  if (text[0] == '"' || text[0] == '\'') return quoted_length(text);
   if (is_word_letter(text[0])) {
     const bool is_number = !is_word(text);
     const auto continues = [&](char c) {
@@ -41,52 +29,23 @@ std::size_t token_length(std::string_view text) {
              : 1;
 }
 
-std::string join_continued_lines(std::string_view text) {
-  std::string joined;
-  for (const char c : text) {
-    if (c == '\n' && joined.ends_with('\\')) {
-      joined.pop_back();
-    } else if (c != '\r') {
-      joined += c;
-    }
-  }
-  return joined;
-}
-
 bool opens(std::string_view token) { return is_one_of(token, {"(", "[", "{"}); }
 bool closes(std::string_view token) { return is_one_of(token, {")", "]", "}"}); }
 
 }  // namespace
 
-std::vector<Tokens> tokenize_lines(std::string_view text) {
-  const std::string joined = join_continued_lines(text);
-  std::vector<Tokens> lines(1);
-  for (std::string_view rest = joined; !rest.empty();) {
-    std::size_t length = 1;
-    if (rest[0] == '\n') {
-      if (!lines.back().empty()) lines.emplace_back();
-    } else if (rest.starts_with("//")) {
-      length = std::min(rest.find('\n'), rest.size());
-    } else if (rest.starts_with("/*")) {
-      length = length_through(rest, "*/", 2);
-    } else if (std::isgraph(static_cast<unsigned char>(rest[0])) != 0) {
-      Tokens& line = lines.back();
-      length = token_length(rest);
-      line.emplace_back(rest.substr(0, length));
-      if (line.size() == 3 && line[0] == "#" && line[1] == "define" &&
-          rest.substr(length).starts_with('(')) {
-        line.emplace_back(kMacroParameters);
-        ++length;
-      }
-    }
-    rest.remove_prefix(length);
+Tokens tokenize_line(std::string_view line) {
+  Tokens tokens;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    if (std::isgraph(static_cast<unsigned char>(line[i])) != 0)
+      i += tokens.emplace_back(line.substr(i, token_length(line.substr(i)))).size() - 1;
   }
-  return lines;
+  return tokens;
 }
 
 bool is_word(std::string_view token) {
   return !token.empty() && is_word_letter(token[0]) &&
-         std::isdigit(static_cast<unsigned char>(token[0])) == 0 && !token.starts_with("R\"");
+         std::isdigit(static_cast<unsigned char>(token[0])) == 0;
 }
 
 bool is_one_of(std::string_view token, std::initializer_list<std::string_view> choices) {

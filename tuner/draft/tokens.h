@@ -1,5 +1,4 @@
-// C-like text as words and signs. A draft is made without a compiler, and of sources that do not
-// compile until their macros are given, so none of this refuses anything.
+// Preprocessed C-like text as words and signs. None of this refuses anything.
 #pragma once
 
 #include <cstdint>
@@ -15,10 +14,7 @@ namespace tunewright::draft {
 using Tokens = std::vector<std::string>;
 using TokenSpan = std::span<const std::string>;
 
-// Without comments, and with continued lines joined. A '(' that touches the name in a #define is
-// kMacroParameters.
-std::vector<Tokens> tokenize_lines(std::string_view text);
-inline constexpr std::string_view kMacroParameters = "#(";
+Tokens tokenize_line(std::string_view line);
 
 bool is_word(std::string_view token);
 bool is_one_of(std::string_view token, std::initializer_list<std::string_view> choices);

@@ -1,9 +1,5 @@
 #include "tuner/draft/variable.h"
 
-#include <map>
-
-#include "tuner/expression/scalar_type.h"
-
 namespace tunewright::draft {
 namespace {
 
@@ -26,14 +22,6 @@ bool note_qualifier(Variable& variable, std::string_view word, bool is_last) {
   variable.is_local |= is_local;
   return is_constant || is_local || word == "const" || (word == "global" && !is_last) ||
          is_qualifier(word);
-}
-
-// "long int" and "signed long" are "long".
-std::string without_filler_words(std::string type) {
-  if (type.starts_with("std::")) type.erase(0, 5);
-  if (type.starts_with("signed ")) type.erase(0, 7);
-  if (type.ends_with("long int") || type.ends_with("short int")) type.resize(type.size() - 4);
-  return type;
 }
 
 }  // namespace
@@ -85,56 +73,31 @@ Variable read_variable(TokenSpan declaration) {
   return variable;
 }
 
-std::optional<Element> built_in_element(std::string_view type) {
-  static const std::map<std::string, std::string> kElements{{"char", "i8"},
-                                                            {"int8_t", "i8"},
-                                                            {"short", "i16"},
-                                                            {"int16_t", "i16"},
-                                                            {"int", "i32"},
-                                                            {"signed", "i32"},
-                                                            {"int32_t", "i32"},
-                                                            {"long", "i64"},
-                                                            {"long long", "i64"},
-                                                            {"longlong", "i64"},
-                                                            {"int64_t", "i64"},
-                                                            {"ptrdiff_t", "i64"},
-                                                            {"ssize_t", "i64"},
-                                                            {"intptr_t", "i64"},
-                                                            {"unsigned char", "u8"},
-                                                            {"uchar", "u8"},
-                                                            {"uint8_t", "u8"},
-                                                            {"byte", "u8"},
-                                                            {"void", "u8"},
-                                                            {"unsigned short", "u16"},
-                                                            {"ushort", "u16"},
-                                                            {"uint16_t", "u16"},
-                                                            {"unsigned", "u32"},
-                                                            {"unsigned int", "u32"},
-                                                            {"uint", "u32"},
-                                                            {"uint32_t", "u32"},
-                                                            {"unsigned long", "u64"},
-                                                            {"unsigned long long", "u64"},
-                                                            {"ulong", "u64"},
-                                                            {"ulonglong", "u64"},
-                                                            {"uint64_t", "u64"},
-                                                            {"size_t", "u64"},
-                                                            {"uintptr_t", "u64"},
-                                                            {"half", "f16"},
-                                                            {"__half", "f16"},
-                                                            {"_Float16", "f16"},
-                                                            {"__nv_bfloat16", "bf16"},
-                                                            {"nv_bfloat16", "bf16"},
-                                                            {"float", "f32"},
-                                                            {"double", "f64"}};
-  const std::string name = without_filler_words(std::string(type));
-  if (find_scalar_type(name)) return Element{name};
-  if (const auto found = kElements.find(name); found != kElements.end())
-    return Element{found->second};
-  for (const int lanes : {16, 8, 4, 3, 2}) {
-    const std::string ending = std::to_string(lanes);
-    if (!name.ends_with(ending)) continue;
-    const auto found = kElements.find(name.substr(0, name.size() - ending.size()));
-    if (found != kElements.end()) return Element{found->second, lanes};
+std::optional<std::string> spec_type(std::string type) {
+  // Each of the spec's types is followed by its spellings.
+  constexpr std::string_view kSpellings =
+      ",:i8,char,int8_t,:i16,short,int16_t,:i32,int,signed,int32_t,:u16,unsigned "
+      "short,ushort,uint16_t,"
+      ":i64,long,long long,longlong,int64_t,ptrdiff_t,ssize_t,intptr_t,:bool,bool,:f32,float,"
+      ":u8,unsigned char,uchar,uint8_t,byte,void,:u32,unsigned,unsigned "
+      "int,uint,uint32_t,:f64,double,"
+      ":u64,unsigned long,unsigned long long,ulong,ulonglong,uint64_t,size_t,uintptr_t,:u32x3,dim3,"
+      ":f16,half,__half,_Float16,:bf16,__nv_bfloat16,nv_bfloat16,:e4m3,__nv_fp8_e4m3,:e5m2,__nv_"
+      "fp8_e5m2,"
+      ":c64,cuComplex,cuFloatComplex,cufftComplex,complex<float>,thrust::complex<float>,"
+      ":c128,cuDoubleComplex,cufftDoubleComplex,complex<double>,thrust::complex<double>,";
+  for (const std::string_view filler : {"cuda::", "std::", "signed "}) {
+    if (type.starts_with(filler)) type.erase(0, filler.size());
+  }
+  if (type.ends_with("long int") || type.ends_with("short int")) type.resize(type.size() - 4);
+  for (const std::string lanes : {"", "2", "3", "4"}) {
+    const std::size_t at =
+        type.ends_with(lanes)
+            ? kSpellings.find("," + type.substr(0, type.size() - lanes.size()) + ",")
+            : std::string::npos;
+    if (at == std::string::npos) continue;
+    const std::string_view row = kSpellings.substr(kSpellings.rfind(",:", at - 1) + 2);
+    return std::string(row.substr(0, row.find(','))).append(lanes.empty() ? "" : "x").append(lanes);
   }
   return std::nullopt;
 }

@@ -178,7 +178,7 @@ Layout tightest_layout(const VariantEvaluator& evaluator, const Contender& conte
     const auto promised = static_cast<std::size_t>(target.spec.arguments[i].alignment.value_or(0));
     const std::size_t needed = findings.alignments.empty() ? 0 : findings.alignments[i];
     layout.alignments.push_back(
-        has_pointer ? std::max({info(arguments[i].type).bytes, promised, needed}) : 0);
+        has_pointer ? std::max({arguments[i].data_type().alignment(), promised, needed}) : 0);
   }
   return layout;
 }

@@ -114,7 +114,7 @@ CompileSummary compile_variants(Spec spec, const CompileOptions& options, const 
     }
   }
 
-  CompilePool pool(context.compile_cache(), options.jobs);
+  CompilePool pool(context.compile_settings(), options.jobs);
   const double started = now_seconds();
   const std::vector<PendingBuild> builds = pool.submit(toolchain, entries);
   for (std::size_t i = 0; i < builds.size(); ++i) {

@@ -51,16 +51,16 @@ void add_conditions(const Spec& spec, const NamedValues& device, KernelDefinitio
 std::vector<std::string> scalar_limits(const Spec& spec) {
   std::vector<std::string> limits;
   for (const Argument& argument : spec.arguments) {
-    if (argument.role != Role::scalar || !spec.reads_workload(argument.value) ||
-        reads_scored_axis(spec, argument.value) || !argument.type.variables().empty()) {
-      continue;
-    }
-    const ScalarType type = type_of(argument, {});
+    if (argument.role != Role::scalar || !argument.type.variables().empty()) continue;
+    const ScalarType type = type_of(argument, {}).scalar;
     if (info(type).is_float || type == ScalarType::boolean || type == ScalarType::i64) continue;
     const std::size_t bits = 8 * info(type).bytes - (info(type).is_signed ? 1 : 0);
     const std::int64_t most = bits == 64 ? INT64_MAX : (std::int64_t{1} << bits) - 1;
-    limits.push_back(fmt::format("{} <= ({}) <= {}", info(type).is_signed ? -most - 1 : 0,
-                                 argument.value.text(), most));
+    for (const Expression& value : argument.values()) {
+      if (!spec.reads_workload(value) || reads_scored_axis(spec, value)) continue;
+      limits.push_back(fmt::format("{} <= ({}) <= {}", info(type).is_signed ? -most - 1 : 0,
+                                   value.text(), most));
+    }
   }
   return limits;
 }
@@ -71,12 +71,14 @@ std::vector<CachedExpression> default_expressions(const Spec& spec, const NamedV
   for (const WorkloadGroup& group : group_workloads(spec, device)) {
     const Space space(spec, group.workloads, device);
     const std::optional<Point> point = space.default_point();
-    if (point && !first) first = space.configuration(*point);
+    if (point && !first && !space.is_stand_in(*point)) first = space.configuration(*point);
   }
   std::vector<CachedExpression> defaults;
   for (std::size_t i = 0; i < spec.parameters.size(); ++i) {
     const Parameter& parameter = spec.parameters[i];
-    const bool varies = default_varies(spec, parameter);
+    const bool varies =
+        default_varies(spec, parameter) ||
+        (!first && parameter.default_value && parameter.default_value->variables().empty());
     const Expression constant(first ? (*first)[i] : parameter.values[0]);
     defaults.push_back({parameter.name, (varies ? *parameter.default_value : constant).text()});
   }

@@ -16,16 +16,13 @@ bool HostFunctions::vary_with_parameters(const Spec& spec) {
     return value.reads(0, spec.parameters.size());
   };
   const auto has_tuned_template = [&](const std::optional<HostFunction>* function) {
-    if (!*function) return false;
-    for (const CodePattern& pattern : (*function)->template_arguments) {
-      for (const auto& part : pattern) {
-        const auto* hole = std::get_if<Expression>(&part);
-        if (hole != nullptr && is_tuned(*hole)) return true;
-      }
-    }
-    return false;
+    return *function && std::ranges::any_of(holes_of((*function)->template_arguments), is_tuned);
   };
-  return std::ranges::any_of(spec.arguments, is_tuned, &Argument::type) ||
+  const auto has_tuned_type = [&](const Argument& argument) {
+    return is_tuned(argument.type) ||
+           std::ranges::any_of(holes_of({argument.struct_type.value_or(CodePattern())}), is_tuned);
+  };
+  return std::ranges::any_of(spec.arguments, has_tuned_type) ||
          std::ranges::any_of(std::array{&spec.reference, &spec.setup, &spec.verifier},
                              has_tuned_template);
 }
@@ -87,7 +84,7 @@ const Executable& HostFunctions::code_of(const PendingBuild& pending,
 std::optional<Setup> HostFunctions::setup_for(const Bindings& bindings, int draw) const {
   if (!spec_.setup) return std::nullopt;
   Call call{code_of(setup_, "setup"), {}, bind_setup_arguments(spec_, bindings)};
-  apply({.draw = draw}, call);
+  apply({.draw = draw, .uses_capture = false}, call);
   call.arguments.back().bits += draw;  // the seed
   return Setup{call, digest(serialize(call))};
 }

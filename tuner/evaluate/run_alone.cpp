@@ -94,7 +94,7 @@ AloneResult run_alone(Spec spec, const AloneOptions& options, const Context& con
 
   const WorkloadGroup group = group_workloads(target.spec, attributes).at(0);
   const Workload& workload = group.workloads[0];
-  CompilePool pool(context.compile_cache(), usable_cores());
+  CompilePool pool(context.compile_settings(), usable_cores());
   const std::unique_ptr<VariantEvaluator> opened = VariantEvaluator::open(target, group, pool);
   if (!opened) throw InputError(target.describe(group.key) + ": " + kNoValidConfiguration);
   VariantEvaluator& evaluator = *opened;

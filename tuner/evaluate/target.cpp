@@ -36,15 +36,19 @@ std::string describe_workload(const std::string& kernel, const NamedValues& work
   return workload.empty() ? kernel : kernel + " " + to_text(workload);
 }
 
-std::string Target::data_digest() const {
-  Hasher hasher;
+std::string Target::data_digest(const WorkloadGroup& group) const {
+  std::vector<fs::path> files;
   for (const Argument& argument : spec.arguments) {
-    for (const fs::path& file : {argument.fill.file, argument.expect}) {
-      std::error_code left_to_read_file;
-      std::string& known = digests_[{file, fs::last_write_time(file, left_to_read_file)}];
-      if (known.empty() && !file.empty()) known = digest(read_file(file));
-      hasher.add(known);
-    }
+    files.insert(files.end(), {argument.fill.file, argument.expect});
+    const fs::path captured = captured_file(spec, argument, group.workloads[0]);
+    if (!captured.empty()) files.push_back(captured);
+  }
+  Hasher hasher;
+  for (const fs::path& file : files) {
+    std::error_code left_to_read_file;
+    std::string& known = digests_[{file, fs::last_write_time(file, left_to_read_file)}];
+    if (known.empty() && !file.empty()) known = digest(read_file(file));
+    hasher.add(known);
   }
   return hasher.finish();
 }
@@ -62,7 +66,8 @@ void check_spec(const Spec& spec, const NamedValues& device, const Listener& lis
       const Bindings bindings = spec.bind(space.configuration(*point), workload, device);
       variant_entry(spec, bindings);
       bind_arguments(spec, bindings);
-      bind_launch(spec, bindings);
+      bind_launch(spec, spec.launch, bindings);
+      if (spec.baseline) bind_launch(spec, spec.baseline->launch, bindings);
       bind_time_weight(spec, bindings);
       for (const auto* function : {&spec.reference, &spec.setup, &spec.verifier}) {
         if (*function) bind_arguments(spec, **function, bindings);

@@ -27,8 +27,9 @@ struct Target {
   std::string describe(const NamedValues& workload) const {
     return describe_workload(spec.name, workload);
   }
-  // Of the .npy files, each of which is read again only once it has changed.
-  std::string data_digest() const;
+  // Of the .npy files of the spec and of the captured calls, each of which is read again only once
+  // it has changed.
+  std::string data_digest(const WorkloadGroup& group) const;
 
   const Spec spec;
   const DeviceInfo device;

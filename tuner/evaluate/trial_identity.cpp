@@ -39,6 +39,10 @@ Json::Value argument_settings(const BoundArgument& argument) {
   if (argument.relative_tolerance) json["relative_tolerance"] = *argument.relative_tolerance;
   if (argument.absolute_tolerance) json["absolute_tolerance"] = *argument.absolute_tolerance;
   put_unless(json, "has_expected_file", !argument.expect.empty());
+  if (!argument.more_bits.empty()) json["more_bits"] = json_array(argument.more_bits);
+  put_unless(json, "lanes", argument.lanes, 1);
+  put_unless(json, "complex", argument.is_complex);
+  put_unless(json, "captured", !argument.captured.empty());
   put_unless(json, "sized", argument.sized);
   put_unless(json, "constant", argument.constant);
   put_unless(json, "passed", argument.passed, true);
@@ -76,6 +80,7 @@ Json::Value to_json(const TrialIdentity& identity) {
   put_unless(json, "data_files", identity.data_files);
   put_unless(json, "cold_cache", identity.cold_cache, true);
   put_unless(json, "time_weight", identity.time_weight, 1);
+  put_unless(json, "deterministic", identity.deterministic);
   if (identity.oracle) json["oracle"] = settings_of(*identity.oracle);
   if (identity.setup) json["setup"] = settings_of(*identity.setup);
   if (identity.oracle_setup) json["oracle_setup"] = settings_of(*identity.oracle_setup);

@@ -27,6 +27,7 @@ struct TrialIdentity {
   std::string data_files;      // the digest of the .npy files
   bool cold_cache = true;
   double time_weight = 1;
+  bool deterministic = false;
   Call call;
   std::optional<Call> oracle;
   std::optional<Call> setup;

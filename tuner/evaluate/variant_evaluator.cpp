@@ -25,14 +25,18 @@ Reply then_verify(Lane& lane, const PackedCase& packed, Reply checked) {
   return reply;
 }
 
-// The quick one, unless it is NVRTC and cannot compile the default; else what production uses.
+// The quick one, if both it and production's can compile the default. A search would else be in
+// vain, or blame every variant for what the quick compiler lacks.
 const Toolchain& search_toolchain(const Target& target, const Bindings& defaults, CompilePool& pool,
                                   const Listener& listener) {
   const Toolchain& shipping = target.toolchains.shipping();
   const Toolchain* quick = target.toolchains.variant_code.get();
   if (quick == nullptr || quick == &shipping) return shipping;
-  if (!target.spec.launch) return *quick;
-  const Build build = await(pool.submit(*quick, {variant_entry(target.spec, defaults)})[0]);
+  const EntryPoint entry = variant_entry(target.spec, defaults);
+  const PendingBuild as_shipped = pool.submit(shipping, {entry})[0];
+  const PendingBuild quickly = target.spec.launch ? pool.submit(*quick, {entry})[0] : as_shipped;
+  if (!await(as_shipped).ok()) return shipping;
+  const Build& build = await(quickly);
   if (build.status != Status::compile_failed) return *quick;
   listener.warn(fmt::format("{}: searching with nvcc, since the faster NVRTC says: {}",
                             target.spec.name, first_error(build.message)));
@@ -53,8 +57,10 @@ std::unique_ptr<VariantEvaluator> VariantEvaluator::open(const Target& target,
       searching == nullptr
           ? target.toolchains.shipping()
           : search_toolchain(target, target.bind(defaults, group.workloads[0]), pool, *searching);
-  return std::unique_ptr<VariantEvaluator>(
+  std::unique_ptr<VariantEvaluator> evaluator(
       new VariantEvaluator(target, group, defaults, toolchain, pool));
+  evaluator->incumbent_stands_in_ = !target.spec.baseline && space.is_stand_in(*point);
+  return evaluator;
 }
 
 VariantEvaluator::VariantEvaluator(const Target& target, const WorkloadGroup& group,
@@ -71,7 +77,7 @@ VariantEvaluator::VariantEvaluator(const Target& target, const WorkloadGroup& gr
                                         })),
       incumbent_{std::move(default_configuration), {}, target.spec.baseline.has_value()},
       host_functions_vary_(HostFunctions::vary_with_parameters(target.spec)),
-      data_digest_(target.data_digest()),
+      data_digest_(target.data_digest(group)),
       source_digest_(digest(read_file(target.spec.callee.source))),
       spec_digest_(fingerprint_with_reference(target.spec)) {}
 
@@ -160,10 +166,15 @@ std::vector<BoundArgument> VariantEvaluator::arguments(const Contender& contende
   return bind_arguments(target_.spec, target_.bind(contender.configuration, workload));
 }
 
+const std::optional<Launch>& VariantEvaluator::launch_of(const Contender& contender) const {
+  if (contender.rival != nullptr) return contender.rival->launch;
+  return contender.is_baseline ? target_.spec.baseline->launch : target_.spec.launch;
+}
+
 Call VariantEvaluator::make_call(const Contender& contender, const Workload& workload) const {
   const Bindings bindings = target_.bind(contender.configuration, workload);
   return {finished(contender.build).compiled.code,
-          contender.is_baseline ? std::vector<LaunchShape>() : bind_launch(target_.spec, bindings),
+          bind_launch(target_.spec, launch_of(contender), bindings),
           contender.rival != nullptr ? bind_arguments(target_.spec, *contender.rival, bindings)
                                      : bind_arguments(target_.spec, bindings)};
 }
@@ -180,7 +191,8 @@ Case VariantEvaluator::make_case(const Contender& contender, const Workload& wor
                                        variation.oracle_seconds.value_or(HUGE_VAL)),
             .layout = variation.layout,
             .oracle_layout = {.generation = variation.layout.generation},
-            .precedes_oracle = variation.precedes_oracle};
+            .precedes_oracle = variation.precedes_oracle,
+            .deterministic = spec.deterministic && contender.rival == nullptr};
   test.label = test.workload + ": " + describe(contender);
   test.call.code.copy = variation.copy;
   CheckData oracle_data = variation.oracle_data.value_or(variation.data);
@@ -236,6 +248,7 @@ std::string VariantEvaluator::trial_key(const Contender& contender,
        .data_files = data_digest_,
        .cold_cache = test.cold,
        .time_weight = time_weight(contender, workload),
+       .deterministic = test.deterministic,
        .call = test.call,
        .oracle = test.oracle,
        .setup = call_of(test.setup),
@@ -297,7 +310,8 @@ std::optional<std::string> VariantEvaluator::work_key(const Contender& contender
   // Where a function launches kernels, its hash covers those, but not how it launches them.
   const Spec& spec = target_.spec;
   const Compiled& compiled = finished(contender.build).compiled;
-  if ((spec.backend->launches_kernels && !spec.launch) || compiled.code_hash.empty()) return {};
+  if ((spec.backend->launches_kernels && !launch_of(contender)) || compiled.code_hash.empty())
+    return {};
   const std::shared_ptr<const PackedCase> packed = case_for(contender, workload);
   return Hasher()
       .add(compiled.code_hash)

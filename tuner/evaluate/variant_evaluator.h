@@ -50,6 +50,8 @@ class VariantEvaluator {
 
   const Contender& incumbent() const { return incumbent_; }
   bool is_incumbent(const Contender& contender) const;
+  // Whether it only stands in for a default that cannot serve these workloads.
+  bool incumbent_stands_in() const { return incumbent_stands_in_; }
   bool incumbent_is_oracle() const { return needs_oracle_ && !target_.spec.reference; }
 
   // Waits until is_built(), while other lanes take their turns. Only this and the functions that
@@ -107,6 +109,7 @@ class VariantEvaluator {
   // With the fingerprint of the build, whether it is the baseline, and which rival.
   using CaseKey = std::tuple<std::string, bool, const Rival*, Configuration, Workload>;
 
+  const std::optional<Launch>& launch_of(const Contender& contender) const;
   Call make_call(const Contender& contender, const Workload& workload) const;
   Case make_case(const Contender& contender, const Workload& workload, Variation variation) const;
   std::shared_ptr<const PackedCase> case_for(const Contender& contender,
@@ -121,6 +124,7 @@ class VariantEvaluator {
 
   bool needs_oracle_;
   Contender incumbent_;
+  bool incumbent_stands_in_ = false;
   bool host_functions_vary_;
   std::map<Configuration, HostFunctions> host_functions_;  // the default's alone, unless they vary
   std::string data_digest_;                                // of the .npy files

@@ -35,7 +35,7 @@ void evaluate_widely(const Spec& spec, const NamedValues& device, std::uint64_t 
       for (const Workload& workload : group.workloads) {
         const Bindings bindings = spec.bind(configuration, workload, device);
         variant_entry(spec, bindings);
-        bind_launch(spec, bindings);
+        bind_launch(spec, spec.launch, bindings);
         bind_arguments(spec, bindings);
       }
     }

@@ -56,8 +56,8 @@ constexpr Scalar square_root(Scalar a) {
 
 constexpr Scalar size_of(Scalar a) {
   if (!a.ok()) return a;
-  const std::optional<ScalarType> type = find_scalar_type(a.is_name() ? a.text() : "");
-  return type ? Scalar::of(info(*type).bytes) : Scalar::failure("sizeof needs a type, such as f32");
+  const std::optional<DataType> type = find_type(a.is_name() ? a.text() : "");
+  return type ? Scalar::of(type->bytes()) : Scalar::failure("sizeof needs a type, such as f32");
 }
 
 }  // namespace tunewright::scalar

@@ -108,12 +108,8 @@ class T1Converter {
       }
       draft_.names.subscripts["ProblemSize"].push_back(number_in(size) ? text : "(" + text + ")");
     }
-    for (const Parameter& parameter : spec_.parameters) {
-      macros.push_back(yaml_text(parameter.name));
-      if (!parameter.name.starts_with("loop_unroll_factor")) continue;
-      draft_.notes.push_back("'" + parameter.name + "' is a macro here, where Kernel Tuner makes " +
-                             "it a constant and drops `#pragma unroll` for 0");
-    }
+    macros.reserve(spec_.parameters.size());
+    for (const Parameter& parameter : spec_.parameters) macros.push_back(yaml_text(parameter.name));
     draft_.yaml += fmt::format("defines: [{}, {{kernel_tuner: 1}}]\n", fmt::join(macros, ", "));
     if (axes.empty()) return;
     draft_.yaml += fmt::format(

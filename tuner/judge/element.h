@@ -29,34 +29,42 @@ TUNEWRIGHT_ANYWHERE double power_of_two(int exponent) {
   return same_bits<double>(static_cast<std::uint64_t>(exponent + 1023) << 52);
 }
 
-TUNEWRIGHT_ANYWHERE double decode_short_float(std::uint64_t bits, int fraction_bits) {
-  const int top_exponent = static_cast<int>(low_bits(15 - fraction_bits));
+// e4m3 has no infinities. Its top exponent holds numbers, and only all ones is NaN.
+TUNEWRIGHT_ANYWHERE bool is_e4m3(Encoding encoding) { return encoding.fraction_bits == 3; }
+
+// Of 8 or 16 bits.
+TUNEWRIGHT_ANYWHERE double decode_short_float(std::uint64_t bits, Encoding encoding) {
+  const int fraction_bits = encoding.fraction_bits, sign_bit = 8 * encoding.bytes - 1;
+  const int top_exponent = static_cast<int>(low_bits(sign_bit - fraction_bits));
   const int exponent = static_cast<int>(bits >> fraction_bits) & top_exponent;
   std::uint64_t fraction = bits & low_bits(fraction_bits);
   double magnitude = 0;
-  if (exponent == top_exponent) {
+  if (exponent == top_exponent && (!is_e4m3(encoding) || fraction == low_bits(fraction_bits))) {
     magnitude = same_bits<double>(0x7ff0000000000000 | (fraction << (52 - fraction_bits)));
   } else {
     if (exponent != 0) fraction |= std::uint64_t{1} << fraction_bits;
     const int scale = (exponent == 0 ? 1 : exponent) - top_exponent / 2 - fraction_bits;
     magnitude = static_cast<double>(fraction) * power_of_two(scale);
   }
-  return same_bits<double>(same_bits<std::uint64_t>(magnitude) | (bits & 0x8000) << 48);
+  return same_bits<double>(same_bits<std::uint64_t>(magnitude) | bits >> sign_bit << 63);
 }
 
 // Rounds once, to nearest even. Going through `float` would round twice.
-TUNEWRIGHT_ANYWHERE std::uint64_t encode_short_float(double value, int fraction_bits) {
+TUNEWRIGHT_ANYWHERE std::uint64_t encode_short_float(double value, Encoding encoding) {
+  const int fraction_bits = encoding.fraction_bits, sign_bit = 8 * encoding.bytes - 1;
   const auto wide = same_bits<std::uint64_t>(value);
-  const std::uint64_t sign = wide >> 63 << 15, top_exponent = low_bits(15 - fraction_bits);
-  const std::uint64_t infinity = top_exponent << fraction_bits;
+  const std::uint64_t sign = wide >> 63 << sign_bit, nan = low_bits(sign_bit);
+  const std::uint64_t top_exponent = low_bits(sign_bit - fraction_bits);
+  const std::uint64_t overflow = is_e4m3(encoding) ? nan : top_exponent << fraction_bits;
   const int bias = static_cast<int>(top_exponent / 2);
   int exponent = static_cast<int>((wide >> 52) & 0x7ff) - 1023;
-  if (exponent > bias) return sign | infinity | (std::isnan(value) ? low_bits(fraction_bits) : 0);
+  if (exponent > bias + 1) return sign | (std::isnan(value) ? nan : overflow);
   if (exponent < 1 - bias) exponent = 1 - bias;
   const double steps = rint(fabs(value) * power_of_two(fraction_bits - exponent));
   // The leading 1 of `steps`, and any carry from rounding, add to the exponent field.
-  return sign | ((static_cast<std::uint64_t>(exponent + bias - 1) << fraction_bits) +
-                 static_cast<std::uint64_t>(steps));
+  const std::uint64_t bits = (static_cast<std::uint64_t>(exponent + bias - 1) << fraction_bits) +
+                             static_cast<std::uint64_t>(steps);
+  return sign | (bits < overflow ? bits : overflow);
 }
 
 TUNEWRIGHT_ANYWHERE std::int64_t sign_extended(std::uint64_t bits, int bytes) {
@@ -70,13 +78,13 @@ TUNEWRIGHT_ANYWHERE double decode(std::uint64_t bits, Encoding encoding) {
   }
   if (encoding.bytes == 8) return same_bits<double>(bits);
   if (encoding.bytes == 4) return same_bits<float>(static_cast<std::uint32_t>(bits));
-  return decode_short_float(bits, encoding.fraction_bits);
+  return decode_short_float(bits, encoding);
 }
 
 TUNEWRIGHT_ANYWHERE std::uint64_t encode_float(double value, Encoding encoding) {
   if (encoding.bytes == 8) return same_bits<std::uint64_t>(value);
   if (encoding.bytes == 4) return same_bits<std::uint32_t>(static_cast<float>(value));
-  return encode_short_float(value, encoding.fraction_bits);
+  return encode_short_float(value, encoding);
 }
 
 TUNEWRIGHT_ANYWHERE std::uint64_t load_element(const void* buffer, std::uint64_t index, int bytes) {
@@ -157,6 +165,7 @@ TUNEWRIGHT_ANYWHERE std::uint64_t element_of(const Pattern& pattern, std::uint64
 
 // What an unwritten float holds: a quiet NaN that arithmetic does not make by itself.
 TUNEWRIGHT_ANYWHERE std::uint64_t float_poison(Encoding encoding) {
+  if (encoding.bytes == 1) return 0xff;
   const std::uint64_t quiet_nan =
       low_bits(8 * encoding.bytes - 1) & ~low_bits(encoding.fraction_bits - 1);
   return quiet_nan | (0xa5a5a5a5a5a5a5a5 & low_bits(encoding.fraction_bits - 1));
@@ -165,6 +174,7 @@ TUNEWRIGHT_ANYWHERE std::uint64_t float_poison(Encoding encoding) {
 struct Tolerance {
   double relative = 0;
   double absolute = 0;
+  bool of_complex_numbers = false;
 };
 
 // Poison matches only poison, NaN only NaN, and an infinity only itself. The two zeros are equal.
@@ -184,6 +194,18 @@ TUNEWRIGHT_ANYWHERE bool element_matches(std::uint64_t actual, std::uint64_t exp
 TUNEWRIGHT_ANYWHERE double finite_magnitude(std::uint64_t bits, Encoding encoding) {
   const double value = decode(bits, encoding);
   return std::isfinite(value) ? fabs(value) : 0;
+}
+
+// The error of one part of a complex number is relative to the size of both: a part near zero
+// inherits the rounding of the other.
+TUNEWRIGHT_ANYWHERE bool matches_at(const void* actual, const void* expected, std::uint64_t index,
+                                    Encoding encoding, Tolerance tolerance) {
+  if (tolerance.of_complex_numbers) {
+    const std::uint64_t other = load_element(expected, index ^ 1, encoding.bytes);
+    tolerance.absolute += tolerance.relative * finite_magnitude(other, encoding);
+  }
+  return element_matches(load_element(actual, index, encoding.bytes),
+                         load_element(expected, index, encoding.bytes), encoding, tolerance);
 }
 
 struct Mismatches {

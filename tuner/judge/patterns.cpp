@@ -40,6 +40,8 @@ double bit_entropy(double odds) {
 
 Encoding encoding_of(ScalarType type) {
   Encoding encoding{static_cast<int>(info(type).bytes), 0, info(type).is_signed};
+  if (type == ScalarType::e4m3) encoding.fraction_bits = 3;
+  if (type == ScalarType::e5m2) encoding.fraction_bits = 2;
   if (type == ScalarType::f16) encoding.fraction_bits = 10;
   if (type == ScalarType::bf16) encoding.fraction_bits = 7;
   if (type == ScalarType::f32) encoding.fraction_bits = 23;
@@ -51,7 +53,8 @@ std::uint64_t encode_value(const Value& value, ScalarType type) {
   const Encoding encoding = encoding_of(type);
   if (info(type).is_float) {
     const std::uint64_t bits = encode_float(to_double(value), encoding);
-    if (std::isinf(decode(bits, encoding))) does_not_fit(value, type);
+    if (!std::isfinite(decode(bits, encoding)) && !std::isnan(to_double(value)))
+      does_not_fit(value, type);
     return bits;
   }
   check_fits(to_integer(value), type);
@@ -111,6 +114,8 @@ Pattern guard_pattern(ScalarType type, std::uint64_t stream) {
 Tolerance default_tolerance(ScalarType type, double largest_expected) {
   const double scale = std::min(largest_expected, 1.0);
   switch (type) {
+    case ScalarType::e4m3: return {0x1p-3, 0x1p-9};
+    case ScalarType::e5m2: return {0x1p-2, 0x1p-16};
     case ScalarType::f16: return {0x1p-9, std::max(0x1p-9 * scale, 0x1p-24)};
     case ScalarType::bf16: return {0x1p-6, 0x1p-6 * scale};
     case ScalarType::f32: return {1e-5, 1e-5 * scale};

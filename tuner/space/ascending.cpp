@@ -84,14 +84,27 @@ std::optional<Point> Space::default_point() const {
   AscendingWalk(*this, take_first, 0, box).run();
   if (found) return found;
   for_each(take_first);
-  if (!found) return std::nullopt;
+  const bool depends_on_workload = spec_->reads_workload(*broken);
+  if (!found || (depends_on_workload && spec_->reference)) return found;
 
   Bindings bindings = contexts_[0];
   std::ranges::copy(configuration(stated), bindings.begin());
   NamedValues read;
   for (const auto& [slot, name] : broken->variables()) read.emplace_back(name, bindings[slot]);
-  throw InputError(spec_->default_origin + ": the default breaks the constraint `" +
-                   broken->text() + "`, with " + to_text(read));
+  throw InputError(
+      spec_->default_origin + ": the default breaks the constraint `" + broken->text() +
+      "`, with " + to_text(read) +
+      (depends_on_workload ? ". With a 'reference', that workload is tuned all the same" : ""));
+}
+
+bool Space::is_stand_in(Point default_point) const {
+  const Configuration values = configuration(default_point);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const Parameter& parameter = spec_->parameters[i];
+    const std::optional<std::size_t> stated = default_position(parameter);
+    if (stated && parameter.values[*stated] != values[i]) return true;
+  }
+  return false;
 }
 
 }  // namespace tunewright::inline space

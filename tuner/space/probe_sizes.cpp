@@ -62,9 +62,9 @@ double buffer_bytes(const Spec& spec, const Bindings& bindings) {
   double total = 0;
   for (const Argument& argument : spec.arguments) {
     if (!argument.size) continue;
-    const auto type = find_scalar_type(to_text(argument.type.evaluate(bindings)));
-    total += argument.size->number(bindings) *
-             static_cast<double>(info(type.value_or(ScalarType::u8)).bytes);
+    const auto type = find_type(to_text(argument.type.evaluate(bindings)));
+    total +=
+        argument.size->number(bindings) * static_cast<double>(type.value_or(DataType()).bytes());
   }
   return total;
 }

@@ -53,8 +53,10 @@ class Space {
   std::optional<Point> sample(std::uint64_t seed, std::uint64_t draw) const;
 
   // The spec's default; parameters that it leaves out take their first valid values. Nothing if the
-  // space is empty. Throws InputError where a stated default lies outside the space.
+  // space is empty. Where the stated default cannot serve these workloads and the spec has a
+  // reference, the first valid point stands in for it. Else such a default throws InputError.
   std::optional<Point> default_point() const;
+  bool is_stand_in(Point default_point) const;
 
  private:
   class AscendingWalk;

@@ -17,9 +17,14 @@ struct BackendTraits {
   bool has_nvrtc = false;
   std::string_view half_type = "_Float16";
   std::string_view bfloat_type = "tunewright_bf16";
+  std::string_view e4m3_type = "tunewright_fp8<3>";
+  std::string_view e5m2_type = "tunewright_fp8<2>";
+  // Of a vector or a complex number. Empty where the back end has no type of its own for it.
+  std::string (*own_vector_type)(DataType) = [](DataType) { return std::string(); };
 
   // The type's name in C++.
   std::string_view spell(ScalarType type) const;
+  std::string spell(DataType type) const;
 };
 
 using KnownBackends = std::span<const BackendTraits* const>;

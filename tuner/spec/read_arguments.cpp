@@ -7,9 +7,8 @@ namespace tunewright::inline spec {
 namespace {
 
 void check_is_type(const Value& value, const YamlNode& where) {
-  if (find_scalar_type(to_text(value))) return;
-  std::vector<std::string> known;
-  known.reserve(kScalarTypes.size());
+  if (find_type(to_text(value))) return;
+  std::vector<std::string> known{"c64", "c128"};
   for (const ScalarTypeInfo& type : kScalarTypes) known.emplace_back(type.name);
   where.fail(unknown_name("type", to_text(value), known));
 }
@@ -19,6 +18,11 @@ Expression read_type(const YamlNode& node, Scope& scope, const Spec& spec) {
                                   {"double", "f64"},
                                   {"int", "i32"},
                                   {"half", "f16"},
+                                  {"float2", "f32x2"},
+                                  {"float4", "f32x4"},
+                                  {"half2", "f16x2"},
+                                  {"uint3", "u32x3"},
+                                  {"dim3", "u32x3"},
                                   {"unsigned", "u32"}}) {
     if (node.is_text(cpp))
       node.fail("unknown type '" + node.text() + "'; did you mean '" + ours + "'?");
@@ -113,7 +117,8 @@ void read_buffer(const YamlNode& node, Scope& scope, Spec& spec, Argument& argum
   const YamlNode& size = node.at("size");
   if (!size.is_text("query")) {
     argument.size = scope.expression(size);
-  } else if (argument.role != Role::scratch || spec.launch) {
+  } else if (argument.role != Role::scratch || spec.launch ||
+             (spec.baseline && spec.baseline->launch)) {
     size.fail("`size: query` is for a buffer with `role: scratch` that is passed to a 'function'");
   }
   const bool untyped =
@@ -155,9 +160,19 @@ void read_null_pointer(const YamlNode& node, Scope& scope, const Spec& spec, Arg
   argument.null_pointer = true;
 }
 
+void read_values(const YamlNode& node, Scope& scope, Argument& argument) {
+  if (!node.is_list() || node.items().empty()) {
+    argument.value = scope.expression(node);
+    return;
+  }
+  argument.value = scope.expression(node.items()[0]);
+  for (const YamlNode& item : node.items().subspan(1))
+    argument.more_values.push_back(scope.expression(item));
+}
+
 Argument read_argument(const YamlNode& node, Scope& scope, Spec& spec) {
   node.allow_keys({"name", "type", "value", "size", "role", "fill", "clear", "memory", "symbol",
-                   "expect", "tolerance", "pointer", "alignment"});
+                   "expect", "tolerance", "pointer", "alignment", "struct", "fields"});
   const YamlNode* size = node.find("size");
   const bool nameless = size != nullptr && size->is_text("query") && node.find("name") == nullptr;
   Argument argument{nameless ? "scratch" : node.at("name").text(), node.origin()};
@@ -181,19 +196,65 @@ Argument read_argument(const YamlNode& node, Scope& scope, Spec& spec) {
     }
   }
   argument.type = read_type(node.at("type"), scope, spec);
-  argument.value = scope.expression(node.at("value"));
+  read_values(node.at("value"), scope, argument);
   return argument;
+}
+
+void add_argument(Argument argument, const YamlNode& where, Spec& spec) {
+  if (std::ranges::count(spec.arguments, argument.name, &Argument::name) != 0)
+    where.fail("two arguments are named '" + argument.name + "'");
+  spec.arguments.push_back(std::move(argument));
+}
+
+bool is_struct(const YamlNode& node) {
+  return node.find("struct") != nullptr || node.find("fields") != nullptr;
+}
+
+std::string struct_name(const YamlNode& node) {
+  node.allow_keys({"name", "struct", "fields"});
+  if (!is_identifier(node.at("name").text())) node.fail("an argument's name must be a C++ name");
+  return node.at("name").text();
+}
+
+// Those of a struct inside it count as its own.
+void read_fields(const YamlNode& node, const std::string& owner, const std::string& path,
+                 Scope& scope, Spec& spec) {
+  for (const YamlNode& item : node.at("fields").items()) {
+    if (is_struct(item)) {
+      read_fields(item, owner, path + "." + struct_name(item), scope, spec);
+      continue;
+    }
+    Argument field = read_argument(item, scope, spec);
+    if (!field.symbol.empty() || (field.role == Role::scratch && !field.size))
+      item.fail("a field cannot have `size: query`, or be in constant memory");
+    field.name = path + "." + field.name;
+    field.owner = owner;
+    add_argument(std::move(field), item, spec);
+  }
+}
+
+void read_struct(const YamlNode& node, Scope& scope, Spec& spec) {
+  if (spec.backend->source_is_opencl_c)
+    node.fail("OpenCL cannot pass a buffer inside a struct; give the kernel its fields one by one");
+  const std::string name = struct_name(node);
+  const YamlNode& type = node.at("struct");
+  if (type.text().find_first_of("\"\\\n;#") != std::string::npos)
+    type.fail("'struct' must be a C++ type");
+  Argument whole{name, node.origin(), Expression(std::string("u64"))};
+  whole.struct_type = read_holes(type.text(), type, scope);
+  add_argument(std::move(whole), node, spec);
+  read_fields(node, name, name, scope, spec);
 }
 
 }  // namespace
 
 void read_arguments(const YamlNode& root, Scope& scope, Spec& spec) {
   for (const YamlNode& item : root.at("arguments").items()) {
-    Argument argument = read_argument(item, scope, spec);
-    if (std::ranges::count(spec.arguments, argument.name, &Argument::name) != 0) {
-      item.fail("two arguments are named '" + argument.name + "'");
+    if (is_struct(item)) {
+      read_struct(item, scope, spec);
+    } else {
+      add_argument(read_argument(item, scope, spec), item, spec);
     }
-    spec.arguments.push_back(std::move(argument));
   }
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "tuner/spec/project_settings.h"
 #include "tuner/spec/sections.h"
 
 namespace tunewright::inline spec {
@@ -7,12 +8,12 @@ namespace {
 
 // The expressions whose values end up in the generated source.
 std::vector<Expression> compiled_expressions(const Spec& spec) {
-  std::vector<Expression> expressions;
-  for (const CodePattern& pattern : spec.callee.template_arguments) {
-    for (const auto& part : pattern) {
-      if (const auto* hole = std::get_if<Expression>(&part)) expressions.push_back(*hole);
-    }
+  std::vector<CodePattern> patterns = spec.callee.template_arguments;
+  patterns.insert(patterns.end(), spec.flag_patterns.begin(), spec.flag_patterns.end());
+  for (const Argument& argument : spec.arguments) {
+    if (argument.struct_type) patterns.push_back(*argument.struct_type);
   }
+  std::vector<Expression> expressions = holes_of(patterns);
   for (const NamedExpression& macro : spec.defines) expressions.push_back(macro.value);
   for (const Argument& argument : spec.arguments) expressions.push_back(argument.type);
   return expressions;
@@ -23,6 +24,7 @@ std::vector<Expression> run_time_expressions(const Spec& spec) {
   expressions.reserve(spec.arguments.size());
   for (const Argument& argument : spec.arguments) {
     expressions.push_back(argument.size.value_or(argument.value));
+    std::ranges::copy(argument.more_values, std::back_inserter(expressions));
   }
   if (spec.launch) {
     expressions.insert(expressions.end(), spec.launch->block.begin(), spec.launch->block.end());
@@ -57,7 +59,8 @@ void read_defines(const YamlNode& root, Scope& scope, Spec& spec) {
   if (root.find("template") != nullptr) return;
 
   // A parameter that reached the code in no way would be tuned without effect.
-  const bool listed = !spec.defines.empty();
+  const YamlNode* stated = root.find("defines");
+  const bool listed = !spec.defines.empty() || (stated != nullptr && stated->is_list());
   const auto compiled = compiled_expressions(spec), run_time = run_time_expressions(spec);
   for (std::size_t i = 0; i < spec.parameters.size(); ++i) {
     if (listed && (any_reads(compiled, i) || any_reads(run_time, i))) continue;
@@ -81,12 +84,20 @@ void mark_compiled_axes(const YamlNode& root, Spec& spec) {
   }
 }
 
-// One item may hold several flags, as they stand on a command line.
-void read_flags(const YamlNode& item, Spec& spec) {
-  std::string_view rest = item.text();
-  while (!rest.empty()) {
-    const std::size_t end = std::min(rest.find(" -"), rest.size());
-    const std::string_view flag = rest.substr(0, rest.find_last_not_of(' ', end) + 1);
+void read_flags(const YamlNode& item, Scope& scope, Spec& spec) {
+  if (item.is_map()) item.fail("YAML reads {...} as a map here; quote the flag");
+  const CodePattern pattern = read_holes(with_variables(item), item, scope);
+  for (const Expression& hole : holes_of({pattern})) {
+    if (hole.variables().empty())
+      item.fail("in a flag, {...} is filled in from the spec; write {{ and }} for braces");
+  }
+  if (pattern.size() > 1) {
+    if ((" " + item.text()).find(" -I") != std::string::npos)
+      item.fail("the folders of headers cannot be tuned; list them under 'include_dirs'");
+    spec.flag_patterns.push_back(pattern);
+    return;
+  }
+  for (const std::string& flag : split_flags(std::get<std::string>(pattern[0]))) {
     if (flag.starts_with("-I") && !flag.starts_with("-I/")) {
       item.fail("compilers run in another folder; list this one under 'include_dirs'");
     }
@@ -96,7 +107,6 @@ void read_flags(const YamlNode& item, Spec& spec) {
     } else {
       spec.flags.emplace_back(flag);
     }
-    rest.remove_prefix(std::min(end + 1, rest.size()));
   }
 }
 
@@ -105,6 +115,8 @@ void read_compiler(const YamlNode& node, Spec& spec) {
   if (!spec.backend->has_nvrtc)
     node.fail("'compiler' is for cuda; the host uses $CXX, and OpenCL the device's driver");
   spec.ships_with_nvrtc = node.choice("compiler", kCompilers) == 1;
+  if (spec.ships_with_nvrtc && spec.has_structs())
+    node.fail("a struct is filled by host code, which NVRTC cannot compile; use nvcc");
   if (spec.ships_with_nvrtc && !spec.launch) {
     node.fail("NVRTC cannot compile a host 'function'; name a 'kernel', or use nvcc");
   }
@@ -116,11 +128,10 @@ void fit_to_opencl(const YamlNode& root, Spec& spec) {
   if (spec.baseline) {
     root.at("baseline")
         .fail(
-            "a baseline is a host 'function', which the opencl back end cannot call; "
+            "the opencl back end has no baseline; "
             "make it a configuration, and that the 'default'");
   }
-  if (!spec.rivals.empty())
-    root.at("rivals").fail("a rival is a host 'function', which the opencl back end cannot call");
+  if (!spec.rivals.empty()) root.at("rivals").fail("the opencl back end has no rivals");
   if (!spec.callee.template_arguments.empty())
     root.at("template").fail("OpenCL C has no templates; give macros under 'defines'");
   if (spec.launch->block.empty()) {
@@ -142,18 +153,20 @@ void fit_to_opencl(const YamlNode& root, Spec& spec) {
 
 void read_build(const YamlNode& root, Scope& scope, Spec& spec) {
   if (spec.backend->source_is_opencl_c) fit_to_opencl(root, spec);
+  for (const YamlNode& item : items_of(root, "flags")) read_flags(item, scope, spec);
   read_defines(root, scope, spec);
   mark_compiled_axes(root, spec);
   if (const YamlNode* compiler = root.find("compiler")) read_compiler(*compiler, spec);
-  for (const YamlNode& item : items_of(root, "flags")) read_flags(item, spec);
   for (const YamlNode& folder : items_of(root, "include_dirs")) {
     spec.include_dirs.push_back(scope.path(folder));
     if (!std::filesystem::is_directory(spec.include_dirs.back())) {
       folder.fail("there is no folder " + spec.include_dirs.back().string());
     }
   }
+  if (const YamlNode* node = root.find("compile_commands"))
+    read_compile_commands(*node, scope, spec);
   for (const YamlNode& library : items_of(root, "libraries")) {
-    const std::string& text = library.text();
+    const std::string text = with_variables(library);
     const bool is_file =
         text.find('/') != std::string::npos || text.ends_with(".a") || text.ends_with(".so");
     spec.libraries.push_back(is_file ? scope.existing_file(library).string() : text);

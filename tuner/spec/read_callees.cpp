@@ -5,7 +5,7 @@
 namespace tunewright::inline spec {
 namespace {
 
-// `{...}` holds an expression, and `{{` and `}}` are braces. Text without any is an expression.
+// Text without braces is an expression.
 CodePattern read_pattern(const YamlNode& node, Scope& scope) {
   if (node.is_map()) node.fail("YAML reads {...} as a map here; quote the template argument");
   const std::string& text = node.text();
@@ -14,24 +14,7 @@ CodePattern read_pattern(const YamlNode& node, Scope& scope) {
     if (cpp_type) return {text};
     return {scope.expression(node)};
   }
-  CodePattern pattern;
-  std::string literal;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const std::string_view pair = std::string_view(text).substr(i, 2);
-    if (pair == "{{" || pair == "}}") {
-      literal += text[i++];
-    } else if (text[i] == '{') {
-      const std::size_t close = text.find('}', i);
-      if (close == std::string::npos) node.fail("a '{' in `" + text + "` is never closed");
-      pattern.emplace_back(std::exchange(literal, {}));
-      pattern.emplace_back(scope.expression(text.substr(i + 1, close - i - 1), node));
-      i = close;
-    } else {
-      literal += text[i];
-    }
-  }
-  pattern.emplace_back(literal);
-  return pattern;
+  return read_holes(text, node, scope);
 }
 
 Callee read_callee(const YamlNode& map, const YamlNode& name, std::filesystem::path source,
@@ -55,11 +38,21 @@ std::vector<Expression> read_extent(const YamlNode& node, Scope& scope, Scope::R
   return extent;
 }
 
-Launch read_launch(const YamlNode& node, Scope& scope, const Spec& spec) {
+constexpr const char* kLaunchNeedsKernel =
+    "'launch' goes with 'kernel'; a 'function' does its own launching";
+
+void check_kernel_key(const YamlNode& map, const Spec& spec) {
+  if (const YamlNode* function = map.find("function"))
+    function->fail("give 'kernel' or 'function', not both");
+  if (!spec.backend->launches_kernels)
+    map.at("kernel").fail("the " + spec.backend->name +
+                          " back end calls a 'function', not a 'kernel'");
+}
+
+Launch read_launch(const YamlNode& node, Scope& scope, const Spec& spec, Scope::Reads reads) {
   node.allow_keys({"block", "grid", "shared_bytes"});
   Launch launch;
   const YamlNode& block = node.at("block");
-  auto reads = Scope::Reads::all;
   if (block.is_text("auto")) {
     if (std::ranges::count(spec.parameters, "block", &Parameter::name) != 0) {
       block.fail("with `block: auto`, 'block' is the chosen size and cannot be a parameter too");
@@ -77,6 +70,41 @@ Launch read_launch(const YamlNode& node, Scope& scope, const Spec& spec) {
 
 }  // namespace
 
+CodePattern read_holes(const std::string& text, const YamlNode& node, Scope& scope) {
+  CodePattern pattern;
+  std::string literal;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const std::string_view pair = std::string_view(text).substr(i, 2);
+    if (pair == "{{" || pair == "}}") {
+      literal += text[i++];
+    } else if (text[i] == '{') {
+      const std::size_t close = text.find('}', i);
+      if (close == std::string::npos) node.fail("a '{' in `" + text + "` is never closed");
+      pattern.emplace_back(std::exchange(literal, {}));
+      pattern.emplace_back(scope.expression(text.substr(i + 1, close - i - 1), node));
+      i = close;
+    } else {
+      literal += text[i];
+    }
+  }
+  pattern.emplace_back(literal);
+  return pattern;
+}
+
+Alternative read_alternative(const YamlNode& map, Scope& scope, const Spec& spec) {
+  const YamlNode* kernel = map.find("kernel");
+  if (kernel == nullptr) {
+    if (const YamlNode* launch = map.find("launch")) launch->fail(kLaunchNeedsKernel);
+    return {read_named_function(map, scope, spec)};
+  }
+  check_kernel_key(map, spec);
+  const YamlNode *source = map.find("source"), &launch = map.at("launch");
+  if (launch.at("block").is_text("auto")) launch.fail("here the block must be given, not `auto`");
+  return {read_callee(map, *kernel,
+                      source != nullptr ? scope.existing_file(*source) : spec.callee.source, scope),
+          read_launch(launch, scope, spec, Scope::Reads::no_parameters)};
+}
+
 Callee read_named_function(const YamlNode& map, Scope& scope, const Spec& spec) {
   const YamlNode* source = map.find("source");
   return read_callee(map, map.at("function"),
@@ -86,24 +114,20 @@ Callee read_named_function(const YamlNode& map, Scope& scope, const Spec& spec) 
 void read_callees(const YamlNode& root, Scope& scope, Spec& spec) {
   const YamlNode* kernel = root.find("kernel");
   const YamlNode* function = root.find("function");
-  if (kernel != nullptr && function != nullptr)
-    function->fail("give 'kernel' or 'function', not both");
   if (kernel == nullptr && function == nullptr) {
     root.fail("the spec lacks the key 'kernel' or 'function'");
   }
-  if (kernel != nullptr && !spec.backend->launches_kernels) {
-    kernel->fail("the " + spec.backend->name + " back end calls a 'function', not a 'kernel'");
-  }
+  if (kernel != nullptr) check_kernel_key(root, spec);
   spec.callee = read_callee(root, kernel != nullptr ? *kernel : *function,
                             scope.existing_file(root.at("source")), scope);
   if (kernel != nullptr) {
-    spec.launch = read_launch(root.at("launch"), scope, spec);
+    spec.launch = read_launch(root.at("launch"), scope, spec, Scope::Reads::all);
   } else if (const YamlNode* launch = root.find("launch")) {
-    launch->fail("'launch' goes with 'kernel'; a 'function' does its own launching");
+    launch->fail(kLaunchNeedsKernel);
   }
   if (const YamlNode* baseline = root.find("baseline")) {
-    baseline->allow_keys({"function", "source", "template", "name"});
-    spec.baseline = read_named_function(*baseline, scope, spec);
+    baseline->allow_keys({"function", "kernel", "launch", "source", "template", "name"});
+    spec.baseline = read_alternative(*baseline, scope, spec);
   }
 }
 

@@ -29,6 +29,15 @@ Expression read_extra_number(const YamlNode& item, Scope& scope, const Spec& spe
   item.fail(unknown_name("argument", item.text(), known));
 }
 
+// A field may go by its own name, where nothing else has that.
+std::vector<Argument>::const_iterator find_argument(const Spec& spec, const std::string& name) {
+  const auto found = std::ranges::find(spec.arguments, name, &Argument::name);
+  const auto is_field = [&](const Argument& one) { return one.name.ends_with("." + name); };
+  return found == spec.arguments.end() && std::ranges::count_if(spec.arguments, is_field) == 1
+             ? std::ranges::find_if(spec.arguments, is_field)
+             : found;
+}
+
 HostFunction read_host_function(const YamlNode& map, RoleFilter may_take, Scope& scope,
                                 const Spec& spec) {
   HostFunction function{read_named_function(map, scope, spec)};
@@ -40,7 +49,7 @@ HostFunction read_host_function(const YamlNode& map, RoleFilter may_take, Scope&
     if (may_take(spec.arguments[i].role)) function.arguments.emplace_back(i);
   }
   for (const YamlNode& item : items_of(map, "arguments")) {
-    const auto found = std::ranges::find(spec.arguments, item.text(), &Argument::name);
+    const auto found = find_argument(spec, item.text());
     if (found == spec.arguments.end()) {
       function.arguments.emplace_back(read_extra_number(item, scope, spec));
       continue;
@@ -52,6 +61,10 @@ HostFunction read_host_function(const YamlNode& map, RoleFilter may_take, Scope&
                 std::string(kBufferRoleNames[static_cast<std::size_t>(found->role)]) + "`");
     }
     function.arguments.emplace_back(position);
+    for (std::size_t i = position + 1; i < spec.arguments.size(); ++i) {
+      const Argument& field = spec.arguments[i];
+      if (field.owner == found->name && may_take(field.role)) function.arguments.emplace_back(i);
+    }
   }
   return function;
 }

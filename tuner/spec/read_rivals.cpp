@@ -18,8 +18,13 @@ std::size_t buffer_with_role(const YamlNode& name, Role role, const Spec& spec) 
 }
 
 Rival read_rival(const YamlNode& node, Scope& scope, const Spec& spec) {
-  node.allow_keys({"function", "source", "template", "when", "in_place", "clear"});
-  Rival rival{read_named_function(node, scope, spec)};
+  node.allow_keys(
+      {"function", "kernel", "launch", "source", "template", "when", "in_place", "clear"});
+  Rival rival{read_alternative(node, scope, spec)};
+  if (rival.launch && std::ranges::any_of(spec.arguments, [](const Argument& argument) {
+        return argument.role == Role::scratch && !argument.size;
+      }))
+    node.fail("a 'kernel' cannot be asked for the size of its scratch");
   if (const YamlNode* when = node.find("when"))
     rival.condition = scope.expression(*when, Scope::Reads::no_parameters);
   if (const YamlNode* clear = node.find("clear")) rival.needs_clearing = clear->flag();

@@ -61,12 +61,13 @@ std::span<const YamlNode::Member> entries_of(const YamlNode& map, std::string_vi
 
 Spec read_spec(const std::filesystem::path& file, KnownBackends backends) {
   const YamlNode root = YamlNode::load(file);
-  root.allow_keys({"name",      "backend",    "source",    "kernel",      "function",
-                   "template",  "defines",    "compiler",  "flags",       "include_dirs",
-                   "libraries", "parameters", "default",   "constraints", "derived",
-                   "workloads", "requires",   "launch",    "arguments",   "baseline",
-                   "reference", "verify",     "metrics",   "measure",     "timeouts",
-                   "search",    "setup",      "objective", "rivals"});
+  root.allow_keys({"name",         "backend",    "source",    "kernel",      "function",
+                   "template",     "defines",    "compiler",  "flags",       "include_dirs",
+                   "libraries",    "parameters", "default",   "constraints", "derived",
+                   "workloads",    "requires",   "launch",    "arguments",   "baseline",
+                   "reference",    "verify",     "metrics",   "measure",     "timeouts",
+                   "search",       "setup",      "objective", "rivals",      "compile_commands",
+                   "deterministic"});
   Spec spec;
   spec.file = file;
   spec.name = read_name(root.at("name"));
@@ -85,6 +86,7 @@ Spec read_spec(const std::filesystem::path& file, KnownBackends backends) {
     spec.metrics.push_back({key.text(), scope.expression(value)});
   }
   if (const YamlNode* node = root.find("objective")) read_objective(*node, scope, spec);
+  if (const YamlNode* node = root.find("deterministic")) spec.deterministic = node->flag();
   if (const YamlNode* node = root.find("timeouts")) read_timeouts(*node, spec.timeouts);
   if (const YamlNode* node = root.find("search")) read_search(*node, spec);
   if (const YamlNode* node = root.find("measure")) read_measure(*node, spec);

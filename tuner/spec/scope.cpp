@@ -64,7 +64,7 @@ Value read_constant(const std::string& text, const std::string& origin) {
   if (text == "false" || text == "False" || text == "FALSE") return false;
   if (is_identifier(text, true)) return text;
   const auto refuse = [](const std::string& name) -> Node {
-    if (find_scalar_type(name)) return {.value = name};
+    if (find_type(name)) return {.value = name};
     throw ExpressionError("this value must be a constant, so it cannot read '" + name + "'");
   };
   const Expression expression(text, refuse, origin);
@@ -120,7 +120,7 @@ Node Scope::resolve(const std::string& name, const YamlNode& where, Reads reads)
     return variable(name, found - known.begin());
   }
   const std::vector<std::string> literals = literal_names();
-  if (std::ranges::count(literals, name) != 0) return {.value = name};
+  if (std::ranges::count(literals, name) != 0 || find_type(name)) return {.value = name};
   known.insert(known.end(), literals.begin(), literals.end());
   throw ExpressionError(unknown_name("name", name, known));
 }
@@ -164,9 +164,26 @@ std::string Scope::new_name(const YamlNode& node) const {
   return name;
 }
 
+std::string with_variables(const YamlNode& node) {
+  std::string text = node.text();
+  for (std::size_t at = 0; (at = text.find("${", at)) != std::string::npos;) {
+    const std::size_t end = text.find('}', at);
+    const std::string name = text.substr(at + 2, end - at - 2);
+    if (end == std::string::npos || !is_identifier(name))
+      node.fail("write an environment variable as ${NAME}, in `" + node.text() + "`");
+    const char* value = std::getenv(name.c_str());
+    if (value == nullptr || *value == '\0')
+      node.fail(fmt::format("`{}` needs the environment variable {}, which is not set", node.text(),
+                            name));
+    text.replace(at, end + 1 - at, value);
+    at += std::string_view(value).size();
+  }
+  return text;
+}
+
 std::filesystem::path Scope::path(const YamlNode& node) const {
   return std::filesystem::weakly_canonical(std::filesystem::absolute(spec_.file).parent_path() /
-                                           node.text());
+                                           with_variables(node));
 }
 
 std::filesystem::path Scope::existing_file(const YamlNode& node) const {

@@ -21,7 +21,7 @@ class Scope {
   // For a name that the spec is about to introduce.
   std::string new_name(const YamlNode& node) const;
 
-  // Relative to the spec.
+  // Relative to the spec, and with environment variables filled in.
   std::filesystem::path path(const YamlNode& node) const;
   std::filesystem::path existing_file(const YamlNode& node) const;
 
@@ -32,6 +32,9 @@ class Scope {
 
   Spec& spec_;
 };
+
+// The text, with the value of the environment variable in place of each ${NAME}.
+std::string with_variables(const YamlNode& node);
 
 // An expression without variables, such as `2**20`. A lone word is a name.
 Value read_constant(const std::string& text, const std::string& origin);

@@ -19,11 +19,18 @@ void read_rivals(const YamlNode& root, Scope& scope, Spec& spec);
 
 void read_objective(const YamlNode& node, Scope& scope, Spec& spec);
 
-// defines, compiler, flags, include_dirs, libraries; and which axes are compiled in
+// defines, compiler, compile_commands, flags, include_dirs, libraries; and which axes are compiled
+// in
 void read_build(const YamlNode& root, Scope& scope, Spec& spec);
 
 // From a map's function, source and template.
 Callee read_named_function(const YamlNode& map, Scope& scope, const Spec& spec);
+
+// From a map's function, or its kernel and launch.
+Alternative read_alternative(const YamlNode& map, Scope& scope, const Spec& spec);
+
+// In `text`, `{...}` holds an expression, and `{{` and `}}` are braces.
+CodePattern read_holes(const std::string& text, const YamlNode& node, Scope& scope);
 
 // The items of an optional key.
 std::span<const YamlNode> items_of(const YamlNode& map, std::string_view key);

@@ -28,7 +28,7 @@ Value conform(const Value& value, const Spec& spec, std::size_t axis, const std:
     if (std::holds_alternative<double>(workload[axis])) own = workload[axis];
   }
   if (is_name(value) != is_name(own)) {
-    throw InputError("--workload " + choice + ": this axis holds values such as " + to_text(own));
+    throw InputError(choice + ": this axis holds values such as " + to_text(own));
   }
   if (std::holds_alternative<std::int64_t>(own)) return to_integer(value);
   return std::holds_alternative<double>(own) ? to_double(value) : value;
@@ -47,10 +47,7 @@ void choose(Spec& spec, std::size_t axis, const std::vector<Value>& values,
       if (std::ranges::count(chosen, workload) == 0) chosen.push_back(std::move(workload));
     }
   }
-  std::ranges::copy_if(
-      spec.workloads, std::back_inserter(spec.unselected_workloads),
-      [&](const Workload& listed) { return std::ranges::count(chosen, listed) == 0; });
-  spec.workloads = std::move(chosen);
+  use_workloads(spec, std::move(chosen));
 }
 
 }  // namespace
@@ -65,13 +62,36 @@ void choose_workloads(std::span<Spec> specs, const std::vector<std::string>& cho
     for (Spec& spec : specs) {
       for (std::size_t i = 0; i < spec.axes.size(); ++i) {
         known.push_back(spec.axes[i].name);
-        if (spec.axes[i].name == name) choose(spec, i, values, choice);
+        if (spec.axes[i].name == name) choose(spec, i, values, "--workload " + choice);
       }
     }
     if (std::ranges::count(known, name) == 0) {
       throw InputError("--workload " + choice + ": " + unknown_name("axis", name, known));
     }
   }
+}
+
+std::vector<Workload> workloads_with(const Spec& spec, const NamedValues& values,
+                                     const std::string& origin) {
+  Spec narrowed = spec;
+  for (std::size_t i = 0; i < spec.axes.size(); ++i) {
+    if (spec.axes[i].match == Match::scored) continue;
+    const Value* value = find_value(values, spec.axes[i].name);
+    if (value == nullptr || (is_name(*value) && !is_identifier(to_text(*value), true))) {
+      throw InputError(origin + ": the workload " + to_text(values) +
+                       " has no value for the axis '" + spec.axes[i].name + "' of " +
+                       spec.file.string());
+    }
+    choose(narrowed, i, {*value}, origin + ": " + spec.axes[i].name + "=" + to_text(*value));
+  }
+  return narrowed.workloads;
+}
+
+void use_workloads(Spec& spec, std::vector<Workload> chosen) {
+  std::ranges::copy_if(
+      spec.workloads, std::back_inserter(spec.unselected_workloads),
+      [&](const Workload& listed) { return std::ranges::count(chosen, listed) == 0; });
+  spec.workloads = std::move(chosen);
 }
 
 void require_distinct_names(std::span<const Spec> specs) {

@@ -75,6 +75,46 @@ NamedValues Spec::name_workload(const Workload& workload) const {
   return with_names(axes, workload);
 }
 
+std::vector<std::string> Spec::compiler_flags() const {
+  std::vector<std::string> all = project.flags;
+  all.insert(all.end(), flags.begin(), flags.end());
+  return all;
+}
+
+std::vector<Expression> Argument::values() const {
+  std::vector<Expression> all{value};
+  all.insert(all.end(), more_values.begin(), more_values.end());
+  return all;
+}
+
+std::vector<Expression> holes_of(const std::vector<CodePattern>& patterns) {
+  std::vector<Expression> holes;
+  for (const CodePattern& pattern : patterns) {
+    for (const auto& part : pattern) {
+      if (const auto* hole = std::get_if<Expression>(&part)) holes.push_back(*hole);
+    }
+  }
+  return holes;
+}
+
+std::vector<std::string> split_flags(std::string_view line) {
+  std::vector<std::string> flags;
+  while (line.find_first_not_of(' ') != std::string_view::npos) {
+    line.remove_prefix(line.find_first_not_of(' '));
+    const std::string_view flag = line.substr(0, line.find(" -"));
+    flags.emplace_back(flag.substr(0, flag.find_last_not_of(' ') + 1));
+    line.remove_prefix(flag.size());
+  }
+  return flags;
+}
+
+std::string BackendTraits::spell(DataType type) const {
+  if (type.lanes == 1) return std::string(spell(type.scalar));
+  if (std::string own = own_vector_type(type); !own.empty()) return own;
+  return type.is_complex ? fmt::format("std::complex<{}>", spell(type.scalar))
+                         : fmt::format("tunewright_vector<{}, {}>", spell(type.scalar), type.lanes);
+}
+
 std::string_view BackendTraits::spell(ScalarType type) const {
   switch (type) {
     case ScalarType::i8: return "int8_t";
@@ -87,6 +127,8 @@ std::string_view BackendTraits::spell(ScalarType type) const {
     case ScalarType::u64: return "uint64_t";
     case ScalarType::f16: return half_type;
     case ScalarType::bf16: return bfloat_type;
+    case ScalarType::e4m3: return e4m3_type;
+    case ScalarType::e5m2: return e5m2_type;
     case ScalarType::f32: return "float";
     case ScalarType::f64: return "double";
     default: return "bool";

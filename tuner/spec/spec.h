@@ -2,7 +2,9 @@
 // size that `block: auto` chose, then the device attributes.
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -39,6 +41,17 @@ struct NamedExpression {
 // C++ text with values filled in, such as `Traits<{block}, {T}>`.
 using CodePattern = std::vector<std::variant<std::string, Expression>>;
 
+std::vector<Expression> holes_of(const std::vector<CodePattern>& patterns);
+
+// Several flags, as they stand on a command line.
+std::vector<std::string> split_flags(std::string_view line);
+
+struct Launch {
+  std::vector<Expression> block;  // empty for `auto`
+  std::vector<Expression> grid;
+  Expression shared_bytes;
+};
+
 // A function or kernel in a source file.
 struct Callee {
   std::string name;
@@ -46,8 +59,13 @@ struct Callee {
   std::vector<CodePattern> template_arguments;
 };
 
-// Other code with the spec's arguments, which `bench` times beside the kernel.
-struct Rival : Callee {
+// Code outside the space that takes the spec's arguments.
+struct Alternative : Callee {
+  std::optional<Launch> launch;  // present for `kernel:`, absent for `function:`
+};
+
+// One that `bench` times beside the kernel.
+struct Rival : Alternative {
   std::string entry_name;
   std::optional<Expression> condition;  // on the workload
   // By their positions: an output, and the input whose content it starts with.
@@ -62,20 +80,15 @@ struct HostFunction : Callee {
   bool lists_arguments = false;  // the spec chose them
 };
 
-struct Launch {
-  std::vector<Expression> block;  // empty for `auto`
-  std::vector<Expression> grid;
-  Expression shared_bytes;
-};
-
 struct Fill {
   FillKind kind = FillKind::uniform;
   std::vector<Expression> numbers;
   std::filesystem::path file;
 };
 
+// A struct is an argument with a `struct_type`, followed by one for each of its fields.
 struct Argument {
-  std::string name;
+  std::string name;  // of a field, the path to it, such as "params.shape"
   std::string origin;
   Expression type;
   Role role = Role::scalar;
@@ -90,6 +103,11 @@ struct Argument {
   bool clear = false;
   bool null_pointer = false;              // `pointer: none`, which is a scalar of the value 0
   std::optional<std::int64_t> alignment;  // of a buffer, in bytes, as its callers promise
+  std::vector<Expression> more_values;  // after `value`, of a vector or of a field that is an array
+  std::optional<CodePattern> struct_type;
+  std::string owner;  // the struct that it is a field of
+
+  std::vector<Expression> values() const;
 };
 
 struct Timeouts {
@@ -103,13 +121,19 @@ struct DeviceAttributeUse {
   std::string origin;
 };
 
+// What a spec takes from its project's build.
+struct ProjectSettings {
+  std::filesystem::path file;  // the compile_commands.json
+  std::vector<std::string> flags;
+};
+
 struct Spec {
   std::filesystem::path file;
   std::string name;
   const BackendTraits* backend = nullptr;
   Callee callee;
   std::optional<Launch> launch;  // present for `kernel:`, absent for `function:`
-  std::optional<Callee> baseline;
+  std::optional<Alternative> baseline;
   std::string baseline_name = "baseline";  // of its entry in `bench`
   std::vector<Rival> rivals;
   std::optional<HostFunction> reference;
@@ -120,6 +144,8 @@ struct Spec {
   bool compiles_in_device = false;  // its template arguments or macros read a device attribute
   std::vector<NamedExpression> defines;
   std::vector<std::string> flags;
+  std::vector<CodePattern> flag_patterns;  // those with expressions in them
+  ProjectSettings project;
   std::vector<std::filesystem::path> include_dirs;
   std::vector<std::string> libraries;
 
@@ -137,6 +163,9 @@ struct Spec {
   std::vector<Workload> unselected_workloads;  // listed in the file, but left out by --workload
 
   std::vector<Argument> arguments;
+  // Folders in which a launcher saved a call's arguments, each as NAME.npy.
+  std::map<Workload, std::filesystem::path> captures;
+  bool deterministic = false;
   std::vector<NamedExpression> metrics;
   std::optional<Expression> time_weight;  // the objective at a `time` of 1
   std::vector<DeviceAttributeUse> device_attributes;
@@ -152,6 +181,17 @@ struct Spec {
   std::size_t block_slot() const { return axis_slot(axes.size()); }
   std::size_t device_slot(std::size_t attribute) const { return block_slot() + 1 + attribute; }
 
+  bool has_structs() const {
+    return std::ranges::any_of(arguments,
+                               [](const Argument& one) { return one.struct_type.has_value(); });
+  }
+
+  // The project's, and then the spec's own.
+  std::vector<std::string> compiler_flags() const;
+
+  bool reads_parameters(const Expression& expression) const {
+    return expression.reads(0, parameters.size());
+  }
   bool reads_workload(const Expression& expression) const;
   bool reads_device(const Expression& expression) const;
 

@@ -54,7 +54,7 @@ FileDescriptor::~FileDescriptor() {
 }
 
 TemporaryFolder::TemporaryFolder(const fs::path& parent) {
-  std::string pattern = parent / "tunewright-XXXXXX";
+  std::string pattern = fs::absolute(parent) / "tunewright-XXXXXX";
   if (::mkdtemp(pattern.data()) == nullptr) throw_errno("cannot write in " + parent.string());
   path_ = pattern;
 }

@@ -7,7 +7,7 @@
 namespace tunewright::inline support {
 
 SharedLibrary::SharedLibrary(const std::string& file)
-    : handle_(::dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL), ::dlclose) {
+    : handle_(::dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL), ::dlclose) {
   if (!handle_) throw EnvironmentError(::dlerror());
 }
 

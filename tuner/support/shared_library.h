@@ -8,6 +8,8 @@ namespace tunewright::inline support {
 class SharedLibrary {
  public:
   // Throws EnvironmentError, as does asking for a symbol that it lacks.
+  // A function that it calls is looked for at the first call, so one that it never reaches may be
+  // missing.
   explicit SharedLibrary(const std::string& file);
 
   template <class Function>

@@ -19,7 +19,7 @@ EntryPoint entry_of(const Task& task, const Configuration& configuration) {
 CompileForecast::Cost CompileForecast::measure(const Toolchain& toolchain,
                                                std::span<const EntryPoint> alike) const {
   constexpr std::size_t kMeasured = 8;
-  CompileCache cache(pool_.cache_folder());
+  CompileCache cache(pool_.settings());
   const auto time_of = [&](std::size_t count) {
     const double started = now_seconds();
     peer_.compile(device_group_.target, toolchain, alike.first(count), cache, {});

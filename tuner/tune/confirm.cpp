@@ -146,7 +146,10 @@ class Confirmation {
     const std::string consequence = evaluator_.incumbent_is_oracle()
                                         ? ", and without a 'reference' nothing else can be verified"
                                         : "";
-    decision_.warnings.push_back(incumbent_name() + " fails" + consequence + ": " + reply.message);
+    const std::string who = evaluator_.incumbent_stands_in()
+                                ? evaluator_.describe(evaluator_.incumbent())
+                                : incumbent_name();
+    decision_.warnings.push_back(who + " fails" + consequence + ": " + reply.message);
     finalists_.clear();
     list_candidates();
   }
@@ -282,7 +285,8 @@ class Confirmation {
     const Contender& winner = *result.winner;
     CacheEntry& entry = decision_.winner.emplace(records_.entry(winner));
     entry.best_ms = result.seconds * 1e3;
-    if (result.incumbent_seconds) entry.default_ms = *result.incumbent_seconds * 1e3;
+    if (result.incumbent_seconds && !evaluator_.incumbent_stands_in())
+      entry.default_ms = *result.incumbent_seconds * 1e3;
     entry.span = sizes.of_winner.span;
     entry.alignments = assumed_alignments(evaluator_, winner, findings_);
     decision_.version = searched_.version(searched_as(winner));
@@ -292,8 +296,9 @@ class Confirmation {
           fmt::format("the winner is served only for {}, since it fails {}", to_text(entry.span),
                       sizes.of_winner.failures.back().probe.reply.message));
     }
+    if (!sizes.warning.empty()) decision_.warnings.push_back(sizes.warning);
     if (!sizes.of_default) return;
-    decision_.default_span = sizes.of_default->span;
+    if (!evaluator_.incumbent_stands_in()) decision_.default_span = sizes.of_default->span;
     record_failures(*sizes.of_default, true);
     if (sizes.of_default->failures.empty()) return;
     decision_.warnings.push_back(
@@ -314,9 +319,12 @@ class Confirmation {
       const RaceResult result = race();
       record_winner(result, check_as_it_ships(*result.winner));
     }
-    if (!incumbent_works_)
-      decision_.failures.push_back(records_.failure(
-          evaluator_.incumbent(), evaluator_.group().workloads[0], {}, incumbent_failure_, true));
+    if (incumbent_works_) return;
+    const bool of_default = !evaluator_.incumbent_stands_in();
+    decision_.failures.push_back(
+        records_.failure(evaluator_.incumbent(), evaluator_.group().workloads[0],
+                         of_default ? Span() : point_span(rules_.kernel(), decision_.workload),
+                         incumbent_failure_, of_default));
   }
 
   const SweepResult& swept_;

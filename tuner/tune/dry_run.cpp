@@ -165,7 +165,7 @@ DryRun dry_run(const std::vector<Spec>& specs, const Peers& peers, const TuneOpt
                     "compile` needs no device",
                     error.what()));
   }
-  CompilePool pool(context.compile_cache(), plan_compilers(stages, peers, options.jobs), [] {});
+  CompilePool pool(context.compile_settings(), plan_compilers(stages, peers, options.jobs), [] {});
   const TemporaryFolder scratch;
   Database thrown_away(scratch.path() / "trials.db", Database::Mode::create);
   TrialLog log(thrown_away, listener);

@@ -150,7 +150,9 @@ Probe ProbeRunner::check_again(const Contender& contender, const Workload& workl
   constexpr double kLeastSeconds = 10, kTimesTheTuned = 100;
   const bool outliers = findings_.needs_outliers, is_larger = is_larger_than_tuned(workload);
   Variation variation{
-      .data = {.draw = outliers ? kFirstDrawWithOutliers : 0, .outliers = outliers},
+      .data = {.draw = outliers ? kFirstDrawWithOutliers : 0,
+               .outliers = outliers,
+               .uses_capture = false},
       .copy = 2,
       .oracle_seconds = std::max(kLeastSeconds, kTimesTheTuned * findings_.check_seconds)};
   bool is_own_oracle = false;

@@ -16,7 +16,7 @@ class SizeSurvey {
   explicit SizeSurvey(SurveyState& survey) : survey_(survey) {}
 
   SizeVerdicts run() {
-    if (is_resizable(survey_.spec)) {
+    if (is_resizable(survey_.spec) && can_make_inputs()) {
       for (std::size_t axis = 0; axis < survey_.spec.axes.size(); ++axis) {
         if (survey_.spec.axes[axis].match == Match::nearest && !survey_.spec.axes[axis].compiled_in)
           walk_axis(survey_, axis);
@@ -35,10 +35,31 @@ class SizeSurvey {
     }
     survey_.runner.release();
     return {survey_.subjects[0].verdict,
-            survey_.incumbent_works ? std::optional(survey_.subjects[1].verdict) : std::nullopt};
+            survey_.incumbent_works ? std::optional(survey_.subjects[1].verdict) : std::nullopt,
+            warning_};
   }
 
  private:
+  // Other sizes get the spec's own inputs, never captured ones. A spec may not describe valid ones,
+  // as for the indices of a sparse matrix, and a failure on them would then say nothing of the
+  // code.
+  bool can_make_inputs() {
+    if (!survey_.spec.captures.contains(survey_.tuned)) return true;
+    const Probe probe = survey_.runner.check(survey_.winner, survey_.tuned);
+    if (probe.finding == Finding::passed) return true;
+    if (probe.finding == Finding::failed && survey_.incumbent_works &&
+        survey_.runner.check_stand_in(survey_.tuned).finding == Finding::passed) {
+      Reply reply = probe.reply;
+      reply.message = "on the spec's own inputs, " + reply.message;
+      reject_at(survey_.winner, survey_.tuned, reply);
+    }
+    warning_ =
+        "the winner serves only this workload, since the spec's own inputs are not valid ones for "
+        "the default or the reference. With a `fill` or `setup` that makes such, it is checked "
+        "and served at nearby sizes too";
+    return false;
+  }
+
   // Production cannot tell one value of a scored axis from another, so no span can shield it.
   void walk_scored(std::size_t axis) {
     const AxisProbes line(survey_.spec, survey_.tuned, axis);
@@ -195,6 +216,7 @@ class SizeSurvey {
   }
 
   SurveyState& survey_;
+  std::string warning_;
 };
 
 }  // namespace

@@ -20,6 +20,7 @@ struct SizeVerdict {
 struct SizeVerdicts {
   SizeVerdict of_winner;
   std::optional<SizeVerdict> of_default;
+  std::string warning;
 };
 
 // A failure ends the span. But a winner that fails among the sizes that the default gets right, or

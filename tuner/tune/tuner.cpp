@@ -21,7 +21,7 @@ class Tuner {
         database_(options.database, Database::Mode::create),
         log_(database_, context.listener),
         time_budget_(stages_, log_, started_, options.time_limit_seconds, context.listener),
-        pool_(context.compile_cache(), plan_compilers(stages_, peers, options.jobs),
+        pool_(context.compile_settings(), plan_compilers(stages_, peers, options.jobs),
               [this] { turns_.wake_all(); }),
         shared_{options, context.listener, turns_, pool_, log_, time_budget_} {}
 

@@ -19,11 +19,12 @@ Bindings bindings_of(const Target& target, const CacheEntry& entry) {
   return target.bind(space.configuration(space.default_point().value_or(0)), workload);
 }
 
-void add_unchanged(const Spec& spec, const CachedDevice& device,
-                   std::span<const CacheEntry* const> entries, std::set<const CacheEntry*>& same,
-                   std::set<fs::path>& files_read, const Context& context) {
+void add_hashes(const Spec& spec, const CachedDevice& device,
+                std::span<const CacheEntry* const> entries,
+                std::map<const CacheEntry*, std::string>& hashes, std::set<fs::path>& files_read,
+                const Context& context) {
   const Target target(spec, compile_target(spec, device.model, device.attributes));
-  CompilePool pool(context.compile_cache(), usable_cores());
+  CompilePool pool(context.compile_settings(), usable_cores());
   const Toolchain& host_code = *target.toolchains.host_code;
   std::vector<EntryPoint> variants;
   for (const CacheEntry* entry : entries) {
@@ -40,32 +41,30 @@ void add_unchanged(const Spec& spec, const CachedDevice& device,
                                      ? *next_winner++
                                      : pool.submit(host_code, {baseline_entry(spec, bindings)})[0];
     const Build& winner = await(pending);
-    if (!winner.ok() || functions.build_hash_with(winner) != entry->build_hash) continue;
-    same.insert(entry);
+    hashes[entry] = winner.ok() ? functions.build_hash_with(winner) : "";
+    if (!winner.ok()) continue;
     for (const InputFile& input : *winner.inputs) files_read.insert(input.file);
   }
 }
 
 }  // namespace
 
-std::set<const CacheEntry*> entries_with_same_code(const Spec& spec, const TuningCache& cache,
-                                                   std::span<const CacheEntry* const> entries,
-                                                   std::set<std::filesystem::path>& files_read,
-                                                   const Context& context) {
-  std::set<const CacheEntry*> same;
+std::map<const CacheEntry*, std::string> build_hashes_today(
+    const Spec& spec, const TuningCache& cache, std::span<const CacheEntry* const> entries,
+    std::set<std::filesystem::path>& files_read, const Context& context) {
+  std::map<const CacheEntry*, std::string> hashes;
   for (const CachedDevice& device : cache.devices) {
     std::vector<const CacheEntry*> own;
-    std::ranges::copy_if(entries, std::back_inserter(own), [&](const CacheEntry* entry) {
-      return entry->device == device.model && !entry->build_hash.empty();
-    });
+    std::ranges::copy_if(entries, std::back_inserter(own),
+                         [&](const CacheEntry* entry) { return entry->device == device.model; });
     if (own.empty()) continue;
     try {
-      add_unchanged(spec, device, own, same, files_read, context);
+      add_hashes(spec, device, own, hashes, files_read, context);
     } catch (const EnvironmentError&) {
       continue;
     }
   }
-  return same;
+  return hashes;
 }
 
 }  // namespace tunewright::inline tuning

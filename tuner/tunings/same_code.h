@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <span>
 
@@ -8,12 +9,11 @@
 
 namespace tunewright::inline tuning {
 
-// Compiles the winners of these entries from today's sources, and returns those whose machine code
-// and data come out as they were tuned. Adds what the compiler read to `files_read`. A winner that
-// cannot be compiled here is not among them.
-std::set<const CacheEntry*> entries_with_same_code(const Spec& spec, const TuningCache& cache,
-                                                   std::span<const CacheEntry* const> entries,
-                                                   std::set<std::filesystem::path>& files_read,
-                                                   const Context& context);
+// Compiles the winners of these entries from today's sources, and gives the hash of each one's
+// machine code and data, or an empty one if it does not compile. Adds what the compiler read to
+// `files_read`. An entry for which this machine has no compiler is left out.
+std::map<const CacheEntry*, std::string> build_hashes_today(
+    const Spec& spec, const TuningCache& cache, std::span<const CacheEntry* const> entries,
+    std::set<std::filesystem::path>& files_read, const Context& context);
 
 }  // namespace tunewright::inline tuning

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "tuner/compile/fingerprint.h"
+#include "tuner/spec/project_settings.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/hash.h"
 #include "tuner/tunings/same_code.h"
@@ -38,11 +39,18 @@ class SourceCheck {
 
   std::vector<std::string> changes_since(const CacheEntry& entry) {
     std::vector<std::string> reasons;
+    std::string project_flags;
     for (const auto& [name, recorded] : entry.sources) {
+      if (name == kProjectFlags) {
+        project_flags = recorded;
+        continue;
+      }
       const std::string& present = digest_of(name);
       if (present != recorded)
         reasons.push_back(name + (present.empty() ? " is gone" : " has changed"));
     }
+    if (project_flags != digest_of_project_flags(spec_))
+      reasons.emplace_back("it was tuned under other flags than 'compile_commands' now gives");
     return reasons;
   }
 
@@ -77,6 +85,29 @@ std::vector<std::string> changes_of_spec(const CacheEntry& entry, const Spec& sp
   return reasons;
 }
 
+// Most of a target's definitions mean nothing to a kernel, so its code is built with and without
+// them.
+void doubt_for_target(std::vector<Staleness>& rows, const TuningCache& cache, const Spec& spec,
+                      CacheCheck& check, const Context& context) {
+  const Spec as_built = with_definitions(spec, context.target_definitions);
+  if (as_built.project.flags == spec.project.flags || spec.ships_with_nvrtc ||
+      backend_of(spec).compiles_on_device)
+    return;
+  std::vector<const CacheEntry*> served;
+  for (const Staleness& row : rows) {
+    if (!row.is_in_doubt) served.push_back(row.entry);
+  }
+  auto without = build_hashes_today(spec, cache, served, check.files_read, context);
+  auto with = build_hashes_today(as_built, cache, served, check.files_read, context);
+  for (Staleness& row : rows) {
+    if (with[row.entry] != without[row.entry])
+      row = {spec.name,
+             row.entry,
+             {"it was tuned under other definitions than the target has, and they change its code"},
+             true};
+  }
+}
+
 // One row for each entry, with no reasons if it is up to date.
 std::vector<Staleness> find_doubts(const TuningCache& cache, const Spec& spec,
                                    bool has_same_signature, CacheCheck& check,
@@ -89,15 +120,18 @@ std::vector<Staleness> find_doubts(const TuningCache& cache, const Spec& spec,
     std::vector<std::string> reasons = sources.changes_since(entry);
     const std::vector<std::string> of_spec =
         changes_of_spec(entry, spec, cache, has_same_signature);
-    if (!reasons.empty() && of_spec.empty()) only_edited.push_back(&entry);
+    if (!reasons.empty() && of_spec.empty() && !entry.build_hash.empty())
+      only_edited.push_back(&entry);
     reasons.insert(reasons.end(), of_spec.begin(), of_spec.end());
     rows.push_back({spec.name, &entry, reasons, !reasons.empty()});
   }
-  const std::set<const CacheEntry*> same =
-      entries_with_same_code(spec, cache, only_edited, check.files_read, context);
+  const auto today = build_hashes_today(spec, cache, only_edited, check.files_read, context);
   for (Staleness& row : rows) {
-    if (same.contains(row.entry)) row = {spec.name, row.entry};
+    if (today.contains(row.entry) && today.at(row.entry) == row.entry->build_hash)
+      row = {spec.name, row.entry};
   }
+  if (!spec.project.file.empty()) check.files_read.insert(spec.project.file);
+  doubt_for_target(rows, cache, spec, check, context);
   return rows;
 }
 

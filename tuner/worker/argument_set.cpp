@@ -20,6 +20,16 @@ std::uint64_t address_of(const GuardedBuffer& buffer) {
   return reinterpret_cast<std::uintptr_t>(buffer.data().data());
 }
 
+std::vector<std::uint64_t> lanes_in_a_row(const BoundArgument& argument) {
+  const std::size_t width = info(argument.type).bytes;
+  std::vector<std::uint64_t> words(argument.more_bits.size() + 1);
+  words[0] = argument.bits;
+  for (std::size_t i = 0; i < argument.more_bits.size(); ++i)
+    std::memcpy(reinterpret_cast<std::byte*>(words.data()) + (i + 1) * width,
+                &argument.more_bits[i], width);
+  return words;
+}
+
 }  // namespace
 
 void ArgumentSet::bind(const Call& call, Program& program, const Layout& layout) {
@@ -63,6 +73,7 @@ void ArgumentSet::point_slots() {
     const BoundArgument& argument = call_.arguments[i];
     const std::uint64_t count = argument.count.value_or(0);
     words_.push_back({argument.count ? address_of(*buffers_[i]) : argument.bits, count});
+    if (!argument.more_bits.empty()) words_.back() = lanes_in_a_row(argument);
     if (argument.sized) words_.push_back({count});
   }
   slots_.clear();

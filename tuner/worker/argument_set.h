@@ -52,8 +52,8 @@ class ArgumentSet {
   Layout layout_;
   Program* program_ = nullptr;
   std::vector<std::optional<GuardedBuffer>> buffers_;
-  // What the slots point to: a value or an address, then for host functions a count of elements.
-  std::vector<std::array<std::uint64_t, 2>> words_;
+  // What the slots point to: values or an address, then for host functions a count of elements.
+  std::vector<std::vector<std::uint64_t>> words_;
   std::vector<void*> slots_;
   std::vector<std::pair<Region, const std::byte*>> constants_;  // to, from
 };

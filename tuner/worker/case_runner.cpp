@@ -1,5 +1,6 @@
 #include "tuner/worker/case_runner.h"
 
+#include <fmt/core.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -302,19 +303,43 @@ void CaseRunner::check(const Case& test, WorkloadBuffers& buffers) {
   launch_once(test.call, test, buffers);
   inspect(test, buffers);
   compare_outputs(test, buffers);
+  if (test.deterministic) require_same_bits(test, buffers, 2);
+}
+
+// As the last launch gave.
+void CaseRunner::require_same_bits(const Case& test, WorkloadBuffers& buffers, int launches) {
+  ExpectedOutputs first;
+  for (const auto& buffer : buffers.arguments.buffers()) {
+    if (buffer && is_output(buffer->argument().role))
+      first.try_emplace(buffer->argument().name, device_, *buffer);
+  }
+  for (int i = 0; i < launches; ++i) {
+    launch_once(test.call, test, buffers);
+    for (const auto& [name, output] : first) {
+      const std::uint64_t same = output.count_equal_bitwise(*buffers.arguments.find(name));
+      if (same == output.count()) continue;
+      throw VariantFailure(
+          Status::wrong_result,
+          fmt::format(
+              "it is not deterministic: {} of the {} elements of '{}' differ between two launches",
+              output.count() - same, output.count(), name));
+    }
+  }
 }
 
 // More than a byte can count.
 void CaseRunner::check_many(const Case& test, WorkloadBuffers& buffers) {
-  constexpr int kLaunches = 300;
+  constexpr int kLaunches = 300, kFewestForSameBits = 10;
   constexpr double kEnoughSeconds = 0.25;
   expectation_for(test, buffers);
   const ProfilerRange range("verify");
   const double started = now_seconds();
-  for (int i = 0; i < kLaunches && now_seconds() - started < kEnoughSeconds; ++i) {
+  int launches = 0;
+  for (; launches < kLaunches && now_seconds() - started < kEnoughSeconds; ++launches) {
     launch_once(test.call, test, buffers);
     judge_outputs(test, buffers);
   }
+  if (test.deterministic) require_same_bits(test, buffers, std::max(launches, kFewestForSameBits));
   inspect(test, buffers);
 }
 

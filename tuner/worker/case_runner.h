@@ -40,6 +40,7 @@ class CaseRunner {
   Reply act(const Request& request, WorkloadBuffers& buffers);
   void check(const Case& test, WorkloadBuffers& buffers);
   void check_many(const Case& test, WorkloadBuffers& buffers);
+  void require_same_bits(const Case& test, WorkloadBuffers& buffers, int launches);
   void check_stream(const Case& test, WorkloadBuffers& buffers);
   void verify(const Case& test, WorkloadBuffers& buffers);
   Sample sample(const Case& test, WorkloadBuffers& buffers, bool checks_launches);

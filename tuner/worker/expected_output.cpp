@@ -33,10 +33,12 @@ void ExpectedOutput::measure_magnitude() {
 
 // A stated tolerance stands alone: `{absolute: 0.1}` has no relative term.
 Tolerance ExpectedOutput::tolerance_for(const BoundArgument& argument) const {
-  if (!argument.relative_tolerance && !argument.absolute_tolerance) {
-    return default_tolerance(type_, magnitude_);
-  }
-  return {argument.relative_tolerance.value_or(0), argument.absolute_tolerance.value_or(0)};
+  Tolerance tolerance = argument.relative_tolerance || argument.absolute_tolerance
+                            ? Tolerance{argument.relative_tolerance.value_or(0),
+                                        argument.absolute_tolerance.value_or(0)}
+                            : default_tolerance(type_, magnitude_);
+  tolerance.of_complex_numbers = argument.is_complex;
+  return tolerance;
 }
 
 std::uint64_t ExpectedOutput::element_at(const std::byte* elements, std::uint64_t index) const {
@@ -58,8 +60,8 @@ bool ExpectedOutput::is_uniform() const {
 }
 
 bool ExpectedOutput::lets_zeros_pass(const BoundArgument& argument) const {
-  const auto [relative, absolute] = tolerance_for(argument);
-  return magnitude_ > 0 && magnitude_ <= absolute + relative * magnitude_;
+  const Tolerance tolerance = tolerance_for(argument);
+  return magnitude_ > 0 && magnitude_ <= tolerance.absolute + tolerance.relative * magnitude_;
 }
 
 void ExpectedOutput::require_type_of(const BoundArgument& argument) const {
@@ -92,11 +94,11 @@ void ExpectedOutput::report_mismatch(const GuardedBuffer& buffer) const {
   const Tolerance usual = default_tolerance(type_, magnitude_);
   const bool is_close = info(type_).is_float &&
                         compare(buffer, {0, std::sqrt(usual.relative) * magnitude_}).count == 0;
-  const std::string cause =
-      fmt::format("{}[{}] {}, but should {} ({} of {} elements differ)", argument.name, found.first,
-                  is_poison(actual) ? "was not written" : "is " + element_text(actual, type_),
-                  is_poison(expected) ? "stay unwritten" : "be " + element_text(expected, type_),
-                  found.count, count);
+  const std::string cause = fmt::format(
+      "{} {}, but should {} ({} of {} elements differ)", argument.describe_scalar(found.first),
+      is_poison(actual) ? "was not written" : "is " + element_text(actual, type_),
+      is_poison(expected) ? "stay unwritten" : "be " + element_text(expected, type_), found.count,
+      count);
   if (is_close) throw CloseMismatch(cause + "; if rounding explains that, state a 'tolerance'");
   throw VariantFailure(Status::wrong_result, cause);
 }

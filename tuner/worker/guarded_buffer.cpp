@@ -84,10 +84,12 @@ void GuardedBuffer::load_input(const GuardedBuffer* twin) {
     twin->device_->read({input_.get(), bytes()}, twin->input_.get());
     return;
   }
-  if (argument_.file.empty()) {
+  const std::filesystem::path& file =
+      argument_.captured.empty() ? argument_.file : argument_.captured;
+  if (file.empty()) {
     device_->fill(input_.get(), count_, argument_.content);
   } else {
-    std::vector<std::byte> content = read_npy(argument_.file, argument_.type);
+    std::vector<std::byte> content = read_npy(file, argument_.type);
     content.resize(bytes());
     device_->write(input_.get(), content);
   }
@@ -97,7 +99,7 @@ void GuardedBuffer::load_input(const GuardedBuffer* twin) {
 }
 
 void GuardedBuffer::replace_input(std::span<const std::byte> on_host, const std::string& origin) {
-  if (!argument_.has_input() || origin == input_origin_) return;
+  if (!argument_.has_input() || !argument_.captured.empty() || origin == input_origin_) return;
   device_->write(input_.get(), on_host);
   device_->copy(data(), input_.get());
   input_origin_ = origin;
@@ -133,8 +135,8 @@ std::optional<std::string> GuardedBuffer::find_damage() const {
   const Mismatches changed =
       device_->compare(data().data(), input_.get(), count_, bitwise(argument_.type), {});
   if (changed.count == 0) return std::nullopt;
-  return fmt::format("it changed its input {}[{}]; if it may, use `role: inout`", argument_.name,
-                     changed.first);
+  return fmt::format("it changed its input {}; if it may, use `role: inout`",
+                     argument_.describe_scalar(changed.first));
 }
 
 }  // namespace tunewright::inline worker

@@ -42,6 +42,7 @@ struct Case {
   Layout layout;
   Layout oracle_layout;
   bool precedes_oracle = false;  // so that it can find nothing that the oracle has left behind
+  bool deterministic = false;    // each launch must give the same bits
 };
 
 // A case with its serialized form, which takes longer to make or read than a short kernel to run.
@@ -140,7 +141,7 @@ inline auto fields(Case& x) {
   return std::tie(x.workload, x.label, x.call, x.oracle, x.oracle_on_host, x.at_tuned_size, x.cold,
                   x.run_seconds, x.oracle_seconds, x.call_key, x.oracle_key, x.setup,
                   x.oracle_setup, x.verifier, x.outputs_vary, x.layout, x.oracle_layout,
-                  x.precedes_oracle);
+                  x.precedes_oracle, x.deterministic);
 }
 inline auto fields(OutputTraits& x) {
   return std::tie(x.name, x.differs, x.is_blank, x.is_uniform, x.lets_zeros_pass);

@@ -15,6 +15,7 @@
 #include "tuner/support/interrupt.h"
 #include "tuner/support/process.h"
 #include "tuner/support/suspension.h"
+#include "tuner/support/symbols.h"
 
 namespace tunewright::inline worker {
 namespace {
@@ -154,6 +155,9 @@ Reply WorkerProcess::ask(Request::Action action, const PackedCase& packed) {
     throw WorkloadTooLarge(reply.message + last_words(log));
   if (reply.error == Reply::Error::environment)
     throw EnvironmentError(reply.message + last_words(log));
+  if (const auto cause =
+          reply.status == Status::crashed ? explain_undefined_symbol(log) : std::nullopt)
+    return {Status::launch_failed, *cause, reply.oracle_failed};
   if (reply.status != Status::ok) reply.message += last_words(log);
   return reply;
 }

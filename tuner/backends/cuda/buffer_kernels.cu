@@ -41,10 +41,7 @@ extern "C" __global__ void tunewright_compare(const void* actual, const void* ex
       if (((a.x ^ e.x) | (a.y ^ e.y) | (a.z ^ e.z) | (a.w ^ e.w)) == 0) continue;
     }
     for (std::uint64_t i = p * packet; i < (p + 1) * packet && i < count; ++i) {
-      if (element_matches(load_element(actual, i, encoding.bytes),
-                          load_element(expected, i, encoding.bytes), encoding, tolerance)) {
-        continue;
-      }
+      if (matches_at(actual, expected, i, encoding, tolerance)) continue;
       if (own.count++ == 0) own.first = i;
     }
   }

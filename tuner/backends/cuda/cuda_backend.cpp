@@ -22,6 +22,24 @@ inline const Device& completed(const Device& device) { return device; }
 
 )";
 
+std::string cuda_vector_type(DataType type) {
+  // In the order of ScalarType.
+  constexpr std::array kStems{"char",  "short",  "int",  "longlong",
+                              "uchar", "ushort", "uint", "ulonglong"};
+  const std::string lanes = std::to_string(type.lanes);
+  switch (type.scalar) {
+    case ScalarType::f16: return type.lanes == 2 ? "__half2" : "";
+    case ScalarType::bf16: return type.lanes == 2 ? "__nv_bfloat162" : "";
+    case ScalarType::f32: return "float" + lanes;
+    case ScalarType::f64: return "double" + lanes;
+    case ScalarType::boolean: return "";
+    case ScalarType::e4m3:
+    case ScalarType::e5m2:
+      return type.lanes == 3 ? "" : "__nv_fp8x" + lanes + "_" + std::string(info(type.scalar).name);
+    default: return kStems.at(static_cast<std::size_t>(type.scalar)) + lanes;
+  }
+}
+
 class CudaBackend : public Backend {
  public:
   CudaBackend() {
@@ -30,6 +48,9 @@ class CudaBackend : public Backend {
     launches_kernels = has_nvrtc = cross_compiles = takes_any_address = has_streams = true;
     half_type = "__half";
     bfloat_type = "__nv_bfloat16";
+    e4m3_type = "__nv_fp8_e4m3";
+    e5m2_type = "__nv_fp8_e5m2";
+    own_vector_type = cuda_vector_type;
     margin = {.relative = 0.01, .seconds = 0.1e-6};
     prelude = tunewright_prelude_signatures;
     header = {.macro = "TUNEWRIGHT_THIS_GPU_H",
@@ -37,13 +58,15 @@ class CudaBackend : public Backend {
               .device_completion = kOwnCudaDevice,
               .stream_type = "cudaStream_t",
               .status_type = "cudaError_t",
-              .has_bfloat_type = true,
+              .has_narrow_float_types = true,
               .clear =
                   "if (const int error = cudaMemsetAsync({}.address, 0, {}, stream)) return "
                   "{{found.match(), error}};",
+              .capture = "capture_after(stream, ",
               .headers_by_word = {{"", "cuda_runtime_api.h"},
                                   {"__half>", "cuda_fp16.h"},
-                                  {"__nv_bfloat16>", "cuda_bf16.h"}},
+                                  {"__nv_bfloat16>", "cuda_bf16.h"},
+                                  {"__nv_fp8_e", "cuda_fp8.h"}},
               .launcher_support = tunewright_header_launcher_cuda};
   }
 

@@ -43,11 +43,14 @@ class KernelLauncher {
     }
   }
 
-  void launch(const Call& call, std::span<void*> slots) {
+  using Pack = int(void** slots, void** parameters);
+
+  void launch(const Call& call, std::span<void*> slots, Pack* pack = nullptr) {
     parameters_.clear();
     for (std::size_t i = 0; i < slots.size(); ++i) {
       if (call.arguments[i].passed) parameters_.push_back(slots[i]);
     }
+    if (pack != nullptr) pack(slots.data(), parameters_.data());
     const auto& [grid, block, shared_bytes] = shape_;
     const CUresult code =
         driver().cuLaunchKernel(kernel_, grid[0], grid[1], grid[2], block[0], block[1], block[2],
@@ -137,13 +140,19 @@ class LibraryKernel : public RuntimeProgram {
  public:
   LibraryKernel(const CudaContext& context, const Executable& code)
       : RuntimeProgram(context, code),
-        launcher_(context, reinterpret_cast<CUfunction>(look_up(code.symbol).data())) {}
+        launcher_(context, reinterpret_cast<CUfunction>(look_up(code.symbol).data())),
+        pack_(code.packs_structs
+                  ? library().function<KernelLauncher::Pack>(pack_symbol(code.symbol))
+                  : nullptr) {}
 
   void prepare(const Call& call) override { launcher_.prepare(call); }
-  void launch(const Call& call, std::span<void*> slots) override { launcher_.launch(call, slots); }
+  void launch(const Call& call, std::span<void*> slots) override {
+    launcher_.launch(call, slots, pack_);
+  }
 
  private:
   KernelLauncher launcher_;
+  KernelLauncher::Pack* pack_;
 };
 
 }  // namespace

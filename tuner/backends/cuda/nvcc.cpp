@@ -78,7 +78,7 @@ class Nvcc : public Toolchain {
                std::span<const EntryPoint> entries) const override {
     write_wrapper(folder / "batch.cu", nvcc_dialect(spec(), model, entries), model, entries,
                   spec());
-    const Command nvcc = Command{toolkit_.nvcc} + flags_;
+    const Command nvcc = Command{toolkit_.nvcc} + flags_ + model.flags;
     const Command source = include_flags(folder) + Command{"-MF", kDependencyFile, "batch.cu"};
     // Hidden, or the batches in one worker would share CUB's caches and each other's templates.
     const Command compile{
@@ -90,7 +90,7 @@ class Nvcc : public Toolchain {
                        "batch.o",
                        "-o",
                        "batch.so",
-                       "-Xlinker=--no-undefined,-rpath=" + toolkit_.libraries.string()};
+                       "-Xlinker=--gc-sections,-z,lazy,-rpath=" + toolkit_.libraries.string()};
     return {{nvcc + source + compile, nvcc + link + library_flags(folder)},
             nvcc + source + Command{"-M"},
             "batch.so"};
@@ -111,6 +111,7 @@ class Nvcc : public Toolchain {
       Executable& code = compiled[i].code;
       code.symbol = entry_symbol(i);
       if (entries[i].kind == EntryPoint::Kind::kernel) code.form = Executable::Form::kernel_library;
+      code.packs_structs = entries[i].kind == EntryPoint::Kind::kernel && entries[i].has_structs();
       for (std::size_t j = 0; j < entries[i].formals.size(); ++j) {
         if (entries[i].formals[j].constant_symbol.empty()) continue;
         code.constant_symbols.push_back(constant_symbol(i, j));
@@ -118,7 +119,8 @@ class Nvcc : public Toolchain {
       if (!cubin) continue;
       cubin->describe(reached[i], compiled[i]);
       compiled[i].build_hash =
-          digest(compiled[i].build_hash + object.behaviour_hash(entry_symbol(i)));
+          digest(compiled[i].build_hash + object.behaviour_hash(entry_symbol(i)) +
+                 object.behaviour_hash(pack_symbol(entry_symbol(i))));
       // A large kernel that every variant shares would hide what sets them apart.
       std::erase_if(reached[i],
                     [&](const std::string& name) { return users[name] == entries.size(); });

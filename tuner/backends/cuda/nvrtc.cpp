@@ -60,13 +60,14 @@ class Nvrtc : public Toolchain {
     NvrtcJob job{toolkit_.libraries / fmt::format("libnvrtc.so.{}", toolkit_.major),
                  toolkit_.libraries /
                      fmt::format("libnvrtc-builtins.so.{}.{}", toolkit_.major, toolkit_.minor),
-                 options_ + includes};
+                 options_ + model.flags + includes};
     // Its own cache would start the driver.
     if (std::pair(toolkit_.major, toolkit_.minor) >= std::pair(12, 9))
       job.options.emplace_back("-no-cache");
     for (const EntryPoint& entry : entries) job.names = job.names + names_of(entry);
     replace_file(folder / NvrtcJob::kJobFile, serialize(job));
-    return {{backend_of(spec()).compiler_job()}, preprocessor() + includes, NvrtcJob::kCubinFile};
+    return {
+        {backend_of(spec()).compiler_job()}, preprocessor(model) + includes, NvrtcJob::kCubinFile};
   }
 
   std::vector<Compiled> inspect(const fs::path& folder, std::span<const EntryPoint> entries,
@@ -88,7 +89,7 @@ class Nvrtc : public Toolchain {
 
  private:
   // NVRTC cannot list the files that it reads, so the host's preprocessor stands in for it.
-  Command preprocessor() const {
+  Command preprocessor(const EntryPoint& model) const {
     Command command =
         find_host_compiler() + Command{"-M",
                                        "-MF",
@@ -103,7 +104,7 @@ class Nvrtc : public Toolchain {
                                        "-D__CUDACC_VER_MAJOR__=" + std::to_string(toolkit_.major),
                                        "-xc++",
                                        NvrtcJob::kSourceFile};
-    for (const std::string& option : options_) {
+    for (const std::string& option : options_ + model.flags) {
       if (option.starts_with("-D") || option.starts_with("-I") || option.starts_with("-std=")) {
         command.push_back(option);
       }

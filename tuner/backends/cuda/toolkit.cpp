@@ -73,8 +73,10 @@ bool flags_suit_nvrtc(const Spec& spec, const std::string& architecture) {
 Toolchains cuda_toolchains(const Spec& spec, const DeviceModel& target) {
   static const Toolkit toolkit = find_toolkit();
   const std::string architecture = checked_architecture(toolkit, target.architecture);
-  const bool uses_nvrtc =
-      spec.launch && (spec.ships_with_nvrtc || flags_suit_nvrtc(spec, architecture));
+  // NVRTC has no host code to fill a struct with, and lacks many of the flags that one might tune.
+  const bool suits_search =
+      flags_suit_nvrtc(spec, architecture) && !spec.has_structs() && spec.flag_patterns.empty();
+  const bool uses_nvrtc = spec.launch && (spec.ships_with_nvrtc || suits_search);
   return {make_nvcc(spec, toolkit, architecture),
           uses_nvrtc ? make_nvrtc(spec, toolkit, architecture) : nullptr, spec.ships_with_nvrtc};
 }

@@ -32,7 +32,8 @@ template <class Work>
     case 10: return work(Encoding{2, 10, true});
     case 23: return work(Encoding{4, 23, true});
     case 52: return work(Encoding{8, 52, true});
-    default: return work(Encoding{encoding.bytes, 0, encoding.is_signed});
+    case 0: return work(Encoding{encoding.bytes, 0, encoding.is_signed});
+    default: return work(encoding);
   }
 }
 
@@ -91,9 +92,7 @@ Mismatches compare_elements(const std::byte* actual, const std::byte* expected, 
     Mismatches own;
     specialize(encoding, [&](Encoding known) __attribute__((always_inline)) {
       for (std::uint64_t i = first; i < first + part; ++i) {
-        if (element_matches(load_element(actual, i, known.bytes),
-                            load_element(expected, i, known.bytes), known, tolerance))
-          continue;
+        if (matches_at(actual, expected, i, known, tolerance)) continue;
         own = {own.count + 1, std::min(own.first, i)};
       }
     });

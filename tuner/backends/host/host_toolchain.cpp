@@ -23,7 +23,7 @@ class HostToolchain : public Toolchain {
   Plan prepare(const fs::path& folder, const EntryPoint& model,
                std::span<const EntryPoint> entries) const override {
     write_wrapper(folder / "batch.cpp", function_dialect(*spec().backend), model, entries, spec());
-    return plan_in(folder);
+    return plan_in(folder, model);
   }
 
   std::vector<Compiled> inspect(const fs::path& folder, std::span<const EntryPoint> entries,
@@ -41,17 +41,18 @@ class HostToolchain : public Toolchain {
   }
 
  protected:
-  Plan plan_in(const fs::path& folder) const {
+  Plan plan_in(const fs::path& folder, const EntryPoint& model) const {
     // Equal code then lies alike in cache lines, and so runs equally fast.
     const Command compile = compiler_ +
                             Command{"-falign-functions=64", "-fPIC", "-fvisibility=hidden"} +
-                            language_flags();
+                            language_flags() + model.flags;
     const Command source = include_flags(folder) + Command{"-MF", kDependencyFile, "batch.cpp"};
-    return {{compile + source + Command{"-MD", "-c", "-ffunction-sections", "-fdata-sections"},
-             compile + Command{"-shared", "-Wl,--no-undefined", "batch.o", "-o", "batch.so"} +
-                 library_flags(folder)},
-            compile + source + Command{"-M"},
-            "batch.so"};
+    return {
+        {compile + source + Command{"-MD", "-c", "-ffunction-sections", "-fdata-sections"},
+         compile + Command{"-shared", "-Wl,--gc-sections,-z,lazy", "batch.o", "-o", "batch.so"} +
+             library_flags(folder)},
+        compile + source + Command{"-M"},
+        "batch.so"};
   }
 
   Command compiler_;
@@ -68,7 +69,7 @@ class CopyingToolchain : public HostToolchain {
   }
 
   bool can_share_file(const EntryPoint& a, const EntryPoint& b) const override {
-    return a.source == b.source;
+    return a.source == b.source && a.flags == b.flags;
   }
 
   Plan prepare(const fs::path& folder, const EntryPoint& model,
@@ -77,7 +78,7 @@ class CopyingToolchain : public HostToolchain {
     const bool in_copies = entries.size() != 1;
     if (in_copies)
       write_copies(folder / "batch.cpp", function_dialect(*spec().backend), source_, entries);
-    Plan plan = in_copies ? plan_in(folder) : HostToolchain::prepare(folder, model, entries);
+    Plan plan = in_copies ? plan_in(folder, model) : HostToolchain::prepare(folder, model, entries);
     plan.copied_files = source_.files;
     return plan;
   }
@@ -93,8 +94,10 @@ Toolchains host_toolchains(const Spec& spec, const DeviceModel& target) {
   const auto is_tuned = [&](const NamedExpression& macro) {
     return macro.value.reads(0, spec.parameters.size());
   };
-  // A library's functions would be looked for in the namespace.
-  if (std::ranges::none_of(spec.defines, is_tuned) || !spec.libraries.empty()) return toolchains;
+  // A library's or a project's functions would be looked for in the namespace.
+  if (std::ranges::none_of(spec.defines, is_tuned) || !spec.libraries.empty() ||
+      !spec.project.file.empty())
+    return toolchains;
   if (std::optional<FlatSource> source = flatten_source(spec))
     toolchains.variant_code = std::make_unique<CopyingToolchain>(spec, target, std::move(*source));
   return toolchains;

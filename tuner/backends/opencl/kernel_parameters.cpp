@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "tuner/compile/call_text.h"
 #include "tuner/judge/status.h"
 
 namespace tunewright::inline opencl_backend {
@@ -23,7 +24,9 @@ AddressSpace address_space_of(cl_kernel kernel, cl_uint parameter) {
   }
 }
 
-bool is_opencl_float(const ScalarTypeInfo& type) { return type.is_float && type.name != "bf16"; }
+bool is_opencl_float(const ScalarTypeInfo& type) {
+  return type.is_float && type.bytes > 1 && type.name != "bf16";
+}
 
 const ScalarTypeInfo* find_opencl_type(const std::string& spelling) {
   for (const ScalarTypeInfo& type : kScalarTypes) {
@@ -40,7 +43,7 @@ bool can_point_to(const ScalarTypeInfo& given, const std::string& pointer) {
   if (taken == nullptr || (is_vector && given.bytes == 1)) return true;
   if (is_opencl_float(*taken))
     return taken->bytes == given.bytes && (given.is_float || given.bytes == 2);
-  return (!given.is_float || given.bytes == 2) && (is_vector || taken->bytes == given.bytes);
+  return (!given.is_float || given.bytes <= 2) && (is_vector || taken->bytes == given.bytes);
 }
 
 // A driver copies a scalar as bytes, so a wrong type would go unseen. It gives a typedef's name
@@ -56,14 +59,21 @@ void check_types(cl_kernel kernel, const std::vector<AddressSpace>& spaces,
     const Formal& formal = *next++;
     const ScalarTypeInfo& given = info(formal.type);
     const std::string type = type_name_of(kernel, i);
-    const std::string cause = fmt::format(
-        "the spec passes '{}' as {} {}, but the kernel's parameter {} is {}", formal.name,
-        formal.is_pointer() ? "a pointer to" : "a scalar", given.name, i + 1, type);
+    const std::string cause =
+        fmt::format("the spec passes '{}' as {}, but the kernel's parameter {} is {}", formal.name,
+                    describe_type(formal), i + 1, type);
     const bool is_image = type.starts_with("image") && type.ends_with("_t");
     if (is_image || formal.is_pointer() == (spaces[i] == AddressSpace::value)) reject_kernel(cause);
     if (formal.is_pointer()) {
       if (formal.role != Role::scratch && !formal.null_pointer && !can_point_to(given, type))
         reject_kernel(cause);
+      continue;
+    }
+    if (formal.lanes > 1) {
+      if (!can_point_to(given, type)) reject_kernel(cause);
+      doubts.push_back(cause);
+      probes += fmt::format("enum {{ tunewright_{} = 1 / (sizeof({}) == {}) }};\n", i, type,
+                            given.bytes * formal.lanes);
       continue;
     }
     if (const ScalarTypeInfo* taken = find_opencl_type(type)) {

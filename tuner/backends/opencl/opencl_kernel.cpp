@@ -103,7 +103,7 @@ class OpenclKernel : public Program {
 
   void pass(cl_uint parameter, const BoundArgument& argument, const void* slot) {
     if (parameters_[parameter] == AddressSpace::value) {
-      set_parameter(parameter, info(argument.type).bytes, slot, argument.name);
+      set_parameter(parameter, argument.data_type().bytes(), slot, argument.name);
       return;
     }
     const std::byte* address = *static_cast<const std::byte* const*>(slot);

@@ -18,6 +18,9 @@ namespace {
 std::string in_opencl_c(const std::string& value) {
   // To C's preprocessor, `true` is an undefined name and so 0.
   if (value == "true" || value == "false") return value == "true" ? "1" : "0";
+  if (value.starts_with("tunewright_vector") || value.starts_with("std::complex"))
+    throw InputError(
+        "an OpenCL macro cannot be a vector type; define the element type and the width apart");
   for (const ScalarTypeInfo& type : kScalarTypes) {
     if (value != BackendTraits().spell(*find_scalar_type(type.name))) continue;
     return tw_opencl_spelling(std::string(type.name).c_str());
@@ -33,7 +36,7 @@ class OpenclToolchain : public Toolchain {
       : Toolchain(spec),
         job_{target.model.name,
              target.driver,
-             fmt::format("{}", fmt::join(spec.flags, " ")),
+             fmt::format("{}", fmt::join(spec.compiler_flags(), " ")),
              {},
              target.uuid},
         description_{"OpenCL " + target.driver,
@@ -50,7 +53,7 @@ class OpenclToolchain : public Toolchain {
   const Description& description() const override { return description_; }
 
   bool can_share_file(const EntryPoint& a, const EntryPoint& b) const override {
-    return a.source == b.source;
+    return a.source == b.source && a.flags == b.flags;
   }
 
   Plan prepare(const fs::path& folder, const EntryPoint& model,
@@ -59,6 +62,7 @@ class OpenclToolchain : public Toolchain {
     folders.insert(folders.begin(), model.source.parent_path());
     const IncludedFiles included = find_included_files(model.source, folders);
     OpenclJob job = job_;
+    for (const std::string& flag : model.flags) job.flags += " " + flag;
     for (const fs::path& include : folders)
       job.include_flags += fmt::format(" -I {}", harmless_path(include, folder).string());
     // Some drivers cache a build by this text alone.

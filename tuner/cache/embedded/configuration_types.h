@@ -8,6 +8,8 @@
 
 struct __half;         // NOLINT: CUDA's name
 struct __nv_bfloat16;  // NOLINT: CUDA's name
+struct __nv_fp8_e4m3;  // NOLINT: CUDA's name
+struct __nv_fp8_e5m2;  // NOLINT: CUDA's name
 
 namespace tunewright::tunings {
 
@@ -119,13 +121,49 @@ constexpr bool is_f16() {
   return std::is_same_v<T, __half>;
 }
 
-// A type's name in a spec. Any other class gives its own, as `static constexpr const char* name`.
+// Of a vector such as float4. It is 0 for a class that has a name of its own, and -2 for a complex
+// number.
+template <class T>
+constexpr auto lanes_of(int, int, int, int) -> decltype((void)T::name, 0) {
+  return 0;
+}
+template <class T>
+constexpr auto lanes_of(int, int, int, long) -> decltype((void)&T::w, 0) {
+  return 4;
+}
+template <class T>
+constexpr auto lanes_of(int, int, long, long) -> decltype((void)&T::z, 0) {
+  return 3;
+}
+template <class T>
+constexpr auto lanes_of(int, long, long, long) -> decltype((void)&T::y, 0) {
+  return 2;
+}
+template <class T>
+constexpr auto lanes_of(long, long, long, long) -> decltype((void)T().imag(), 0) {
+  return -2;
+}
+
 template <class Given, class T = std::remove_cv_t<Given>>
+constexpr const char* name_of();
+
+template <class T, std::size_t... kAt>
+constexpr const char* vector_name(std::index_sequence<kAt...>) {
+  return Name<name_of<decltype(T::x)>()[kAt]..., 'x',
+              static_cast<char>('0' + lanes_of<T>(0, 0, 0, 0))>::kText;
+}
+
+// A type's name in a spec. Any other class gives its own, as `static constexpr const char* name`.
+template <class Given, class T>
 constexpr const char* name_of() {
   if constexpr (is_f16<T>()) {
     return "f16";
   } else if constexpr (std::is_same_v<T, __nv_bfloat16>) {
     return "bf16";
+  } else if constexpr (std::is_same_v<T, __nv_fp8_e4m3>) {
+    return "e4m3";
+  } else if constexpr (std::is_same_v<T, __nv_fp8_e5m2>) {
+    return "e5m2";
   } else if constexpr (std::is_floating_point_v<T>) {
     return sizeof(T) == 4 ? "f32" : "f64";
   } else if constexpr (std::is_integral_v<T>) {
@@ -133,6 +171,11 @@ constexpr const char* name_of() {
     return std::is_same_v<T, bool>
                ? "bool"
                : kNames[std::is_signed_v<T>][sizeof(T) == 8 ? 3 : sizeof(T) / 2];
+  } else if constexpr (lanes_of<T>(0, 0, 0, 0) < 0) {
+    return sizeof(T) == 8 ? "c64" : "c128";
+  } else if constexpr (lanes_of<T>(0, 0, 0, 0) > 0) {
+    return vector_name<T>(
+        std::make_index_sequence<std::string_view(name_of<decltype(T::x)>()).size()>());
   } else {
     return T::name;
   }

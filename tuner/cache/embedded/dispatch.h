@@ -139,6 +139,9 @@ class LookUp {
   bool is_baseline() const { return is_baseline_; }
   Launch launch() const { return launch_.launch(); }
   auto derived() const { return Kernel::derive(inputs_.data()); }
+  JsonObject workload() const {
+    return JsonObject::of(Kernel::kAxes.data(), inputs_.data(), kAxes);
+  }
 
   // For `block: auto`. It is not `known` if that block cannot be launched.
   Launch launch_with(int block) const {
@@ -194,12 +197,11 @@ class LookUp {
   bool select_default() {
     const Scalars<kParameters> wanted = Kernel::defaults(inputs_.data());
     set_parameters(wanted);
-    if (Kernel::kHasBaseline || are_equal(wanted, block_.fallback.parameters))
-      return select(block_.fallback.variant, Kernel::kHasBaseline, 0);
     for (const auto& held_default : block_.other_defaults) {
       if (are_equal(wanted, held_default.parameters)) return select(held_default.variant, false, 0);
     }
-    return false;
+    return (Kernel::kHasBaseline || are_equal(wanted, block_.fallback.parameters)) &&
+           select(block_.fallback.variant, Kernel::kHasBaseline, 0);
   }
 
   void set_parameters(const Scalars<kParameters>& values) {
@@ -216,8 +218,7 @@ class LookUp {
 
   void log(const Device& device) const {
     const bool has_parameters = match() != Match::unsupported && !is_baseline_;
-    look_up_log().write(Kernel::kName, device.model,
-                        JsonObject::of(Kernel::kAxes.data(), inputs_.data(), kAxes), match(),
+    look_up_log().write(Kernel::kName, device.model, workload(), match(),
                         verdict_.entry != kNoEntry
                             ? JsonObject::of(Kernel::kAxes.data(),
                                              block_.entries[verdict_.entry].workload.data(), kAxes)

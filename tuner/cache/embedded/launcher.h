@@ -2,6 +2,8 @@
 #ifndef TUNEWRIGHT_LAUNCHER_H
 #define TUNEWRIGHT_LAUNCHER_H
 
+#include <cstring>
+
 #include "tuner/cache/embedded/dispatch.h"
 
 namespace tunewright::tunings {
@@ -37,7 +39,46 @@ struct Pointer {
   void* address = nullptr;
 };
 
+// Takes a vector, a complex number or an array that has so many elements of this size.
+template <std::size_t kLanes, class Element>
+struct Lanes {
+  Lanes() = default;
+
+  template <class Given, std::enable_if_t<sizeof(Given) == kLanes * sizeof(Element) &&
+                                              (std::is_class_v<Given> || std::is_array_v<Given>),
+                                          int> = 0>
+  Lanes(const Given& given) {
+    std::memcpy(static_cast<void*>(values), &given, sizeof given);
+  }
+
+  alignas(16) Element values[kLanes]{};
+};
+
 namespace detail {
+
+template <class Wanted, class... Given>
+inline constexpr bool kStartsWith = false;
+template <class Wanted, class First, class... Rest>
+inline constexpr bool kStartsWith<Wanted, First, Rest...> =
+    std::is_same_v<Wanted, std::decay_t<First>>;
+
+// The caller's struct. A variant copies it, and then sets the fields that the spec lists.
+struct GivenStruct {
+  const void* address;
+  std::size_t bytes;
+};
+
+// The grid, the block and the shared bytes. It is not `known` if one of them is out of range.
+inline Launch launch_of(const Scalars<7>& values) {
+  LaunchNumbers numbers;
+  numbers.known = true;
+  for (std::size_t i = 0; i != values.size(); ++i) {
+    const Scalar value = scalar::whole(values[i]);
+    numbers.set(
+        i, value.ok() && value.integer() >= 0 && value.integer() <= INT32_MAX ? value : kUnknown);
+  }
+  return numbers.launch();
+}
 
 // Calls a function with the arguments at `slots`, or gives the address of a kernel or constant.
 using CompiledEntry = int(void** slots, void* stream_or_size);

@@ -11,7 +11,8 @@
 
 namespace tunewright_call {
 
-template <class Element>
+// `Whole` is the vector type, in a buffer of vectors.
+template <class Element, class Whole = Element>
 struct Buffer {
   template <class Wanted>
   static constexpr bool can_point_to() {
@@ -28,8 +29,8 @@ struct Buffer {
 };
 
 // What a reference, a setup or a verifier is given: it may also become a std::span.
-template <class Element>
-struct HostBuffer : Buffer<Element> {
+template <class Element, class Whole = Element>
+struct HostBuffer : Buffer<Element, Whole> {
   template <class Span, class Wanted = typename Span::element_type,
             std::enable_if_t<Buffer<Element>::template can_point_to<Wanted>(), int> = 0>
   operator Span() const {
@@ -39,6 +40,65 @@ struct HostBuffer : Buffer<Element> {
   size_t count;
 };
 
+// A buffer of 16-bit or 8-bit floats, which may also be taken as `float*`. The function then works
+// on a wide copy, and what it changed there is rounded back after the call.
+template <class Element, class Whole>
+class Widened : public HostBuffer<Element, Whole> {
+ public:
+  explicit Widened(const HostBuffer<Element, Whole>& buffer) : HostBuffer<Element, Whole>(buffer) {}
+  Widened(const Widened&) = delete;
+  Widened& operator=(const Widened&) = delete;
+
+  ~Widened() {
+    for (size_t i = 0; wide_ != nullptr && i < this->count; ++i) {
+      const auto before = static_cast<float>(narrow()[i]);
+      if (bits_of(before) != bits_of(wide_[i])) narrow()[i] = static_cast<Element>(wide_[i]);
+    }
+    delete[] wide_;
+  }
+
+  template <class Wanted, std::enable_if_t<std::is_same_v<const Wanted, const float> ||
+                                               Buffer<Element>::template can_point_to<Wanted>(),
+                                           int> = 0>
+  operator Wanted*() const {
+    if constexpr (std::is_same_v<const Wanted, const float>) {
+      wide_ = new float[this->count];
+      for (size_t i = 0; i < this->count; ++i) wide_[i] = static_cast<float>(narrow()[i]);
+      return wide_;
+    } else {
+      return static_cast<Wanted*>(this->address);
+    }
+  }
+
+ private:
+  Element* narrow() const { return static_cast<Element*>(this->address); }
+
+  static uint32_t bits_of(float value) {
+    uint32_t bits = 0;
+    __builtin_memcpy(&bits, &value, sizeof bits);
+    return bits;
+  }
+
+  mutable float* wide_ = nullptr;
+};
+
+// A vector or a complex number by value. It may also become the user's own type of that layout.
+template <class Element, class Whole>
+struct Vector {
+  template <class Wanted,
+            std::enable_if_t<std::is_class_v<Wanted> && std::is_trivially_copyable_v<Wanted> &&
+                                 sizeof(Wanted) == sizeof(Whole) &&
+                                 tunewright_pointee::kFits<Element, Wanted>,
+                             int> = 0>
+  operator Wanted() const {
+    Wanted wanted{};
+    __builtin_memcpy(static_cast<void*>(&wanted), &whole, sizeof wanted);
+    return wanted;
+  }
+
+  Whole whole;
+};
+
 // Where an argument is. A list of these stands in for std::tuple, whose header takes longer to
 // compile than a small kernel.
 template <class T, int kIndex>
@@ -46,6 +106,14 @@ struct Slot {
   template <class Stream>
   static T& in(void** slots, Stream& /*stream*/) {
     return *static_cast<T*>(slots[kIndex]);
+  }
+};
+
+template <class Element, class Whole, int kIndex>
+struct WidenedSlot {
+  template <class Stream>
+  static Widened<Element, Whole> in(void** slots, Stream& /*stream*/) {
+    return Widened<Element, Whole>(*static_cast<HostBuffer<Element, Whole>*>(slots[kIndex]));
   }
 };
 
@@ -60,14 +128,24 @@ template <class... Slots>
 struct List {};
 
 // A plain pointer, from which template arguments can be deduced.
-template <class Element>
-Element* typed(Buffer<Element>& buffer) {
-  return static_cast<Element*>(buffer.address);
+template <class Element, class Whole>
+Whole* typed(Buffer<Element, Whole>& buffer) {
+  return static_cast<Whole*>(buffer.address);
 }
 
-template <class Element>
-Element* typed(HostBuffer<Element>& buffer) {
-  return static_cast<Element*>(buffer.address);
+template <class Element, class Whole>
+Whole* typed(HostBuffer<Element, Whole>& buffer) {
+  return static_cast<Whole*>(buffer.address);
+}
+
+template <class Element, class Whole>
+Whole* typed(Widened<Element, Whole>&& buffer) {
+  return static_cast<Whole*>(buffer.address);
+}
+
+template <class Element, class Whole>
+Whole& typed(Vector<Element, Whole>& vector) {
+  return vector.whole;
 }
 
 template <class T>
@@ -157,38 +235,11 @@ void record_objection(Verifier verifier, void* slot) {
   } else if constexpr (decltype(is_string(std::add_pointer_t<Result>()))::value) {
     record(verifier().c_str());
   } else {
-    static_assert(sizeof(Verifier) == 0,
-                  "a verifier must return a bool that is true if the outputs are right, or a "
-                  "std::string or const char* that says what is wrong and is else empty");
+    static_assert(
+        sizeof(Verifier) == 0,
+        "tunewright: a verifier must return a bool that is true if the outputs are right, or a "
+        "std::string or const char* that says what is wrong and is else empty");
   }
 }
 
 }  // namespace tunewright_call
-
-#ifndef __CUDACC__
-// bf16 on the host, where compilers have no arithmetic type for it yet.
-struct tunewright_bf16 {  // NOLINT(readability-identifier-naming): it stands beside _Float16
-  tunewright_bf16() = default;
-
-  tunewright_bf16(float value) {
-    uint32_t wide = 0;
-    __builtin_memcpy(&wide, &value, sizeof wide);
-    const uint32_t rounded = (wide + 0x7fff + ((wide >> 16) & 1)) >> 16;
-    bits = static_cast<uint16_t>(__builtin_isnan(value) ? (wide >> 16) | 0x40 : rounded);
-  }
-
-  operator float() const {
-    const uint32_t wide = static_cast<uint32_t>(bits) << 16;
-    float value = 0;
-    __builtin_memcpy(&value, &wide, sizeof value);
-    return value;
-  }
-
-  tunewright_bf16& operator+=(float other) { return *this = *this + other; }
-  tunewright_bf16& operator-=(float other) { return *this = *this - other; }
-  tunewright_bf16& operator*=(float other) { return *this = *this * other; }
-  tunewright_bf16& operator/=(float other) { return *this = *this / other; }
-
-  uint16_t bits;
-};
-#endif

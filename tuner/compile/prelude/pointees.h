@@ -7,9 +7,31 @@ struct __half;           // NOLINT: CUDA's name
 struct __nv_bfloat16;    // NOLINT: CUDA's name
 struct tunewright_bf16;  // NOLINT(readability-identifier-naming): it stands beside _Float16
 
+struct __nv_fp8_e4m3;  // NOLINT: CUDA's name
+struct __nv_fp8_e5m2;  // NOLINT: CUDA's name
+
+// NOLINTBEGIN(readability-identifier-naming): they stand beside the compiler's types
+template <int kFractionBits>
+struct tunewright_fp8;
+
+// Where the back end has no vector type of its own.
+template <class T, int kLanes>
+struct tunewright_vector {
+  T x, y, z, w;
+};
+template <class T>
+struct tunewright_vector<T, 3> {
+  T x, y, z;
+};
+template <class T>
+struct tunewright_vector<T, 2> {
+  T x, y;
+};
+// NOLINTEND(readability-identifier-naming)
+
 namespace tunewright_pointee {
 
-enum class Kind { other, integer, f16, bf16, f32, f64 };
+enum class Kind { other, integer, e4m3, e5m2, f16, bf16, f32, f64 };
 
 template <Kind kOf, int kSize = 0, bool kIsVector = false>
 struct Is {
@@ -42,6 +64,10 @@ TUNEWRIGHT_INTEGERS(long)
 TUNEWRIGHT_INTEGERS(long long)
 TUNEWRIGHT_POINTEE(char, integer, 1)
 TUNEWRIGHT_POINTEE(bool, integer, 1)
+TUNEWRIGHT_POINTEE(::__nv_fp8_e4m3, e4m3, 1)
+TUNEWRIGHT_POINTEE(::__nv_fp8_e5m2, e5m2, 1)
+TUNEWRIGHT_POINTEE(::tunewright_fp8<3>, e4m3, 1)
+TUNEWRIGHT_POINTEE(::tunewright_fp8<2>, e5m2, 1)
 TUNEWRIGHT_POINTEE(::__half, f16, 2)
 TUNEWRIGHT_POINTEE(::__nv_bfloat16, bf16, 2)
 TUNEWRIGHT_POINTEE(::tunewright_bf16, bf16, 2)
@@ -61,16 +87,18 @@ Is<Plain<typename T::value_type>::kKind, 0, true> describe(T* pointer, long seco
 template <class T>
 Plain<T> describe(T* pointer, ...);
 
-// Integers may stand for one another, and for the bits of a 16-bit float. Bytes may hold a struct
+// Integers may stand for one another, and for the bits of a narrow float. Bytes may hold a struct
 // of any kind, since they are compared exactly.
 template <class Element, class Pointee, class Given = Plain<Element>,
           class Taken = decltype(describe(static_cast<Pointee*>(nullptr), 0))>
-constexpr bool kFits = Taken::kKind == Kind::other || (Taken::kVector && Given::kBytes == 1) ||
-                       (Taken::kKind == Kind::integer
-                            ? (Given::kKind == Kind::integer || Given::kBytes == 2) &&
-                                  (Taken::kVector || Taken::kBytes == Given::kBytes)
-                            : Taken::kKind == Given::kKind ||
-                                  (Given::kKind == Kind::integer && Given::kBytes == 2 &&
-                                   (Taken::kKind == Kind::f16 || Taken::kKind == Kind::bf16)));
+constexpr bool kFits =
+    Taken::kKind == Kind::other ||
+    (Taken::kVector && Given::kBytes == 1 && Given::kKind == Kind::integer) ||
+    (Taken::kKind == Kind::integer
+         ? (Given::kKind == Kind::integer || Given::kBytes <= 2) &&
+               (Taken::kVector || Taken::kBytes == Given::kBytes)
+         : Taken::kKind == Given::kKind ||
+               (Given::kKind == Kind::integer &&
+                Given::kBytes == (Taken::kKind < Kind::f16 ? 1 : 2) && Taken::kKind < Kind::f32));
 
 }  // namespace tunewright_pointee

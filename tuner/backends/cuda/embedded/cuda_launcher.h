@@ -4,9 +4,10 @@
 
 #include <cuda_runtime_api.h>
 
+#include <atomic>
 #include <map>
 
-#include "tuner/cache/embedded/launcher.h"
+#include "tuner/cache/embedded/capture.h"
 #include "tuner/cache/embedded/this_gpu.h"
 
 namespace tunewright::tunings::detail {
@@ -54,13 +55,15 @@ Launch launch_by_occupancy(const void* kernel, const Found& found) {
   return block == 0 ? Launch{} : found.launch_with(block);
 }
 
-template <class Found>
-int launch_kernel(CompiledEntry* locate, const Found& found, void** arguments,
-                  cudaStream_t stream) {
+inline const void* kernel_at(CompiledEntry* locate) {
   void* kernel = nullptr;
   locate(&kernel, nullptr);
-  const auto [known, grid, block, shared_bytes] =
-      found.launch().known ? found.launch() : launch_by_occupancy(kernel, found);
+  return kernel;
+}
+
+inline int launch_kernel(const void* kernel, const Launch& launch, void** arguments,
+                         cudaStream_t stream) {
+  const auto [known, grid, block, shared_bytes] = launch;
   if (!known) return cudaErrorInvalidConfiguration;
   if (grid.x == 0 || grid.y == 0 || grid.z == 0) return cudaSuccess;
   int room = 0;
@@ -70,6 +73,59 @@ int launch_kernel(CompiledEntry* locate, const Found& found, void** arguments,
   return cudaLaunchKernel(kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, arguments,
                           shared_bytes, stream);
 }
+
+template <class Found>
+int launch_winner(const void* kernel, const Found& found, void** arguments, cudaStream_t stream) {
+  return launch_kernel(kernel,
+                       found.launch().known ? found.launch() : launch_by_occupancy(kernel, found),
+                       arguments, stream);
+}
+
+// Waits for the work that makes the inputs. While a graph is recorded there is none to wait for,
+// and an error that is pending is left for the program to see.
+inline void capture_after(cudaStream_t stream, const char* kernel, const char* file_name,
+                          const JsonObject& workload,
+                          std::initializer_list<CapturedArgument> arguments) {
+  if (cudaPeekAtLastError() != cudaSuccess) return;
+  const auto save = [stream](int file, const void* address, std::size_t bytes) {
+    constexpr std::size_t kChunkBytes = 16 << 20;
+    const std::unique_ptr<void, void (*)(void*)> chunk(std::malloc(kChunkBytes), std::free);
+    for (std::size_t done = 0; chunk && done < bytes; done += kChunkBytes) {
+      const std::size_t part = bytes - done < kChunkBytes ? bytes - done : kChunkBytes;
+      if (cudaMemcpyAsync(chunk.get(), static_cast<const char*>(address) + done, part,
+                          cudaMemcpyDefault, stream) != cudaSuccess ||
+          cudaStreamSynchronize(stream) != cudaSuccess ||
+          !save_host_memory(file, chunk.get(), part))
+        return false;
+    }
+    return chunk != nullptr;
+  };
+  cudaStreamCaptureStatus recording = cudaStreamCaptureStatusNone;
+  if (cudaStreamIsCapturing(stream, &recording) == cudaSuccess &&
+      recording == cudaStreamCaptureStatusNone)
+    capture(save, kernel, file_name, workload, arguments);
+  cudaGetLastError();
+}
+
+// The devices on which a __constant__ symbol has been given its data.
+class SetDevices {
+ public:
+  cudaError_t add_current_after(cudaError_t status) {
+    if (status == cudaSuccess) bits_ |= current();
+    return status;
+  }
+
+  bool has_current() const { return (bits_ & current()) != 0; }
+
+ private:
+  static std::uint64_t current() {
+    int ordinal = 0;
+    cudaGetDevice(&ordinal);
+    return std::uint64_t{1} << (ordinal % 64);
+  }
+
+  std::atomic<std::uint64_t> bits_{0};
+};
 
 struct ConstantCopy {
   CompiledEntry* locate;

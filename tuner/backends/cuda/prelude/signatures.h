@@ -33,6 +33,15 @@ constexpr bool kAlike =
     sizeof(Given) == sizeof(Taken) && Plain<Given>::kPointer == Plain<Taken>::kPointer &&
     Plain<Given>::kFloat == Plain<Taken>::kFloat;
 
+// Of a kernel's parameter that is given as a vector of this element.
+template <class Element, int kLanes>
+struct Vector {};
+
+template <class Element, int kLanes, class Taken>
+constexpr bool kAlike<Vector<Element, kLanes>, Taken> =
+    sizeof(Taken) == kLanes * sizeof(Element) && !Plain<Taken>::kPointer &&
+    tunewright_pointee::kFits<Element, Taken>;
+
 template <class Element, class Pointee>
 constexpr bool kAlike<Element*, Pointee*> = tunewright_pointee::kFits<Element, Pointee>;
 

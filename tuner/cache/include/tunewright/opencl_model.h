@@ -38,10 +38,10 @@ typedef struct tw_opencl_model {
 
 // "uint" for "u32". Any other name stays as it is.
 static inline const char* tw_opencl_spelling(const char* name) {
-  static const char* const types[][2] = {{"i8", "char"},     {"i16", "short"}, {"i32", "int"},
-                                         {"i64", "long"},    {"u8", "uchar"},  {"u16", "ushort"},
-                                         {"u32", "uint"},    {"u64", "ulong"}, {"f16", "half"},
-                                         {"bf16", "ushort"}, {"f32", "float"}, {"f64", "double"}};
+  static const char* const types[][2] = {
+      {"i8", "char"},    {"i16", "short"},  {"i32", "int"},    {"i64", "long"},  {"u8", "uchar"},
+      {"u16", "ushort"}, {"u32", "uint"},   {"u64", "ulong"},  {"f16", "half"},  {"bf16", "ushort"},
+      {"f32", "float"},  {"f64", "double"}, {"e4m3", "uchar"}, {"e5m2", "uchar"}};
   for (size_t i = 0; i < sizeof types / sizeof *types; ++i) {
     if (strcmp(name, types[i][0]) == 0) return types[i][1];
   }

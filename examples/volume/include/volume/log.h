@@ -1,0 +1,7 @@
+#pragma once
+
+namespace volume {
+
+void log_error(const char* message);
+
+}  // namespace volume

@@ -26,7 +26,6 @@ TEST_F(CudaInit, FullDraftsOfManyStylesTuneAsTheyStand) {
   for (const auto& [kernel, workloads] :
        {std::pair{"saxpy", "--workload n=3000"},
         {"matmul", "--workload M=20 --workload N=33 --workload K=47"},
-        {"blur", "--workload width=50 --workload height=21"},
         {"row_max", "--workload rows=5 --workload cols=300"},
         {"histogram", "--workload n=3000"},
         {"scale", "--workload count=3000"},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tests/support/project.h"
+#include "tuner/device/toolchain.h"
 
 namespace tunewright {
 
@@ -12,7 +13,7 @@ class Drafts : public Project {
   // Writes spec.yaml, which must be valid, and gives it without its comments.
   std::string draft(const fs::path& source, const std::string& kernel = {}) {
     fs::remove(path("spec.yaml"));
-    Command words{"init", source.string(), "-o", "spec.yaml"};
+    Command words = variables_ + Command{"init", source.string(), "-o", "spec.yaml"};
     if (!kernel.empty()) words.push_back("--kernel=" + kernel);
     last_ = run_words(words);
     EXPECT_EQ(last_.status, 0) << last_.err;
@@ -42,6 +43,7 @@ class Drafts : public Project {
     EXPECT_EQ(tuned.result()["exact_only"], false) << tuned.err << read("spec.yaml");
   }
 
+  Command variables_;
   Outcome last_{};
 };
 

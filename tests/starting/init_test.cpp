@@ -11,6 +11,9 @@ using ::testing::Not;
 
 class Init : public Drafts {
  protected:
+  // These tests read the text of CUDA drafts, and do not wait for nvcc.
+  Init() { variables_ = {"CUDACXX=/nonexistent"}; }
+
   std::string styled(const std::string& kernel) { return draft(sources() / "styles.cuh", kernel); }
 };
 
@@ -46,7 +49,7 @@ int main() {})");
 
 TEST_F(Init, AnArgumentMayBeTheParameter) {
   EXPECT_THAT(draft(checkout() / "examples/transpose_c/transpose.h"),
-              has_all("template: []", "tile: [8, 16, 32, 64]",
+              has_all("defines: []", "tile: [8, 16, 32, 64]",
                       "{name: out, type: f32, size: n * n, role: out}"));
   expect_to_tune("--workload n=50");
 }
@@ -65,8 +68,8 @@ TEST_F(Init, TheDraftOfAnOpenclKernelTunesAsItStands) {
   barrier(CLK_LOCAL_MEM_FENCE);
   if (i < n) y[i] = staged[mine];
 })"),
-      has_all("grid: ceil_div(n, block)", "shared_bytes: 4 * block",
-              "{name: x, type: f32, size: 4 * n, role: in}"));
+      has_all("grid: ceil_div(n, block)", "shared_bytes: 8 * block",
+              "{name: x, type: f32x4, size: n, role: in}"));
   const Json::Value reason = run("devices --json").json()["unavailable"]["opencl"];
   if (!reason.isNull()) GTEST_SKIP() << reason.asString();
   expect_to_tune("--workload n=1000", 2);
@@ -81,56 +84,82 @@ TEST_F(Init, SizesAndTheLaunchFollowFromIndicesAndTheirTests) {
   EXPECT_THAT(styled("matmul"),
               has_all("kernel: blas::level3::matmul", "default: {TILE: 8}", "block: [TILE, TILE]",
                       R"yaml(grid: ["ceil_div(N, TILE)", "ceil_div(M, TILE)"])yaml",
-                      "TILE * TILE <= 1024", "A, type: f32, size: K * M,",
-                      "B, type: f32, size: K * N,", "size: M * N, role: out"));
+                      "A, type: f32, size: M * K,", "B, type: f32, size: N * K,",
+                      "size: M * N, role: out"));
+  EXPECT_THAT(last_.out, Not(HasSubstr("followed")));
   EXPECT_THAT(styled("blur"),
-              has_all("block: [block_size_x, block_size_y]",
-                      "size: height * width + 4 * height + 4 * width + 16, role: in",
-                      "{name: weights, type: f32, size: 25, role: in, memory: constant}"));
-  EXPECT_THAT(styled("row_max"),
-              has_all("grid: rows ", "shared_bytes: 4 * block", "type: bf16, size: cols * rows"));
-  EXPECT_THAT(styled("histogram"),
-              has_all("size: num_bins, role: out, clear: true", "fill: {uniform: [0, num_bins]}"));
+              has_all("size: width * height, role: out",
+                      "{name: weights, type: f32, size: 25, role: in, memory: constant"));
   EXPECT_THAT(styled("unguarded_copy"),
-              has_all("n % block == 0", "{name: to, type: f32, size: 4 * n, role: out}"));
+              has_all("n % block == 0", "{name: to, type: f32x4, size: n, role: out}"));
 }
 
-TEST_F(Init, AWarpMayTakeARow) {
+TEST_F(Init, SomeThreadsMayShareARow) {
   const fs::path source = sources() / "warps.cuh";
   for (const char* kernel : {"by_grid", "by_block"}) {
-    EXPECT_THAT(draft(source, kernel),
-                has_all("block: block ", "grid: ceil_div(rows, (block // 32))",
-                        "x, type: f32, size: cols * rows"));
-    EXPECT_THAT(last_.out, Not(HasSubstr("To do")));
+    EXPECT_THAT(draft(source, kernel), has_all("block: block ", "grid: ceil_div(rows, block // 32)",
+                                               "x, type: f32, size: rows * cols"));
+    EXPECT_THAT(last_.out, Not(HasSubstr("followed")));
   }
   EXPECT_THAT(draft(source, "by_count"), has_all("block: 32 * kNumWarps", "default: {kNumWarps: 4}",
                                                  "grid: ceil_div(rows, kNumWarps)"));
+  EXPECT_THAT(draft_of("k.cu", R"(__global__ void k(float* y, int rows) {
+    int row = (blockIdx.x * blockDim.x + threadIdx.x) / 8;
+    if (row < rows) y[row] = 0; })"),
+              HasSubstr("grid: ceil_div(rows, block // 8)"));
 }
 
-TEST_F(Init, ALaunchThatCouldNotBeWorkedOutIsLeftToDo) {
-  for (const char* index :
-       {"(blockIdx.x * blockDim.x + threadIdx.x) / 8",
-        "blockIdx.x * (blockDim.x / 8) + threadIdx.x / 8", "blockIdx.x * 4 + threadIdx.y"}) {
-    draft_of("k.cu", std::string("__global__ void k(float* y, int rows) { int row = ") + index +
-                         "; if (row < rows) y[row] = 0; }");
-    EXPECT_THAT(last_.out, HasSubstr("To do: the kernel's index could not be followed")) << index;
+TEST_F(Init, WhatCouldNotBeWorkedOutIsAMarkedGap) {
+  draft_of("k.cu", R"(__global__ void k(float* y, int rows) {
+    int row = blockIdx.x * 4 + threadIdx.y;
+    if (row < rows) y[row] = 0; })");
+  EXPECT_THAT(last_.out, HasSubstr("To do: the kernel's index could not be followed"));
+  EXPECT_THAT(read("spec.yaml"), HasSubstr("# to do: this is only a stand-in"));
+  for (const auto& [kernel, gap] : {std::pair{"blur", "check the size of 'input'"},
+                                    {"histogram", "check the size of 'counts'"},
+                                    {"row_max", "write the `shared_bytes`"},
+                                    {"partial_sums", "`verify: {function: ...}`"},
+                                    {"spmv", "'row_start' seems to hold indices"}}) {
+    styled(kernel);
+    EXPECT_THAT(last_.out, HasSubstr(gap));
   }
+  draft_of("f.cpp", "void f() {}");
+  EXPECT_THAT(last_.out, HasSubstr("nothing to tune was found"));
+  draft_of("f.cpp", "void f(float* y) { *y = 1 + ; }");
+  EXPECT_THAT(last_.out, has_all("compiling the draft failed", "f.cpp:1"));
+  EXPECT_THAT(draft_of("f.cu",
+                       "template <class Policy> cudaError_t f(void* t, size_t& bytes, int* keys, "
+                       "int n, cudaStream_t s) { return Policy::run(); }"),
+              has_all("function: f", "{name: t, role: scratch, size: query}",
+                      "{name: n, type: i32, value: n}\n\n"));
+  EXPECT_THAT(last_.out, HasSubstr("Policy is a class"));
 }
 
-TEST_F(Init, LeadingDimensionsAreSizesLikeTheOthers) {
-  EXPECT_THAT(
-      draft_of("k.cu", R"(__global__ void k(int M, int K, const float* A, int lda, float* y) {
-  const uint column = blockIdx.x * blockDim.x + threadIdx.x;
-  if (column < K) for (int i = 0; i < M; ++i) y[column] += A[i * lda + column];
-})"),
-      has_all("K: [1024]", "lda: [1024]", "size: M * lda + K, role: in"));
+TEST_F(Init, AProjectsToolkitFolderDoesNotHideItsKernels) {
+  write("toolkit/cuda_runtime.h", "#define __global__ __attribute__((global))\n");
+  write(
+      "compile_commands.json",
+      R"([{"directory": ".", "file": "k.cu", "command": "nvcc -Itoolkit --use_fast_math -DREAL=double -c k.cu"}])");
+  EXPECT_THAT(draft_of("k.cu", R"(#include <cuda_runtime.h>
+    template <int kClamps> __global__ void k(REAL* y, float2* x) {
+    #pragma unroll(4)
+      for (int i = 0; i < 4; ++i) if constexpr (kClamps) y[threadIdx.x] = x[0].y;
+    }
+    __device__ void after() {})"),
+              has_all("kernel: k", "kClamps: [0, 1]", "y, type: f64",
+                      "x, type: f32x2, size: 1, role: in}"));
+}
+
+TEST_F(Init, AStructIsListedFieldByField) {
+  EXPECT_THAT(styled("brighten"),
+              has_all("struct: Image", "{name: pixels, type: f32,", "{name: width, type: i32,"));
 }
 
 TEST_F(Init, ATemplatesDefaultsAreTheSpecs) {
   EXPECT_THAT(styled("scale"),
               has_all("template: [T, kThreads, kItems, kUnrolled]\n",
                       "{kThreads: 128, kItems: 2, kUnrolled: true}", "block: kThreads",
-                      "ceil_div(count, kItems * kThreads)", "type: f16, size: 2 * count"));
+                      "ceil_div(count, kThreads * kItems)", "type: f16x2, size: count"));
   EXPECT_THAT(draft_of("k.cu", R"(namespace a { enum class Order { rows, columns };
 template <class Index, Order order, int N = 32, typename = std::enable_if_t<(N > 0)>>
 [[deprecated]] __global__ __launch_bounds__(128) void k(std::uint16_t* x, Index, Index count) { x[threadIdx.x] = N; } })"),
@@ -140,58 +169,34 @@ template <class Index, Order order, int N = 32, typename = std::enable_if_t<(N >
 }
 
 TEST_F(Init, MacrosThatAreMissingOrGuardedAreParametersAndOthersAreNot) {
-  const std::string spec = draft_of("k.cu", R"(#ifndef K_CU
-#define K_CU
+  const std::string spec = draft_of("k.cpp", R"(#ifndef K_CPP
+#define K_CPP
+#include <cfloat>
 #if __has_include(<cuda_fp16.h>) && !defined(NO_HALF)
 #endif
-#define BLOCK_SIZE 128
+#define FIXED 128
 #if !defined(PAD)
 #define PAD 1
 #endif
 enum { FIRST, SECOND };
-template <class Key> __device__ void helper(Key* block, Box<int> tile) { use(block, tile); }
 #if MODE == 2
-__global__ void k(DTYPE* y, int n) {
+void k(DTYPE* y, int n) {
 #elif MODE == 5
-__global__ void k(DTYPE* y, int n) {
+void k(DTYPE* y, int n) { *y = 0;
 #endif
   const char* text = "NOT_THIS // nor /* this";
-  int i = BLOCK_SIZE * blockIdx.x + threadIdx.x;  // NOR_THIS
-#pragma unroll UNROLL
-  for (; i < n; i += gridDim.x * BLOCK_SIZE) y[i] = FLT_MAX * M_PI + PAD + SECOND + warpSize;
-#ifdef USE_FENCE
-  __threadfence();
-#endif
+  for (int i = 0; i < n; i += STEP) y[i] = FLT_MAX + PAD + SECOND + FIXED;  // NOR_THIS
 }
 #endif)");
-  EXPECT_THAT(spec, has_all("defines: [DTYPE, PAD, UNROLL, MODE]\n", "MODE: [2, 5]", "DTYPE: [f32]",
-                            "block: 128"));
-  EXPECT_THAT(read("spec.yaml"), has_all("The source fixes BLOCK_SIZE", "To tune USE_FENCE"));
-}
-
-TEST_F(Init, WhatASpecCannotDoAloneIsSaid) {
-  styled("brighten");
-  EXPECT_THAT(last_.out, has_all("To do: 'image' has the type Image", "under `function:`"));
-  styled("partial_sums");
-  EXPECT_THAT(last_.out, HasSubstr("`verify: {function: ...}`"));
-  styled("spmv");
-  EXPECT_THAT(last_.out, HasSubstr("'row_start' seems to hold offsets"));
-  styled("saxpy");
+  EXPECT_THAT(spec, has_all("defines: [MODE, PAD, DTYPE, STEP]\n", "MODE: [2, 5]", "DTYPE: [f32]"));
   EXPECT_THAT(last_.out, Not(HasSubstr("To do")));
-  draft_of("f.cpp", "void f() {}");
-  EXPECT_THAT(last_.out, HasSubstr("nothing to tune was found"));
-  EXPECT_THAT(draft_of("f.cu",
-                       "template <class Policy> cudaError_t f(void* t, size_t& bytes, int* keys, "
-                       "int n, cudaStream_t s) {}"),
-              has_all("function: f", "{name: t, role: scratch, size: query}",
-                      "{name: n, type: i32, value: n}\n\n"));
-  EXPECT_THAT(last_.out, HasSubstr("Policy seems to be a class"));
 }
 
 TEST_F(Init, NothingIsOverwrittenAndBadInputIsNamed) {
   fs::copy(sources() / "styles.cuh", path());
   write("mine.yaml", "mine");
   write("empty.cu", "__global__ void declared(float* x);");
+  write("lost.cu", "#include \"../gone.h\"\n__global__ void k() {}");
   fs::create_symlink("nowhere", path("link.yaml"));
   for (const auto& [words, cause] :
        {std::pair{"styles.cuh --kernel saxpy -o mine.yaml", "mine.yaml exists"},
@@ -201,6 +206,7 @@ TEST_F(Init, NothingIsOverwrittenAndBadInputIsNamed) {
         {"styles.cuh --kernel commented_out", "unknown kernel"},
         {"styles.cuh --kernel saxpi", "did you mean 'saxpy'?"},
         {"empty.cu", "defines no kernel"},
+        {"lost.cu", "../gone.h: No such file"},
         {"missing.cu", "cannot read missing.cu"}}) {
     const Outcome outcome = run(std::string("init ") + words);
     EXPECT_EQ(outcome.status, 2) << words;
@@ -214,21 +220,21 @@ TEST_F(Init, ADraftFindsItsSourceAndTheSchemaFromWhereItIsWritten) {
   write("src/k: #1 [é].cu",
         "__global__ void null(float* in, int True, int f32) { in[threadIdx.x] = True; }");
   fs::create_directory(path("specs"));
-  ASSERT_EQ(run_words({"init", "src/k: #1 [é].cu", "-o", "specs/k.yaml"}).status, 0);
+  ASSERT_EQ(
+      run_words(variables_ + Command{"init", "src/k: #1 [é].cu", "-o", "specs/k.yaml"}).status, 0);
   EXPECT_EQ(run("space specs/k.yaml").status, 0) << read("specs/k.yaml");
 
-  const std::string printed = run_words({"init", "src/k: #1 [é].cu"}).out;
-  EXPECT_EQ(run_words({"init", "src/k: #1 [é].cu", "--json"}).json()["yaml"], printed);
+  const std::string printed = run_words(variables_ + Command{"init", "src/k: #1 [é].cu"}).out;
+  EXPECT_EQ(run_words(variables_ + Command{"init", "src/k: #1 [é].cu", "--json"}).json()["yaml"],
+            printed);
   const std::string mark = "# yaml-language-server: $schema=";
   ASSERT_THAT(printed, ::testing::StartsWith(mark));
   EXPECT_TRUE(fs::is_regular_file(printed.substr(mark.size(), printed.find('\n') - mark.size())));
 }
 
 TEST_F(Init, EveryShippedKernelHasAValidDraft) {
-  EXPECT_THAT(draft(checkout() / "kernels/half/axpy.cuh"),
-              ::testing::AllOf(HasSubstr("grid: ceil_div(n, Block * Unroll * Width)"),
-                               Not(HasSubstr("defines"))));
-  for (const auto& [file, kernel] : {std::pair{"half/bias_gelu.cuh", ""},
+  for (const auto& [file, kernel] : {std::pair{"half/axpy.cuh", ""},
+                                     {"half/bias_gelu.cuh", ""},
                                      {"half/convert.cuh", "to_f32_kernel"},
                                      {"half/dot.cuh", ""},
                                      {"shared_memory/histogram.cuh", ""},
@@ -255,7 +261,7 @@ TEST_F(Init, ADamagedSourceGivesAValidDraftOrAnError) {
                    whole.substr(random() % whole.size(), random() % 12));
     }
     write("k.cu", text);
-    const Outcome outcome = run("init k.cu --kernel " + kernel);
+    const Outcome outcome = run(variables_[0] + " init k.cu --kernel " + kernel);
     ASSERT_THAT(outcome.status, ::testing::AnyOf(0, 2)) << outcome.err << text;
     if (outcome.status == 2) {
       ASSERT_THAT(outcome.err, HasSubstr("kernel")) << text;

@@ -36,6 +36,8 @@ defines: [q, {MACRO: p + 1}]
 flags: -O1
 include_dirs: [.]
 libraries: [m]
+compile_commands: {file: commands.json, like: f}
+deterministic: true
 parameters: {p: {values: [1, 2]}, q: {from: 1, to: 3, step: 2}, r: 2**3}
 default: {p: 1}
 constraints: [p < 3]
@@ -54,6 +56,7 @@ arguments:
   - {name: g, type: f32, size: 1, fill: {file: one.npy}}
   - {name: h, type: f32, pointer: none}
   - {role: scratch, size: query}
+  - {name: s, struct: S, fields: [{name: size, type: u32, value: [1, 2]}]}
   - {name: n, type: i64, value: n}
 setup: {function: s, source: f, template: [T], arguments: [a, n]}
 reference: {function: r, source: f, template: [T], arguments: [y, b, c, d, e, f, g]}
@@ -70,6 +73,8 @@ search: {strategy: random, budget: 5}
 CUDA = yaml.safe_load("""
 {name: k, backend: cuda, source: f, kernel: k, compiler: nvrtc, parameters: {p: [1]},
  launch: {block: auto, grid: [1, 2], shared_bytes: 0},
+ baseline: {kernel: b, launch: {block: 1, grid: 1}},
+ rivals: {other: {kernel: o, launch: {block: 1, grid: 1}}},
  arguments: [{name: w, type: f32, size: 1, role: in, symbol: weights}]}
 """)
 
@@ -118,6 +123,10 @@ FAULTS = yaml.safe_load_all("""
 --- {arguments: [{name: x, type: f32, size: 1, fill: {uniform: [1]}}]}
 --- {arguments: [{name: x, type: f32, size: 1, fill: {constant: 1, entropy: 1}}]}
 --- {arguments: [{name: x, type: f32, size: 1, role: out, clear: maybe}]}
+--- {arguments: [{name: x, struct: S}]}
+--- {arguments: [{name: x, struct: S, fields: [], size: 1}]}
+--- {baseline: {kernel: b}}
+--- {compile_commands: {like: f}}
 --- {reference: {source: f}}
 --- {verify: {source: f}}
 --- {objective: {}}
@@ -173,12 +182,14 @@ class Schema(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         (self.folder / "f").write_text("")
+        entry = {"directory": str(self.folder), "file": "f", "command": "c++ -c f"}
+        (self.folder / "commands.json").write_text(json.dumps([entry]))
         header = b"{'descr': '<f4', 'fortran_order': False, 'shape': (1,), }\n"
         npy = b"\x93NUMPY\x01\x00" + len(header).to_bytes(2, "little") + header + bytes(4)
         (self.folder / "one.npy").write_bytes(npy)
 
     def tool(self, *words):
-        variables = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
+        variables = os.environ | {"CUDA_VISIBLE_DEVICES": "", "CUDACXX": "/nonexistent"}
         return subprocess.run(
             [TOOL, *words],
             cwd=self.folder,

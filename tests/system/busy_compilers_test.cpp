@@ -19,7 +19,7 @@ class HeldCompilers : public OnCuda<> {
     write("nvcc", fmt::format(R"(#!/bin/sh
 case " $* " in *" -c "*)
   touch "{0}/started/$$"
-  grep -q 'k<1, 1>' ./*.cu && touch "{0}/go.$$"
+  grep -q 'k<1, 1>' calls.generated && touch "{0}/go.$$"
   until [ -e "{0}/go.$$" ]; do sleep 0.1; done;;
 esac
 exec "{1}" "$@")",

@@ -29,7 +29,8 @@ TEST(Npy, RefusesWhatItWouldMisread) {
   };
   EXPECT_THAT(error_for(npy_file<double>("<f8", "(1,)", {0.5})), HasSubstr("not a whole number"));
   EXPECT_THAT(error_for(npy_file<double>("<f8", "(2,)", {1})), HasSubstr("cut short"));
-  EXPECT_THAT(error_for(npy_file<double>("<c8", "(1,)", {1})), HasSubstr("'<c8'"));
+  EXPECT_THAT(error_for(npy_file<double>("<c8", "(1,)", {1})), HasSubstr("complex numbers"));
+  EXPECT_THAT(error_for(npy_file<double>("<M8", "(1,)", {1})), HasSubstr("'<M8'"));
   EXPECT_THAT(error_for(npy_file<double>("<f8", "(n,)", {1})), HasSubstr("its shape"));
   EXPECT_THAT(error_for("1,2,3,4,5,6"), HasSubstr("not a .npy file"));
 }

@@ -107,7 +107,7 @@ TEST_F(FreshProcess, ABufferOfAnotherTypeThanItsParameterIsRefused) {
   replace_in("spec.yaml", "x, type: f32", "x, type: i32");
   const Outcome outcome = tune();
   EXPECT_NE(outcome.status, 0);
-  EXPECT_THAT(outcome.err, HasSubstr("cannot convert"));
+  EXPECT_THAT(outcome.err, HasSubstr("the spec needs a function f(float* y, const int32_t* x"));
 }
 
 }  // namespace

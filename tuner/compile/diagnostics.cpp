@@ -51,9 +51,8 @@ class ErrorReader {
       read_error(line, kind);
     } else {
       follows_error_ = follows_error_ && line.substr(kind).starts_with(": note");
-      keeps_details_ =
-          follows_error_ && !is_generated_place(line.substr(0, kind)) && !has_generated_names(line);
-      if (keeps_details_) text_ += line + "\n";
+      keeps_details_ = follows_error_ && !is_generated_place(line.substr(0, kind)) &&
+                       !has_generated_names(line) && add_once(line + "\n");
     }
   }
 
@@ -76,8 +75,10 @@ class ErrorReader {
     }
   }
 
-  void add_once(const std::string& line) {
-    if (text_.find(line) == std::string::npos) text_ += line;
+  bool add_once(const std::string& line) {
+    const bool is_new = text_.find(line) == std::string::npos;
+    if (is_new) text_ += line;
+    return is_new;
   }
 
   std::string text_;

@@ -32,6 +32,8 @@ class NpyFile {
   std::uint64_t count() const { return count_; }
 
   std::vector<std::byte> read_as(ScalarType wanted) {
+    if (is_complex_ && !info(wanted).is_float)
+      fail("its complex numbers cannot be read as integers");
     const int bytes = encoding_of(type_).bytes;
     std::string data = read_bytes(count_ * bytes);
     for (std::size_t i = 0; big_endian_ && i < data.size(); i += bytes) {

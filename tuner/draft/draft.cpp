@@ -50,12 +50,14 @@ void find_project(const DraftRequest& request, Findings& findings) {
       });
     }
     if (like == listed.end()) continue;
-    const BackendTraits any;
-    Spec settings{.backend = &any};
+    // As for CUDA, so that the toolkit's headers are left out: they would define __global__ away.
+    BackendTraits cuda;
+    cuda.has_nvrtc = true;
+    Spec settings{.backend = &cuda};
     take_project_settings(*find_compile_command(file, *like), settings);
     findings = {file, *like, {}, settings.project.flags};
     std::erase_if(findings.flags, [](const std::string& flag) {
-      return flag.starts_with("-f") || flag.starts_with("-m");
+      return flag.starts_with('-') && !is_one_of(flag.substr(0, 2), {"-D", "-U", "-i"});
     });
     for (const fs::path& folder : settings.include_dirs)
       findings.flags.push_back("-I" + folder.string());
@@ -75,8 +77,6 @@ std::string errors_of(const DraftedSpec& draft, const fs::path& folder,
   if (backend_of(spec).cross_compiles) options.architecture = "sm_90";
   const CompileSummary summary = compile_variants(std::move(spec), options, context);
   return summary.variants.empty() ? "" : summary.variants[0].build.message;
-} catch (const EnvironmentError& error) {
-  return std::string("it could not be tried here: ") + error.what();
 } catch (const std::runtime_error& error) {
   return error.what();
 }
@@ -124,7 +124,7 @@ DraftedSpec draft_spec(const DraftRequest& request, const Context& context) {
     if (!learn_from(errors, request.source, findings)) break;
   }
   if (!errors.empty())
-    findings.to_do.push_back("the draft does not compile yet: " + first_error(errors));
+    findings.to_do.push_back("compiling the draft failed: " + first_error(errors));
   return write_draft(request, findings);
 }
 

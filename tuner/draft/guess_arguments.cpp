@@ -28,7 +28,8 @@ Uses uses_of(const std::string& name, TokenSpan body) {
       ++uses.atomic_adds;
     if (token_at(body, i + 1) != "[") continue;
     uses.subscripts.push_back({inside(body, i + 1), i});
-    const std::string_view after = token_at(body, closing(body, i + 1) + 1);
+    const std::size_t end = closing(body, i + 1) + 1;
+    const std::string_view after = token_at(body, token_at(body, end) == "." ? end + 2 : end);
     uses.writes += after == "=" ? 1 : 0;
     uses.reads += !is_addressed && is_one_of(after, {";", ")", "]", ",", "+", "-", "*", "/", ":",
                                                      "<", "==", "?"})

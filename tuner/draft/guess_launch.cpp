@@ -61,8 +61,10 @@ class Dimension {
                         ? first_size
                         : fmt::format("ceil_div({}, {})", whole, block_);
     if (!extent_ && items != "1") {
-      guesses_.constraints.push_back({fmt::format("- {} % ({}) == 0", whole, items),
-                                      "guess: the kernel does not test for the end"});
+      guesses_.constraints.push_back(
+          {fmt::format("- {} % {} == 0", whole,
+                       holds(indices_.names, items) ? items : "(" + items + ")"),
+           "guess: the kernel does not test for the end"});
       if (!holds(indices_.names, first_size)) indices_.names.push_back(first_size);
       guesses_.limits[variable_] = whole;
     }

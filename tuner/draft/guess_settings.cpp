@@ -32,8 +32,12 @@ std::string template_argument(Guesses& guesses, const Variable& parameter) {
   const std::optional<std::int64_t> initial = integer_in(parameter.initial);
   if (type != "bool" && !guesses.source.enums.contains(type)) {
     // A width that is compiled in is a vector's.
-    const Hint hint =
+    Hint hint =
         has_word(name, {"width"}) && hint_of(name) == Hint::size ? Hint::per_thread : hint_of(name);
+    for (const char* test : {"if", "constexpr"}) {
+      if (!std::ranges::search(guesses.reached, Tokens{test, "(", name, ")"}).empty())
+        hint = Hint::option;
+    }
     return guesses
         .add(name, hint, hint == Hint::size ? initial.value_or(64) : initial,
              "guess: a template parameter")

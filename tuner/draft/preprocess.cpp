@@ -7,13 +7,16 @@
 
 #include "tuner/compile/batch.h"
 #include "tuner/compile/directive.h"
+#include "tuner/judge/status.h"
 #include "tuner/support/clock.h"
+#include "tuner/support/errors.h"
 
 namespace tunewright::draft {
 
 Preprocessor::Preprocessor(const fs::path& source, Command flags) : source_(fs::absolute(source)) {
   read_file(source);
   const fs::path empty = scratch_.path() / "empty";
+  fs::create_directory(empty);
   command_ = find_host_compiler() + Command{"-x", "c++", "-nostdinc", "-w"} + std::move(flags) +
              Command{"-I" + empty.string()};
   std::vector<fs::path> files{source_};
@@ -27,11 +30,14 @@ Preprocessor::Preprocessor(const fs::path& source, Command flags) : source_(fs::
   find_settable_macros(files);
 }
 
-// An #error or a missing header still leaves all that came before it.
+// The preprocessor goes on after an #error, which may only be about a header that was left empty.
 std::string Preprocessor::output_of(const Command& more) const {
   const fs::path output = scratch_.path() / "output";
   const Command script{"/bin/sh", "-c", R"(exec "$@" >"$0")", output};
-  run_command(script + command_ + more + Command{source_}, scratch_.path(), now_seconds() + 60);
+  const Completion done =
+      run_command(script + command_ + more + Command{source_}, scratch_.path(), now_seconds() + 60);
+  if (const std::size_t at = done.log.find("fatal error: "); at != std::string::npos)
+    throw InputError(first_error(done.log.substr(done.log.rfind('\n', at) + 1)));
   return read_file(output, 64);
 }
 
@@ -82,7 +88,9 @@ Tokens Preprocessor::run(const MacroValues& kept) const {
       if (first_file.empty()) first_file = words[2];
       words = {std::string(words[2] == first_file ? kInSource : kInHeader)};
     } else if (token_at(words, 0) == "#") {
-      words = token_at(words, 2) == "unroll" && words.size() > 3 ? Tokens{words[3], ";"} : Tokens();
+      // A macro in `#pragma unroll` is a use of it.
+      words.erase(words.begin(), token_at(words, 2) == "unroll" ? words.begin() + 3 : words.end());
+      if (!words.empty()) words.emplace_back(";");
     }
     for (std::size_t i = 0; i < words.size(); ++i) {
       const bool is_kept = words[i] == "(" && i + 6 < words.size() && words[i + 3] == "0" &&

@@ -25,6 +25,13 @@ TEST_F(CompileErrors, TheUsersFirstErrorComesFirst) {
                           Not(HasSubstr(".generated"))));
 }
 
+TEST_F(CompileErrors, AMissingHeaderIsNamedAndNotWhatFollowsFromIt) {
+  write_kernel(
+      "#include <absent.h>\ntemplate <int v> void k(float* y, const float*, int) { *y = ABSENT; }",
+      std::string("defines: [{UNUSED: 1}]") + kYXN);
+  EXPECT_THAT(message(), AllOf(HasSubstr("absent.h"), Not(HasSubstr("ABSENT"))));
+}
+
 TEST_F(CompileErrors, ACallThatDoesNotFitIsSpelledOut) {
   write_kernel("template <int v> void k(float* y, int n) {}", kYXN);
   EXPECT_THAT(

@@ -17,8 +17,10 @@ extern "C" const char tunewright_prelude_calls[];
 namespace tunewright::inline compile {
 namespace {
 
+// Once GCC 12 has been asked for a header that is missing, it silently skips every #include of that
+// name. So the question spells it differently.
 std::string include_if_present(const std::string& header) {
-  return fmt::format("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", header);
+  return fmt::format("#if __has_include(<./{0}>)\n#include <{0}>\n#endif\n", header);
 }
 
 // A macro such as `n` or `width` breaks the system's headers, so those that the source starts with

@@ -172,7 +172,7 @@ void read_values(const YamlNode& node, Scope& scope, Argument& argument) {
 
 Argument read_argument(const YamlNode& node, Scope& scope, Spec& spec) {
   node.allow_keys({"name", "type", "value", "size", "role", "fill", "clear", "memory", "symbol",
-                   "expect", "tolerance", "pointer", "alignment", "struct", "fields"});
+                   "expect", "tolerance", "pointer", "alignment"});
   const YamlNode* size = node.find("size");
   const bool nameless = size != nullptr && size->is_text("query") && node.find("name") == nullptr;
   Argument argument{nameless ? "scratch" : node.at("name").text(), node.origin()};

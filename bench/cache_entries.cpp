@@ -12,6 +12,8 @@
 #include "tuner/support/clock.h"
 #include "tuner/support/files.h"
 #include "tuner/support/hash.h"
+#include "tuner/tunings/cache_records.h"
+#include "tuner/tunings/loss_trees.h"
 
 namespace tunewright::bench {
 namespace {
@@ -55,6 +57,28 @@ TuningCache synthetic_cache(std::size_t entries) {
   return {{{model}}, {kernel}};
 }
 
+// Learned from times in which a larger size's winner loses more than a smaller one's, so that the
+// rule often overrules the nearest entry.
+TuningCache with_rules(TuningCache cache) {
+  sort_cache(cache);
+  for (const auto& [group, entries] : group_by_exact_axes(cache.kernels[0])) {
+    SizeRule rule{group.kernel, group.device};
+    std::vector<MeasuredSize> measured;
+    for (const CacheEntry* entry : entries) {
+      rule.members.push_back({entry->workload, entry->parameters});
+      MeasuredSize size{{std::log(to_double(entry->workload[1].second))}};
+      for (std::size_t other = 0; other < entries.size(); ++other) {
+        const double steps = static_cast<double>(other) - static_cast<double>(measured.size());
+        size.losses.push_back(steps * (steps > 0 ? 0.2 : -0.03));
+      }
+      measured.push_back(std::move(size));
+    }
+    rule.nodes = learn_tree(measured);
+    cache.rules.push_back(std::move(rule));
+  }
+  return cache;
+}
+
 void check_status(tw_status status) {
   if (status != TW_OK) throw std::runtime_error(tw_last_error());
 }
@@ -64,9 +88,7 @@ class StoredCache {
   using Kernel = std::unique_ptr<tw_kernel, void (*)(tw_kernel*)>;
   using Cache = std::unique_ptr<tw_cache, void (*)(tw_cache*)>;
 
-  explicit StoredCache(std::size_t entries) {
-    replace_file(file(), encode_cache(synthetic_cache(entries)));
-  }
+  explicit StoredCache(const TuningCache& cache) { replace_file(file(), encode_cache(cache)); }
 
   fs::path file() const { return folder_.path() / "tunings.twc"; }
 
@@ -102,8 +124,8 @@ std::vector<std::array<tw_value, 2>> asked_workloads() {
 // Sets up what it needs, and gives one sample's work.
 using CacheWork = std::function<std::function<void()>(std::size_t entries)>;
 
-std::function<void()> look_up_in_library(std::size_t entries) {
-  return [kernel = std::shared_ptr<tw_kernel>(StoredCache(entries).open_kernel()),
+std::function<void()> look_up_in(const TuningCache& cache) {
+  return [kernel = std::shared_ptr<tw_kernel>(StoredCache(cache).open_kernel()),
           workloads = asked_workloads()] {
     const std::size_t allocations = allocations_so_far();
     for (const auto& workload : workloads) {
@@ -115,6 +137,14 @@ std::function<void()> look_up_in_library(std::size_t entries) {
     }
     if (allocations_so_far() != allocations) throw std::runtime_error("a look-up allocated memory");
   };
+}
+
+std::function<void()> look_up_in_library(std::size_t entries) {
+  return look_up_in(synthetic_cache(entries));
+}
+
+std::function<void()> look_up_by_rule(std::size_t entries) {
+  return look_up_in(with_rules(synthetic_cache(entries)));
 }
 
 // A pasted table, which takes the next size up, and checks and computes nothing.
@@ -131,7 +161,9 @@ std::function<void()> look_up_in_map(std::size_t entries) {
 template <class Use>
 CacheWork with_file(Use use) {
   return [use](std::size_t entries) {
-    return [use, cache = std::make_shared<StoredCache>(entries)] { std::invoke(use, *cache); };
+    return [use, cache = std::make_shared<StoredCache>(synthetic_cache(entries))] {
+      std::invoke(use, *cache);
+    };
   };
 }
 
@@ -167,6 +199,8 @@ void register_cache_entries(const SamplingPlan& plan, bool& any_failed) {
                   any_failed);
     register_work(name + "/std_map", entries, kLookUpsInSample, look_up_in_map, plan, any_failed);
   }
+  register_work("cache/look_up/entries:40/with_rule", 40, kLookUpsInSample, look_up_by_rule, plan,
+                any_failed);
   const std::string name = "cache/open/entries:" + std::to_string(kLarge);
   register_work(name + "/library", kLarge, 1, with_file(&StoredCache::open), plan, any_failed);
   register_work(name + "/with_kernel", kLarge, 1, with_file(&StoredCache::open_kernel), plan,

@@ -10,7 +10,7 @@ target_compile_definitions(production_test_settings INTERFACE
 target_link_libraries(production_test_settings INTERFACE tunewright_test_support)
 
 tunewright_add_test(cache_test
-  SOURCES c_library_test.cpp cache_commands_test.cpp look_up_property_test.cpp stored_formats_test.cpp
+  SOURCES c_library_test.cpp cache_commands_test.cpp look_up_property_test.cpp size_rule_test.cpp stored_formats_test.cpp
   LIBRARIES production_test_settings)
 tunewright_add_test(host_consumer_test
   SOURCES abi_test.cpp host_consumer_test.cpp LIBRARIES production_test_settings)

@@ -42,7 +42,8 @@ parameters: {p: {values: [1, 2]}, q: {from: 1, to: 3, step: 2}, r: 2**3}
 default: {p: 1}
 constraints: [p < 3]
 derived: {twice: 2 * n}
-workloads: [{T: f32, n: {values: [8], match: exact}, m: {from: 1, to: 2, step: 1}}]
+workloads: [{T: f32, n: {values: [8], match: exact}, m: {from: 1, to: 2, step: 1},
+             k: {between: [1, 4]}}]
 requires: n > 0
 arguments:
   - {name: y, type: T, size: 1, role: out, clear: true, expect: one.npy, alignment: 16,
@@ -109,6 +110,9 @@ FAULTS = yaml.safe_load_all("""
 --- {parameters: {p: {values: [1], step: 2}}}
 --- {parameters: {p: {values: [1], match: exact}}}
 --- {parameters: [p]}
+--- {parameters: {p: {between: [1, 2]}}}
+--- {workloads: {n: {between: [1]}}}
+--- {workloads: {n: {between: [1, 2], step: 1}}}
 --- {constraints: [[p]]}
 --- {defines: [p + 1]}
 --- {arguments: [{name: x, type: f32}]}

@@ -64,6 +64,7 @@ class Exporter : ExportRequest {
       return result;
     result.fallback_costs = leave_each_size_out(winners);
     if (max_variants) result.losses = limit_variants(winners, *max_variants, own_kernels);
+    result.untuned_losses = learn_rules(winners);
     write(winners.cache, specs, files_read);
     result.wrote = result.entries == 0 && specs.empty() ? Wrote::only_failures : Wrote::winners;
     return result;
@@ -138,6 +139,9 @@ class Exporter : ExportRequest {
           workloads.push_back(spec->name_workload(workload));
       }
       KernelCode& added = code.emplace_back(kernel, cache.devices, workloads);
+      std::ranges::copy_if(cache.rules, std::back_inserter(added.rules), [&](const SizeRule& rule) {
+        return rule.kernel == kernel.definition.name;
+      });
       if (!object || spec == specs.end()) continue;
       as_built.push_back(with_definitions(*spec, context_.target_definitions));
       add_launcher(added, shipped.emplace_back(as_built.back(), added, object_name()));

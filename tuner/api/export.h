@@ -3,6 +3,7 @@
 #include "tuner/compile/context.h"
 #include "tuner/tunings/fallback_cost.h"
 #include "tuner/tunings/fewer_variants.h"
+#include "tuner/tunings/learn_rules.h"
 
 namespace tunewright::inline api {
 
@@ -23,6 +24,7 @@ struct ExportResult {
   Wrote wrote = Wrote::trials;
   std::size_t kernels = 0, entries = 0, served = 0;
   std::vector<FallbackCost> fallback_costs;
+  std::vector<UntunedLoss> untuned_losses;
   std::vector<KernelLoss> losses;  // to `max_variants`
 };
 

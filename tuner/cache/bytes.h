@@ -2,6 +2,7 @@
 // a record serves both.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -50,6 +51,7 @@ class ByteReader {
   void operator()(std::uint32_t& value) { value = u32(); }
   void operator()(std::int64_t& value) { value = static_cast<std::int64_t>(u64()); }
   void operator()(bool& value) { value = raw(1)[0] != 0; }
+  void operator()(double& value) { value = std::bit_cast<double>(u64()); }
   void operator()(std::string& value) { value = text(); }
   void operator()(Value& value) { value = to_value(scalar()); }
 

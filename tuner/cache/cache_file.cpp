@@ -48,6 +48,7 @@ void CacheFile::read_body(std::string_view body) {
   values_.clear();
   devices_.clear();
   kernels_.clear();
+  rules_.clear();
   for (ByteReader sections(body); !sections.done();) {
     const std::string_view tag = sections.raw(4);
     const std::uint32_t flags = sections.u32();
@@ -58,6 +59,9 @@ void CacheFile::read_body(std::string_view body) {
       if (fits(kernel, row(kernel, i))) continue;
       throw CacheError("an entry of '" + kernel.definition.name + "' does not fit its kernel");
     }
+  }
+  for (const twc::StoredRule& rule : rules_) {
+    if (!fits(rule)) throw CacheError("a rule of '" + rule.kernel + "' does not fit its kernel");
   }
 }
 
@@ -92,6 +96,9 @@ void CacheFile::read_section(std::string_view tag, std::uint32_t flags, std::str
   } else if (tag == twc::kAlignments) {
     alignments_.clear();
     twc::transfer(content, alignments_);
+  } else if (tag == twc::kRules) {
+    rules_.clear();
+    twc::transfer(content, rules_);
   } else if (tag == twc::kSources) {
     sources_ = bytes;
   } else if ((flags & twc::kRequired) != 0) {
@@ -111,6 +118,24 @@ bool CacheFile::fits(const Kernel& kernel, Row row) const {
   const bool is_failure = has_tails_ && row.is(twc::kFailure);
   return row.word(twc::kDeviceAt) < devices_.size() &&
          (kernel.definition.has_baseline || is_failure || !row.is(twc::kBaseline));
+}
+
+// A test leads only to later nodes, so every walk ends at a leaf.
+bool CacheFile::fits(const twc::StoredRule& rule) const {
+  const auto owner = std::ranges::find(kernels_, rule.kernel,
+                                       [](const Kernel& one) { return one.definition.name; });
+  if (owner == kernels_.end() || rule.nodes.empty() || rule.rows.empty()) return false;
+  const std::size_t axes =
+      std::ranges::count(owner->definition.axes, "nearest", &CachedAxis::match);
+  if (axes > tunings::detail::kMostRuleAxes || std::ranges::max(rule.rows) >= owner->row_count)
+    return false;
+  for (std::size_t i = 0; i < rule.nodes.size(); ++i) {
+    const tunings::detail::RuleNode& node = rule.nodes[i];
+    const bool leads_on =
+        node.next > i && node.next < rule.nodes.size() - 1 && (node.over | node.under) >> axes == 0;
+    if (node.is_leaf() ? node.next >= rule.rows.size() : !leads_on) return false;
+  }
+  return true;
 }
 
 const CacheFile::Kernel& CacheFile::kernel(std::string_view name) const {
@@ -182,6 +207,16 @@ TuningCache CacheFile::decode() const {
       } else {
         decoded.entries.push_back(std::move(entry));
       }
+    }
+  }
+  for (const auto& [name, rows, nodes, slowdown, nearest_slowdown] : rules_) {
+    SizeRule& rule =
+        cache.rules.emplace_back(SizeRule{name, {}, {}, nodes, slowdown, nearest_slowdown});
+    const Kernel& owner = kernel(name);
+    for (const std::uint32_t position : rows) {
+      const CacheEntry entry = decode_head(owner.definition, row(owner, position));
+      rule.device = entry.device;
+      rule.members.push_back({entry.workload, entry.parameters});
     }
   }
   return cache;

@@ -44,6 +44,7 @@ class CacheFile {
 
   std::span<const CachedDevice> devices() const { return devices_; }
   std::span<const Kernel> kernels() const { return kernels_; }
+  std::span<const twc::StoredRule> rules() const { return rules_; }
   // Throws CacheError, naming those that there are.
   const Kernel& kernel(std::string_view name) const;
   Row row(const Kernel& kernel, std::size_t i) const {
@@ -57,6 +58,7 @@ class CacheFile {
   Kernel read_kernel(ByteReader& content) const;
   void read_section(std::string_view tag, std::uint32_t flags, std::string_view bytes);
   bool fits(const Kernel& kernel, Row row) const;
+  bool fits(const twc::StoredRule& rule) const;
   CacheEntry decode_head(const KernelDefinition& definition, Row row) const;
   void decode_tail(const Kernel& kernel, Row row, CacheEntry& entry) const;
 
@@ -66,6 +68,7 @@ class CacheFile {
   std::vector<CachedDevice> devices_;
   std::vector<Kernel> kernels_;
   std::vector<NamedValues> alignments_;
+  std::vector<twc::StoredRule> rules_;
   std::string_view sources_;
 };
 

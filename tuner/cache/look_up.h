@@ -4,6 +4,7 @@
 #define TUNEWRIGHT_LOOK_UP_H
 
 #include "tuner/cache/entry_tree.h"
+#include "tuner/cache/size_rule.h"
 
 namespace tunewright::tunings::detail {
 
@@ -98,21 +99,56 @@ template <class Table>
   return {Match::none};
 }
 
-// A Table gives the data: tree(), tiers() with the nearest first, span(entry) and failures(). It
-// also evaluates the spec's conditions for the workload: meets_requirements(), scalars_fit(),
-// select(entry) and select_default(). The last two say whether that configuration is valid, and
-// leave its launch and derived values in the table.
+// Selects and gives the nearest entry that may be served, whatever its rule says.
+template <class Table>
+[[gnu::noinline]] NearestEntry find_without_rules(Table& table, NodeRange root,
+                                                  const Scalar* workload) {
+  const EntryTree& tree = table.tree();
+  const NearestEntry nearest = tree.find(root, workload, [&](std::size_t entry) {
+    return table.span(entry).covers(tree.axes, workload) && table.select(entry);
+  });
+  if (nearest.entry != kNoEntry) table.select(nearest.entry);
+  return nearest;
+}
+
+// `nearest` has a rule, and covers the workload. Unless it is exact, this selects and gives the
+// rule's entry, if that may be served.
+template <class Table>
+NearestEntry follow_rule(Table& table, NodeRange root, NearestEntry nearest,
+                         const Scalar* workload) {
+  const AxisOrder& axes = table.tree().axes;
+  if (nearest.distance > 1) {
+    const std::size_t chosen = apply_rule(
+        table.rule(nearest.entry), static_cast<std::size_t>(axes.last - axes.first_nearest),
+        [&](std::size_t i) { return workload[axes.first_nearest[i]].as<double>(); });
+    if (!table.have_same_winner(chosen, nearest.entry) && table.span(chosen).covers(axes, workload))
+      nearest.entry = chosen;
+  }
+  return table.select(nearest.entry) ? nearest : find_without_rules(table, root, workload);
+}
+
+// A Table gives the data: tree(), tiers() with the nearest first, span(entry), rule(entry), which
+// may be null, have_same_winner(entry, entry) and failures(). It also evaluates the spec's
+// conditions for the workload: meets_requirements(), scalars_fit(), select(entry) and
+// select_default(). The last two say whether that configuration is valid, and leave its launch and
+// derived values in the table.
 template <class Table>
 Verdict choose(Table& table, const Scalar* workload) {
   if (!table.meets_requirements())
     return {Match::unsupported, kNoEntry, "the workload fails the spec's `requires`"};
   const EntryTree& tree = table.tree();
   std::size_t selected = kNoEntry;
+  // Selecting is most of the cost, so it waits until an entry's rule has had its say.
   const auto accept = [&](std::size_t entry) {
-    return table.span(entry).covers(tree.axes, workload) && table.select(selected = entry);
+    return table.span(entry).covers(tree.axes, workload) &&
+           (table.rule(entry) != nullptr || table.select(selected = entry));
   };
   for (const Tier& tier : table.tiers()) {
-    const NearestEntry nearest = tree.find(tier.root, workload, accept);
+    NearestEntry nearest = tree.find(tier.root, workload, accept);
+    if (nearest.entry != kNoEntry && table.rule(nearest.entry) != nullptr) {
+      nearest = follow_rule(table, tier.root, nearest, workload);
+      selected = nearest.entry;
+    }
     if (nearest.entry == kNoEntry) continue;
     if (selected != nearest.entry) table.select(nearest.entry);
     return {match_of(tier.rank, nearest.distance), nearest.entry};

@@ -51,6 +51,7 @@ TunedKernel::TunedKernel(std::shared_ptr<const CacheFile> file, std::string_view
                definition().has_baseline};
   settle_entries();
   read_spans();
+  read_rules();
 }
 
 void TunedKernel::read_tiers() {
@@ -93,6 +94,25 @@ void TunedKernel::read_spans() {
     for (std::size_t axis = 0; axis < workload.size(); ++axis) workload[axis] = stored.value(axis);
     failures_.push_back({stored.word(twc::kDeviceAt), stored.is(twc::kWrongResult),
                          stored.text(tail + twc::kReasonAt), workload.data(), span_of(i)});
+  }
+}
+
+void TunedKernel::read_rules() {
+  for (const twc::StoredRule& rule : file_->rules()) {
+    // A leaf's entry is served directly, so all must be this device's, and have the same exact
+    // axes.
+    const auto is_foreign = [&](std::uint32_t member) {
+      const CacheFile::Row first = row(rule.rows[0]), stored = row(member);
+      const auto differs = [&](std::size_t axis) {
+        return scalar::order(first.value(axis), stored.value(axis)) != 0;
+      };
+      return entries_[member].settled == nullptr ||
+             stored.word(twc::kDeviceAt) != first.word(twc::kDeviceAt) ||
+             std::any_of(tree_.axes.first, tree_.axes.first_nearest, differs);
+    };
+    if (rule.kernel != definition().name || std::ranges::any_of(rule.rows, is_foreign)) continue;
+    const auto& nodes = rules_.emplace_back(SizeRule::placed(rule.nodes, rule.rows));
+    for (const std::uint32_t member : rule.rows) entries_[member].rule = nodes.data();
   }
 }
 

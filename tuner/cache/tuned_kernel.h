@@ -22,6 +22,7 @@ class TunedKernel {
     double default_ms = 0;
     const char* tuned_on = nullptr;  // null for the fallback
     const char* code_hash = nullptr;
+    const tunings::detail::RuleNode* rule = nullptr;
   };
 
   struct Choice {
@@ -72,6 +73,7 @@ class TunedKernel {
 
   void read_tiers();
   void read_spans();
+  void read_rules();
   Evaluator make_evaluator(const Formulas& formulas, bool at_entry) const;
   std::vector<Scalar> device_inputs(const Formulas& formulas) const;
   void settle_entries();
@@ -88,6 +90,7 @@ class TunedKernel {
   std::vector<tunings::detail::Bounds> bounds_;
   std::vector<tunings::detail::DefaultFailure> failures_;
   std::deque<std::vector<Scalar>> failed_workloads_;
+  std::deque<std::vector<tunings::detail::RuleNode>> rules_;  // whose leaves are rows
 
   Formulas given_, defaults_;
   Evaluator of_winner_, of_baseline_, of_fallback_, of_requirements_, of_limits_;
@@ -107,6 +110,10 @@ class TunedKernel::Table {
   const auto& tiers() const { return kernel_.tiers_; }
   const auto& failures() const { return kernel_.failures_; }
   auto span(std::size_t entry) const { return kernel_.span_of(entry); }
+  const auto* rule(std::size_t entry) const { return kernel_.entries_[entry].rule; }
+  bool have_same_winner(std::size_t a, std::size_t b) const {
+    return kernel_.entries_[a].settled == kernel_.entries_[b].settled;
+  }
 
   bool meets_requirements() { return holds(kernel_.requirements_); }
   bool scalars_fit() { return holds(kernel_.limits_); }

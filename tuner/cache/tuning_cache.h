@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "tuner/cache/device_model.h"
+#include "tuner/cache/size_rule.h"
 #include "tuner/expression/value.h"
 
 namespace tunewright {
@@ -124,9 +125,40 @@ struct CachedDevice {
   bool operator==(const CachedDevice&) const = default;
 };
 
+// Where one of its entries is the nearest to an untuned workload, it chooses whose winner is
+// served.
+struct SizeRule {
+  struct Member {
+    NamedValues workload;
+    std::optional<NamedValues> parameters;
+
+    bool operator==(const Member&) const = default;
+  };
+
+  std::string kernel;
+  DeviceModel device;
+  std::vector<Member> members;                   // the entries that it was learned from
+  std::vector<tunings::detail::RuleNode> nodes;  // a leaf's choice is a position in `members`
+  // In cross-validation, the geometric mean of the served time over the best: with this rule, and
+  // with the nearest entry.
+  double slowdown = 1, nearest_slowdown = 1;
+
+  // Of its members among `entries`. Nothing if one is not served or has another winner, which ends
+  // the rule.
+  std::optional<std::vector<std::uint32_t>> positions_in(
+      const std::vector<CacheEntry>& entries) const;
+
+  // With each leaf's choice replaced by that member's position.
+  static std::vector<tunings::detail::RuleNode> placed(std::vector<tunings::detail::RuleNode> nodes,
+                                                       const std::vector<std::uint32_t>& positions);
+
+  bool operator==(const SizeRule&) const = default;
+};
+
 struct TuningCache {
   std::vector<CachedDevice> devices;  // every entry's is among them
   std::vector<CachedKernel> kernels;
+  std::vector<SizeRule> rules;  // no entry is a member of two
 
   bool operator==(const TuningCache&) const = default;
 };

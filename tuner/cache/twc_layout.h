@@ -12,7 +12,7 @@ namespace tunewright::twc {
 // As in PNG: a transfer in text mode changes these bytes.
 inline constexpr std::string_view kMagic = "\x89TWC\r\n\x1a\n";
 inline constexpr std::string_view kValues = "VALU", kDevice = "DEVI", kKernel = "KERN",
-                                  kSources = "FILE", kAlignments = "ALGN";
+                                  kSources = "FILE", kAlignments = "ALGN", kRules = "RULE";
 inline constexpr std::uint32_t kRequired = 1;
 
 // The row of an entry or a failure: these offsets, the position of each value of its workload and
@@ -59,6 +59,20 @@ inline std::size_t row_bytes(const KernelDefinition& kernel) {
   return tail_offset(kernel) + kIntervalsAt + 16 * nearest;
 }
 
+// A SizeRule whose members are rows of its kernel.
+struct StoredRule {
+  std::string kernel;
+  std::vector<std::uint32_t> rows;
+  std::vector<tunings::detail::RuleNode> nodes;
+  double slowdown = 1, nearest_slowdown = 1;
+};
+
+inline auto fields(tunings::detail::RuleNode& x) {
+  return std::tie(x.over, x.under, x.next, x.threshold);
+}
+inline auto fields(StoredRule& x) {
+  return std::tie(x.kernel, x.rows, x.nodes, x.slowdown, x.nearest_slowdown);
+}
 inline auto fields(DeviceModel& x) {
   return std::tie(x.backend, x.name, x.architecture, x.multiprocessors, x.memory_bytes);
 }

@@ -62,6 +62,8 @@ class TwcWriter {
     body.raw(kernels.bytes());
     write_section(body, twc::kAlignments, bytes_of(alignments_.items));
     write_section(body, twc::kSources, bytes_of(sources_.items), 0);
+    if (const auto rules = current_rules(); !rules.empty())
+      write_section(body, twc::kRules, bytes_of(rules), 0);
 
     file.raw(twc::kMagic);
     file(kCacheFormatVersion);
@@ -72,6 +74,19 @@ class TwcWriter {
 
  private:
   static std::uint32_t flag(bool is_set, std::uint32_t bit) { return is_set ? bit : 0U; }
+
+  std::vector<twc::StoredRule> current_rules() const {
+    std::vector<twc::StoredRule> stored;
+    for (const CachedKernel& kernel : cache_.kernels) {
+      for (const SizeRule& rule : cache_.rules) {
+        const auto rows = rule.kernel == kernel.definition.name ? rule.positions_in(kernel.entries)
+                                                                : std::nullopt;
+        if (rows)
+          stored.push_back({rule.kernel, *rows, rule.nodes, rule.slowdown, rule.nearest_slowdown});
+      }
+    }
+    return stored;
+  }
 
   void write_row(ByteWriter& row, const KernelDefinition& kernel, const CacheEntry& entry,
                  std::uint32_t flags, const std::string& reason) {
@@ -117,6 +132,9 @@ void sort_cache(TuningCache& cache) {
   for (CachedDevice& device : cache.devices) std::ranges::sort(device.attributes);
   std::ranges::sort(cache.kernels, {},
                     [](const CachedKernel& kernel) { return kernel.definition.name; });
+  std::ranges::sort(cache.rules, {}, [](const SizeRule& rule) {
+    return std::tie(rule.kernel, rule.device, rule.members[0].workload);
+  });
   for (CachedKernel& kernel : cache.kernels) {
     std::ranges::sort(kernel.entries, [](const CacheEntry& a, const CacheEntry& b) {
       return std::tie(a.device, a.workload) < std::tie(b.device, b.workload);

@@ -13,7 +13,8 @@ namespace {
 
 Json::Value cache_json(const TuningCache& cache) {
   Json::Value json;
-  json["devices"] = json["kernels"] = json["entries"] = json["failures"] = Json::arrayValue;
+  json["devices"] = json["kernels"] = json["entries"] = json["failures"] = json["rules"] =
+      Json::arrayValue;
   for (const auto& [model, attributes] : cache.devices) {
     json["devices"].append(to_json(model))["attributes"] = to_json(attributes);
   }
@@ -25,6 +26,15 @@ Json::Value cache_json(const TuningCache& cache) {
     for (const Failure& failure : failures)
       json["failures"].append(to_json(failure))["kernel"] = definition.name;
   }
+  for (const SizeRule& rule : cache.rules) {
+    Json::Value& item = json["rules"].append({});
+    item["kernel"] = rule.kernel;
+    item["device"] = to_json(rule.device);
+    for (const SizeRule::Member& member : rule.members)
+      item["workloads"].append(to_json(member.workload));
+    item["rule_slowdown"] = rule.slowdown;
+    item["nearest_slowdown"] = rule.nearest_slowdown;
+  }
   return json;
 }
 
@@ -32,7 +42,7 @@ std::string cache_text(const TuningCache& cache) {
   std::string text;
   for (const auto& [model, attributes] : cache.devices) {
     Table table({"kernel", "workload", ">default", ">best", ">speedup", "served for", "winner"});
-    std::string unsupported;
+    std::string notes;
     for (const auto& [definition, entries, failures] : cache.kernels) {
       for (const CacheEntry& entry : entries) {
         if (entry.device != model) continue;
@@ -44,12 +54,20 @@ std::string cache_text(const TuningCache& cache) {
       }
       for (const Failure& failure : failures) {
         if (failure.of_default && failure.record.device == model)
-          unsupported += fmt::format("{} has no default for {}: {}\n", definition.name,
-                                     to_text(failure.record.span), failure.reason);
+          notes += fmt::format("{} has no default for {}: {}\n", definition.name,
+                               to_text(failure.record.span), failure.reason);
       }
     }
+    for (const SizeRule& rule : cache.rules) {
+      if (rule.device != model) continue;
+      notes += fmt::format(
+          "{} has a rule for untuned sizes, from {} entries starting at {}. Expect it to lose "
+          "{:.1f}%\n",
+          rule.kernel, rule.members.size(), to_text(rule.members[0].workload),
+          100 * (rule.slowdown - 1));
+    }
     text += fmt::format("{}{} ({}, {} multiprocessors)\n{}", text.empty() ? "" : "\n", model.name,
-                        model.architecture, model.multiprocessors, table.render() + unsupported);
+                        model.architecture, model.multiprocessors, table.render() + notes);
   }
   return text.empty() ? "The cache has no entries.\n" : text;
 }

@@ -67,6 +67,7 @@ struct ExportCommand : ExportRequest {
     std::string text = fmt::format("Wrote {}. Kernels: {}. Entries: {}.\n", output.string(),
                                    result.kernels, result.entries);
     text += report_fallback(result.fallback_costs, json);
+    text += report_untuned(result.untuned_losses, json);
     if (max_variants) text += report_loss(result.losses, json);
     if (result.wrote == Wrote::only_failures) text += "There are no winners, only failures.\n";
     console.print(json, text);

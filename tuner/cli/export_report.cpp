@@ -58,6 +58,26 @@ std::string report_fallback(const std::vector<FallbackCost>& costs, Json::Value&
          table.render();
 }
 
+std::string report_untuned(const std::vector<UntunedLoss>& losses, Json::Value& json) {
+  Table table(
+      {"kernel", "device", "workloads", ">sizes", ">nearest entry", ">learned rule", "served by"});
+  json["rules"] = Json::arrayValue;
+  for (const auto& [group, sizes, of_nearest, of_rule, keeps_rule] : losses) {
+    Json::Value& item = json["rules"].append(to_json(group));
+    item["sizes"] = sizes;
+    item["nearest_slowdown"] = of_nearest;
+    item["rule_slowdown"] = of_rule;
+    item["kept"] = keeps_rule;
+    table.add({group.kernel, group.device.name, to_text(group.workload), std::to_string(sizes),
+               percent_slower(of_nearest), percent_slower(of_rule),
+               keeps_rule ? "the rule" : "the nearest entry"});
+  }
+  return losses.empty()
+             ? ""
+             : "\nHow much slower to expect an untuned size to run than with its own winner:\n" +
+                   table.render();
+}
+
 std::string report_loss(const std::vector<KernelLoss>& losses, Json::Value& json) {
   Table table({"kernel", ">variants", ">of", ">mean loss", ">worst", "at"});
   json["max_variants"] = Json::arrayValue;

@@ -1,11 +1,14 @@
 #include <fmt/core.h>
 #include <algorithm>
 
+#include "tuner/api/ask_recorded.h"
 #include "tuner/api/recorded_sweeps.h"
+#include "tuner/cli/export_report.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/cli/sweep_options.h"
 #include "tuner/report/table.h"
 #include "tuner/report/units.h"
+#include "tuner/support/errors.h"
 
 namespace tunewright::inline cli {
 namespace {
@@ -51,26 +54,51 @@ bool print_path(const Timings& table, const std::vector<Point>& rows, double cpu
   return best.has_value();
 }
 
+void print_answers(const RecordedAnswers& answers, Console& console) {
+  Json::Value json;
+  json["choices"] = Json::arrayValue;
+  Table table({"workload", "choice"});
+  for (std::size_t i = 0; i < answers.choices.size(); ++i) {
+    const std::optional<NamedValues>& choice = answers.choices[i];
+    json["choices"].append(or_null(choice));
+    table.add({to_text(answers.workloads[i]), choice ? to_text(*choice) : "no entry fits"});
+  }
+  const std::string text = table.render() + report_untuned(answers.losses, json);
+  console.print(json, text);
+}
+
 struct ReplayCommand {
   std::filesystem::path file;
   std::vector<std::filesystem::path> warm_start;
   ReplayPlan plan;
+  std::optional<std::filesystem::path> ask;
 
   void declare(Options& options) {
     options.add("table", file, "A recorded sweep: CSV, T4 results or a Kernel Tuner cache")
         .required();
     add_strategy_option(options, plan.strategy);
-    options.add("--budget", plan.budget, "Rows to evaluate").within(1).required();
+    options.add("--budget", plan.budget, "Rows to evaluate").within(1);
     add_seed_option(options, plan.seed);
     add_warm_start_option(options, warm_start);
     options.add("--batch", plan.batch, "Proposals to make before any is answered [1]").within(1);
+    options.add(
+        "--ask", ask,
+        "In place of a search: a CSV file of workloads to look up among the table's winners");
     options.example("tunewright replay gemm.csv --budget 100",
                     "How near the optimum 100 trials come");
     options.example("tunewright replay h100.csv --budget 50 --warm-start a100.csv",
                     "The same, guided by another device's results");
+    options.example("tunewright replay tuned.csv --ask workloads.csv",
+                    "What untuned workloads would be served");
   }
 
   ExitStatus run(Console& console) const {
+    if ((plan.budget != 0) == ask.has_value() || (ask && !warm_start.empty()))
+      throw InputError("give --budget to replay a search, or only --ask to look workloads up");
+    if (ask) {
+      print_answers(ask_recorded(file, *ask, console.listener()), console);
+      return ExitStatus::success;
+    }
     warn_if_unguided(warm_start, plan.strategy, console.listener());
     const auto [table, rows, cpu_seconds] =
         replay_file(file, plan, read_archives(warm_start, console.listener()), console.listener());

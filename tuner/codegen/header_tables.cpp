@@ -232,6 +232,22 @@ std::string record_of(const KernelCode& kernel, const Block& block) {
   return cpp_string(std::string(kRecordMark) + compact_json(json));
 }
 
+// Sets `of_entry` to the rule of each of the block's entries.
+std::string rule_table(const KernelCode& kernel, const Block& block,
+                       std::vector<std::string>& of_entry) {
+  of_entry.assign(block.entries.size(), "nullptr");
+  std::vector<std::string> nodes;
+  for (const SizeRule& rule : kernel.rules) {
+    const auto positions = rule.positions_in(block.entries);
+    if (!positions) continue;
+    for (const std::uint32_t entry : *positions)
+      of_entry[entry] = fmt::format("kRules.data() + {}", nodes.size());
+    for (const auto& [over, under, next, threshold] : SizeRule::placed(rule.nodes, *positions))
+      nodes.push_back(fmt::format("{{{}, {}, {}, {}}}", over, under, next, cpp_double(threshold)));
+  }
+  return nodes.empty() ? "" : table("detail::RuleNode", "kRules", nodes, kNextRow);
+}
+
 std::string block_struct(const KernelCode& kernel, const Block& block) {
   const KernelDefinition& definition = kernel.definition;
   const auto type = [](const std::optional<NamedValues>& winner) {
@@ -242,10 +258,13 @@ std::string block_struct(const KernelCode& kernel, const Block& block) {
                   ", "));
   };
   SpanTable spans(definition, "kBounds");
+  std::vector<std::string> rule_of;
+  const std::string rules = rule_table(kernel, block, rule_of);
   const std::vector<std::string> entries = spell_each(block.entries, [&](const CacheEntry& entry) {
-    return fmt::format("{{{}, {}, {}, {}, {}, {}}}", block.variant_of(entry.parameters),
+    return fmt::format("{{{}, {}, {}, {}, {}, {}, {}}}", block.variant_of(entry.parameters),
                        !entry.parameters, entry.static_shared_bytes, spans.add(entry),
-                       scalars(entry.workload), scalars(entry.parameters.value_or(NamedValues())));
+                       rule_of[&entry - block.entries.data()], scalars(entry.workload),
+                       scalars(entry.parameters.value_or(NamedValues())));
   });
   const auto held_default = [&](const NamedValues& parameters) {
     return fmt::format("{{{}, {}}}", block.variant_of(parameters), scalars(parameters));
@@ -255,7 +274,7 @@ std::string block_struct(const KernelCode& kernel, const Block& block) {
       "{{\n  using Winners = detail::Variants<{}>;\n{}  static constexpr const char* kRecord = "
       "{};\n}};\n\n",
       fmt::join(spell_each(block.variants, type), kNextRow),
-      tree_tables(kernel, block) + spans.text() +
+      tree_tables(kernel, block) + spans.text() + rules +
           table(fmt::format("detail::TunedEntry<{}, {}>", definition.axes.size(), parameters),
                 "kEntries", entries, kNextRow) +
           table(fmt::format("detail::HeldDefault<{}>", parameters), "kOtherDefaults",

@@ -7,6 +7,7 @@
 #include "tuner/interchange/sweep_builder.h"
 #include "tuner/spec/scope.h"
 #include "tuner/support/csv.h"
+#include "tuner/support/files.h"
 #include "tuner/support/lower_case.h"
 #include "tuner/support/number_text.h"
 
@@ -21,6 +22,19 @@ std::optional<Value> power_in(std::string cell, const std::string& origin) {
   if (cell[mark] == '^') cell.replace(mark, 1, "**");
   if (cell.compare(mark, 2, "**") != 0) return std::nullopt;
   return read_constant(cell, origin);
+}
+
+Value value_in(const CsvFile& csv, const CsvFile::Row& line, std::size_t column,
+               const std::string& name) {
+  const std::string& cell = line.cells[column];
+  if (cell.empty()) csv.fail(line, "'" + name + "' has no value");
+  Value value = power_in(cell, fmt::format("{}:{}", csv.file().string(), line.line))
+                    .value_or(recorded_value(text_of_csv_cell(cell)));
+  if (is_name(value) && cell.find_first_not_of("0123456789 ,.'") == std::string::npos) {
+    csv.fail(line,
+             fmt::format("write '{}' of '{}' as a plain number, such as 1024 or 0.5", cell, name));
+  }
+  return value;
 }
 
 // Reads a plain table, whose other columns are parameters, or one that `export` wrote, which marks
@@ -176,16 +190,9 @@ class CsvSweepReader {
   NamedValues values_of(const CsvFile::Row& line, const std::vector<Column>& columns) const {
     NamedValues values;
     for (const auto& [name, index] : columns) {
-      const std::string& cell = line.cells[index];
-      if (cell.empty() && marked_) continue;  // another kernel's column
-      if (cell.empty()) csv_.fail(line, "'" + name + "' has no value");
-      Value value = power_in(cell, fmt::format("{}:{}", csv_.file().string(), line.line))
-                        .value_or(recorded_value(text_of_csv_cell(cell)));
-      if (is_name(value) && cell.find_first_not_of("0123456789 ,.'") == std::string::npos) {
-        csv_.fail(line, fmt::format("write '{}' of '{}' as a plain number, such as 1024 or 0.5",
-                                    cell, name));
-      }
-      values.emplace_back(name, std::move(value));
+      // An empty cell is in another kernel's column.
+      if (!line.cells[index].empty() || !marked_)
+        values.emplace_back(name, value_in(csv_, line, index, name));
     }
     return values;
   }
@@ -200,6 +207,18 @@ class CsvSweepReader {
 };
 
 }  // namespace
+
+std::vector<NamedValues> read_workload_table(const std::filesystem::path& file,
+                                             const std::vector<std::string>& axes) {
+  const CsvFile csv(file, read_gzipped_or_plain(file), "workload." + axes.back());
+  std::vector<NamedValues> workloads(csv.rows().size());
+  for (const std::string& axis : axes) {
+    const std::size_t column = csv.column("workload." + axis);
+    for (std::size_t i = 0; i < workloads.size(); ++i)
+      workloads[i].emplace_back(axis, value_in(csv, csv.rows()[i], column, axis));
+  }
+  return workloads;
+}
 
 void read_csv_sweeps(const CsvFile& csv, SweepBuilder& builder) {
   CsvSweepReader reader(csv, builder);

@@ -43,6 +43,10 @@ struct RecordedFile {
 // Throws InputError, naming the file.
 RecordedFile read_recorded_file(const std::filesystem::path& file);
 
+// The rows of a CSV file with a column `workload.AXIS` for each of `axes`. Throws InputError.
+std::vector<NamedValues> read_workload_table(const std::filesystem::path& file,
+                                             const std::vector<std::string>& axes);
+
 // The one sweep of `file`, apart from baselines. Throws InputError if it has more or none.
 RecordedSweep only_sweep(std::vector<RecordedSweep> sweeps, const std::filesystem::path& file);
 

@@ -12,12 +12,15 @@ constexpr std::size_t kMostModelled = 256;
 
 }  // namespace
 
-ModelSearch::ModelSearch(const Domain& domain, std::uint64_t seed, std::span<const Timings> sources)
+ModelSearch::ModelSearch(const Domain& domain, std::uint64_t seed, std::span<const Timings> sources,
+                         std::span<const Point> compiled)
     : domain_(domain),
       seed_(seed),
       last_resort_(make_strategy(StrategyKind::random, domain, {}, seed)),
       embedding_(domain.parameters()),
-      prior_(embedding_.prior()) {
+      prior_(embedding_.prior()),
+      shared_(compiled.begin(), compiled.end()) {
+  for (const Point point : shared_) variants_.insert(variant_of(point));
   for (const Timings& timings : sources) {
     if (informs(timings, domain.parameters())) sources_.emplace_back(timings, domain);
   }
@@ -30,7 +33,11 @@ std::optional<Point> ModelSearch::ask() {
   const std::size_t opening = sources_.empty() ? kOpening : sources_.size();
   if (ledger_.finished() > ledger_.failed() && ledger_.size() >= opening) {
     if (!shortlist_ || !shortlist_->has_room() || ledger_.finished() >= refit_at_) refit();
-    point = shortlist_->choose();
+    // A new variant is still chosen once no compiled one promises anything.
+    constexpr float kShunned = 1e-20F;
+    point = shortlist_->choose([&](Point candidate) {
+      return may_compile() || variants_.contains(variant_of(candidate)) ? 1 : kShunned;
+    });
   } else {
     point = next_favourite();
   }
@@ -40,6 +47,7 @@ std::optional<Point> ModelSearch::ask() {
     if (!point) return std::nullopt;
   }
   ledger_.add(*point);
+  note_variant(*point);
   if (shortlist_ && shortlist_->has_room()) shortlist_->observe(*point);
   return point;
 }
@@ -48,6 +56,26 @@ void ModelSearch::tell(Point point, std::optional<double> time) {
   const bool unforeseen = ledger_.add(point) || (!time && !models_.success);
   if (unforeseen) refit_at_ = 0;
   ledger_.finish(point, time);
+  note_variant(point);
+}
+
+std::uint64_t ModelSearch::variant_of(Point point) const {
+  Levels levels = domain_.levels(point);
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    if (!domain_.parameters()[i].compiled_in) levels[i] = 0;
+  }
+  return key_of(levels);
+}
+
+// Compiling costs far more than a trial, and the best variants of nearby sizes are mostly good.
+bool ModelSearch::may_compile() const {
+  constexpr double kShareOfNewVariants = 0.28;
+  return shared_.empty() || static_cast<double>(own_variants_ + 1) <=
+                                kShareOfNewVariants * static_cast<double>(ledger_.size() + 1);
+}
+
+void ModelSearch::note_variant(Point point) {
+  if (!shared_.empty() && variants_.insert(variant_of(point)).second) ++own_variants_;
 }
 
 Site ModelSearch::locate(Point point) const {
@@ -87,7 +115,12 @@ std::optional<Point> ModelSearch::far_from_the_taken() {
   }
   std::optional<Point> best;
   float least_cost = std::numeric_limits<float>::max();
-  for (const Point point : draw(kDraws)) {
+  std::vector<Point> choices;
+  for (std::size_t i = 0; !may_compile() && i < shared_.size() && choices.size() < kDraws; ++i) {
+    if (!ledger_.contains(shared_[i])) choices.push_back(shared_[i]);
+  }
+  if (choices.empty()) choices = draw(kDraws);
+  for (const Point point : choices) {
     const Levels levels = domain_.levels(point);
     const Site site = embedding_.site(levels);
     float nearness = 0;
@@ -128,6 +161,7 @@ void ModelSearch::refit() {
   shortlist_.emplace(
       domain_, [this](Point point) { return locate(point); }, ledger_, models_, observed);
   shortlist_->add(kept);
+  shortlist_->add(std::span(shared_).last(std::min(shared_.size(), kDrawn)));
   shortlist_->add(draw(kDrawn));
   for (const Source& source : sources_) {
     const std::span favourites = source.favourites();

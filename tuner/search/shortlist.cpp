@@ -51,7 +51,7 @@ void Shortlist::add_neighbours(Point point) {
   if (expanded_.insert(point).second) add(neighbours(domain_, point));
 }
 
-std::optional<Point> Shortlist::weigh_new_candidates(float best_score) {
+std::optional<Point> Shortlist::weigh_new_candidates(float best_score, const Weight& weight) {
   const std::vector<Belief> speeds = speed_.beliefs(promises_.size());
   std::vector<Belief> successes;
   if (success_) successes = success_->beliefs(promises_.size());
@@ -59,7 +59,8 @@ std::optional<Point> Shortlist::weigh_new_candidates(float best_score) {
     // Past an edge, the speed's model goes on promising more with no measurement to stop it.
     constexpr float kCaution = 4;
     const float chance = success_ ? std::pow(successes[i].chance_above(0), kCaution) : 1;
-    promises_.push_back(speeds[i].expected_excess(best_score) * chance);
+    promises_.push_back(speeds[i].expected_excess(best_score) * chance *
+                        weight(candidates_[promises_.size()]));
   }
   std::optional<std::size_t> best;
   for (std::size_t i = 0; i < candidates_.size(); ++i) {
@@ -68,7 +69,7 @@ std::optional<Point> Shortlist::weigh_new_candidates(float best_score) {
   return best ? std::optional(candidates_[*best]) : std::nullopt;
 }
 
-std::optional<Point> Shortlist::choose() {
+std::optional<Point> Shortlist::choose(const Weight& weight) {
   constexpr int kLeaders = 3, kMostClimbs = 3;
   Ledger::Scores scores = ledger_.speeds(not_failed_);
   speed_.set_scores(scores);
@@ -80,10 +81,10 @@ std::optional<Point> Shortlist::choose() {
     leader->reset();
   }
   promises_.clear();
-  std::optional<Point> best = weigh_new_candidates(best_score);
+  std::optional<Point> best = weigh_new_candidates(best_score, weight);
   for (int climb = 0; climb < kMostClimbs && best && !expanded_.contains(*best); ++climb) {
     add_neighbours(*best);
-    best = weigh_new_candidates(best_score);
+    best = weigh_new_candidates(best_score, weight);
   }
   return best;
 }

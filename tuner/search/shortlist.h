@@ -21,6 +21,7 @@ struct Models {
 class Shortlist {
  public:
   using Locate = std::function<Site(Point)>;
+  using Weight = std::function<float(Point)>;
 
   // Points in `ledger`, as it grows, are never chosen. One of `observed` must have a time.
   Shortlist(const Domain& domain, Locate locate, const Ledger& ledger, const Models& models,
@@ -30,15 +31,16 @@ class Shortlist {
   void observe(Point point);
   void add(std::span<const Point> points);
 
-  // The candidate with the greatest expected improvement, weighed by its chance of working.
-  std::optional<Point> choose();
+  // The candidate with the greatest expected improvement, weighed by its chance of working and by
+  // `weight`.
+  std::optional<Point> choose(const Weight& weight);
 
   // Those that came closest in the last choice.
   std::vector<Point> runners_up(std::size_t count) const;
 
  private:
   void add_neighbours(Point point);
-  std::optional<Point> weigh_new_candidates(float best_score);
+  std::optional<Point> weigh_new_candidates(float best_score, const Weight& weight);
 
   const Domain& domain_;
   Locate locate_;

@@ -60,10 +60,11 @@ bool uses_model(StrategyKind kind, const Domain& domain, const SearchLimits& lim
 
 std::unique_ptr<Strategy> make_strategy(StrategyKind kind, const Domain& domain,
                                         const SearchLimits& limits, std::uint64_t seed,
-                                        std::span<const Timings> sources) {
+                                        std::span<const Timings> sources,
+                                        std::span<const Point> compiled) {
   if (kind == StrategyKind::random) return std::make_unique<Random>(domain, seed);
   if (!uses_model(kind, domain, limits)) return std::make_unique<Exhaustive>(domain);
-  return std::make_unique<ModelSearch>(domain, seed, sources);
+  return std::make_unique<ModelSearch>(domain, seed, sources, compiled);
 }
 
 }  // namespace tunewright::inline search

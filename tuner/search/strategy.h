@@ -34,9 +34,11 @@ struct SearchLimits {
 // For `auto`, unless the limits are sure to cover the domain. Nothing else reads sources.
 bool uses_model(StrategyKind kind, const Domain& domain, const SearchLimits& limits);
 
-// Where `auto` uses no model, it is exhaustive. `domain` must outlive the result.
+// Where `auto` uses no model, it is exhaustive. `compiled` are points whose variants other
+// workloads have built. `domain` must outlive the result.
 std::unique_ptr<Strategy> make_strategy(StrategyKind kind, const Domain& domain,
                                         const SearchLimits& limits, std::uint64_t seed,
-                                        std::span<const Timings> sources = {});
+                                        std::span<const Timings> sources = {},
+                                        std::span<const Point> compiled = {});
 
 }  // namespace tunewright::inline search

@@ -69,16 +69,21 @@ void read_defines(const YamlNode& root, Scope& scope, Spec& spec) {
   }
 }
 
-void mark_compiled_axes(const YamlNode& root, Spec& spec) {
+void mark_compiled_in(const YamlNode& root, Spec& spec) {
   const std::vector<Expression> compiled = compiled_expressions(spec);
   spec.compiles_in_device =
       std::ranges::any_of(compiled, [&](const Expression& e) { return spec.reads_device(e); });
+  for (std::size_t i = 0; i < spec.parameters.size(); ++i)
+    spec.parameters[i].compiled_in = any_reads(compiled, i);
   for (std::size_t i = 0; i < spec.axes.size(); ++i) {
     Axis& axis = spec.axes[i];
     if (!any_reads(compiled, spec.axis_slot(i))) continue;
     if (axis.match == Match::scored) {
       root.at("workloads").fail("'" + axis.name + "' is compiled in, so it cannot be 'scored'");
     }
+    if (axis.is_range)
+      root.at("workloads")
+          .fail("'" + axis.name + "' is compiled in, so list its values in place of 'between'");
     axis.compiled_in = true;
     axis.match = Match::exact;
   }
@@ -155,7 +160,7 @@ void read_build(const YamlNode& root, Scope& scope, Spec& spec) {
   if (spec.backend->source_is_opencl_c) fit_to_opencl(root, spec);
   for (const YamlNode& item : items_of(root, "flags")) read_flags(item, scope, spec);
   read_defines(root, scope, spec);
-  mark_compiled_axes(root, spec);
+  mark_compiled_in(root, spec);
   if (const YamlNode* compiler = root.find("compiler")) read_compiler(*compiler, spec);
   for (const YamlNode& folder : items_of(root, "include_dirs")) {
     spec.include_dirs.push_back(scope.path(folder));

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "tuner/expression/suggest.h"
+#include "tuner/spec/round_sizes.h"
 #include "tuner/spec/sections.h"
 
 namespace tunewright::inline spec {
@@ -58,8 +59,30 @@ std::vector<Value> read_range(const YamlNode& node) {
   return values;
 }
 
+// Both ends, and sizes between them that are at most about eight times apart.
+std::vector<Value> read_between(const YamlNode& node) {
+  std::vector<std::int64_t> ends;
+  for (const YamlNode& item : node.items()) {
+    const Value end = read_number(item);
+    if (std::holds_alternative<std::int64_t>(end)) ends.push_back(to_integer(end));
+  }
+  if (node.items().size() != 2 || ends.size() != 2 || ends[0] < 1 || ends[0] >= ends[1])
+    node.fail("'between' takes two whole numbers from 1 up, the lower first, as in [2**10, 2**24]");
+  const auto low = static_cast<double>(ends[0]), factor = static_cast<double>(ends[1]) / low;
+  const auto steps = static_cast<int>(std::ceil(std::log2(factor) / 3));
+  std::vector<Value> values{ends[0]};
+  for (int step = 1; step < steps; ++step)
+    values.emplace_back(round_size(low * std::pow(factor, static_cast<double>(step) / steps), 1.2));
+  values.emplace_back(ends[1]);
+  return values;
+}
+
 std::vector<Value> read_values(const YamlNode& node, std::vector<std::string> other_keys = {}) {
   if (node.is_map()) {
+    if (std::ranges::count(other_keys, "between") != 0 && node.find("between") != nullptr) {
+      node.allow_keys(other_keys);
+      return read_between(node.at("between"));
+    }
     const YamlNode* listed = node.find("values");
     other_keys.emplace_back("values");
     if (listed == nullptr) other_keys.insert(other_keys.end(), {"from", "to", "step"});
@@ -107,7 +130,7 @@ void limit_workloads(std::size_t count, const YamlNode& where) {
 std::vector<NamedValues> cross_product(const YamlNode& map) {
   std::vector<NamedValues> product(1);
   for (const auto& [key, node] : map.entries()) {
-    const std::vector<Value> values = read_values(node, {"match"});
+    const std::vector<Value> values = read_values(node, {"match", "between"});
     limit_workloads(product.size() * values.size(), key);
     std::vector<NamedValues> longer;
     for (const NamedValues& prefix : product) {
@@ -128,6 +151,7 @@ void read_match_rules(std::span<const YamlNode> maps, Spec& spec) {
     for (const YamlNode& map : maps) {
       const YamlNode& values = map.at(axis.name);
       const YamlNode* node = values.is_map() ? values.find("match") : nullptr;
+      axis.is_range |= values.is_map() && values.find("between") != nullptr;
       if (node == nullptr) continue;
       const auto match = static_cast<Match>(node->choice("match rule", kMatchNames));
       if (stated && stated != match) node->fail("'" + axis.name + "' has another rule above");
@@ -135,6 +159,13 @@ void read_match_rules(std::span<const YamlNode> maps, Spec& spec) {
       stated = match;
     }
     axis.match = stated.value_or(numeric ? Match::nearest : Match::exact);
+    const auto is_whole = [&](const Workload& workload) {
+      return std::holds_alternative<std::int64_t>(workload[i]);
+    };
+    if (axis.is_range &&
+        (axis.match != Match::nearest || !std::ranges::all_of(spec.workloads, is_whole)))
+      maps[0].at(axis.name).fail(
+          "with 'between', an axis holds whole numbers and matches 'nearest'");
   }
 }
 

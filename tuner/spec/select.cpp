@@ -47,7 +47,10 @@ void choose(Spec& spec, std::size_t axis, const std::vector<Value>& values,
       if (std::ranges::count(chosen, workload) == 0) chosen.push_back(std::move(workload));
     }
   }
+  const std::vector<Axis> axes = spec.axes;
   use_workloads(spec, std::move(chosen));
+  spec.axes = axes;
+  spec.axes[axis].is_range = false;
 }
 
 }  // namespace
@@ -92,6 +95,7 @@ void use_workloads(Spec& spec, std::vector<Workload> chosen) {
       spec.workloads, std::back_inserter(spec.unselected_workloads),
       [&](const Workload& listed) { return std::ranges::count(chosen, listed) == 0; });
   spec.workloads = std::move(chosen);
+  for (Axis& axis : spec.axes) axis.is_range = false;
 }
 
 void require_distinct_names(std::span<const Spec> specs) {

@@ -18,7 +18,7 @@ void choose_workloads(std::span<Spec> specs, const std::vector<std::string>& cho
 std::vector<Workload> workloads_with(const Spec& spec, const NamedValues& values,
                                      const std::string& origin);
 
-// In place of the spec's.
+// In place of the spec's, and of any that the tuner would choose.
 void use_workloads(Spec& spec, std::vector<Workload> chosen);
 
 // Throws InputError, since results and caches know a kernel by its name alone.

@@ -25,12 +25,14 @@ struct Parameter {
   std::string name;
   std::vector<Value> values;
   std::optional<Expression> default_value;
+  bool compiled_in = true;  // if not, its values share one variant
 };
 
 struct Axis {
   std::string name;
   Match match = Match::exact;
   bool compiled_in = false;
+  bool is_range = false;  // `between`: the tuner adds values where the winner changes
 };
 
 struct NamedExpression {

@@ -99,11 +99,12 @@ std::optional<Trial> Database::find_trial(const std::string& key) {
   return row.step() ? std::optional(trial_in(row)) : std::nullopt;
 }
 
-std::vector<Database::Context> Database::contexts() {
+std::vector<Database::Context> Database::contexts(const std::optional<std::string>& kernel) {
   Statement row(sqlite_,
                 "SELECT context, kernel, (SELECT device FROM runs WHERE runs.id = run), workload, "
                 "count(*), max(id) AS latest FROM trials WHERE configuration NOT NULL "
-                "GROUP BY context ORDER BY latest DESC");
+                "AND (?1 OR kernel = ?2) GROUP BY +context ORDER BY latest DESC",
+                std::int64_t{kernel ? 0 : 1}, kernel.value_or(""));
   std::vector<Context> contexts;
   while (row.step()) {
     contexts.push_back({row.text(0), row.text(1), row.text(2), named_values_at(row, 3),

@@ -44,7 +44,7 @@ class Database {
     std::size_t trials;
   };
   // The latest first.
-  std::vector<Context> contexts();
+  std::vector<Context> contexts(const std::optional<std::string>& kernel = {});
 
   struct Outcome {
     std::int64_t run;

@@ -9,6 +9,7 @@
 #include "tuner/support/interrupt.h"
 #include "tuner/support/json.h"
 #include "tuner/tune/confirm.h"
+#include "tuner/tune/cross_timing.h"
 
 namespace tunewright::inline tune {
 namespace {
@@ -56,12 +57,17 @@ Schedule::Schedule(const DeviceGroup& device_group, KernelDefinition kernel, con
     : device_group_(device_group),
       rules_(std::move(kernel)),
       past_(shared.log.database(), device_group.target.spec.name, device_group.target.device.model),
+      others_(rules_.kernel(), shared.log.database()),
       shared_(shared) {
   for (Database::DatedDecision& row :
        shared.log.database().decisions_on(device_group.target.spec.name)) {
-    if (row.device.model == device_group.target.device.model &&
-        row.definition.parameters == rules_.kernel().parameters)
-      stored_.push_back(std::move(row.decision));
+    if (row.device.model != device_group.target.device.model ||
+        row.definition.parameters != rules_.kernel().parameters)
+      continue;
+    const auto role = [](const CachedAxis& axis) { return std::tie(axis.name, axis.match); };
+    if (std::ranges::equal(row.definition.axes, rules_.kernel().axes, {}, role, role))
+      others_.add_decision(row.decision);
+    stored_.push_back(std::move(row.decision));
   }
   items_.reserve(device_group.tasks.size());
   for (const Task& task : device_group.tasks) {
@@ -138,6 +144,7 @@ void Schedule::begin(Item& item) {
     }
     SweepPlan plan = device_group_.plan_sweep(task, shared_.options);
     plan.holder = holder_of(item);
+    plan.others = &others_;
     item.sweep = std::make_unique<Sweep>(*item.evaluator, task.space, plan, shared_.pool,
                                          shared_.log, out_of_time);
     item.phase = Phase::searching;
@@ -166,7 +173,10 @@ bool Schedule::search(Item& item, Lane& lane) {
         break;
       case Sweep::Step::awaits_other_lanes: wait(Activity::idle); break;
       case Sweep::Step::left_to_other_lanes: return false;
-      case Sweep::Step::ended: item.phase = Phase::confirming; return true;
+      case Sweep::Step::ended:
+        others_.add_search(*item.evaluator, sweep.tried());
+        item.phase = Phase::confirming;
+        return true;
     }
   }
   return false;
@@ -186,6 +196,7 @@ void Schedule::decide(Item& item, Lane& lane) {
     decision->key = decision_key(swept, *item.evaluator, kernel, decision->standings);
   }
   shared_.log.database().put_decision(lane.run(), *decision);
+  others_.add_decision(*decision);
   item.result.decision = std::move(*decision);
   add_rates(task, item.evaluator->incumbent().configuration, item.result);
   finish(item);
@@ -198,6 +209,36 @@ void Schedule::finish(Item& item) {
   item.phase = Phase::decided;
   shared_.time_budget.finish(item.task);
   shared_.turns.wake_all();
+}
+
+bool Schedule::plan_cross_timing() {
+  bool has_work = false;
+  for (Item& item : items_) {
+    const Decision& decision = item.result.decision;
+    const bool has_tried_all = !item.task.budget && decision.standings.size() >= item.task.planned;
+    if (has_tried_all) continue;
+    item.untimed_winners =
+        untimed_winners(item.task, decision, others_.winners_near(decision.workload));
+    has_work |= !item.untimed_winners.empty();
+  }
+  return has_work;
+}
+
+void Schedule::cross_time(Lane& lane) {
+  const TimeSheet::Scope booking(Activity::confirming);
+  for (Item& item : items_) {
+    const std::vector<CacheEntry> winners = std::exchange(item.untimed_winners, {});
+    if (winners.empty() || shared_.time_budget.is_used_up()) continue;
+    lane.turn_to(&item);
+    try {
+      time_other_winners(rules_.kernel(), item.task, winners, shared_.pool, lane, shared_.listener,
+                         item.result.decision);
+    } catch (const EnvironmentError& error) {
+      shared_.listener.warn(std::string("the winners of other sizes were not timed on ") +
+                            error.what());
+    }
+    shared_.log.database().put_decision(lane.run(), item.result.decision);
+  }
 }
 
 std::vector<TuneResult> Schedule::take_results() {

@@ -31,6 +31,11 @@ class Schedule {
   // Returns when nothing is left for this lane, with the number of tasks that it decided.
   std::size_t work(Lane& lane);
 
+  // Once all tasks are decided: whether some lack the time of another size's winner. Lanes then
+  // share those out.
+  bool plan_cross_timing();
+  void cross_time(Lane& lane);
+
   std::vector<TuneResult> take_results();
 
  private:
@@ -42,6 +47,7 @@ class Schedule {
     std::exception_ptr fault;
     std::unique_ptr<VariantEvaluator> evaluator;
     std::unique_ptr<Sweep> sweep;
+    std::vector<CacheEntry> untimed_winners;
   };
 
   std::optional<Holder> holder_of(const Item& item) const;
@@ -55,6 +61,7 @@ class Schedule {
   const DeviceGroup& device_group_;
   LookUpRules rules_;
   PastFailures past_;
+  OtherWorkloads others_;
   std::vector<Decision> stored_;  // for this kernel and model of device, the oldest first
   const Shared& shared_;
   std::vector<Item> items_;

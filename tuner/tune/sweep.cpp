@@ -35,10 +35,15 @@ Sweep::Sweep(VariantEvaluator& evaluator, const Space& space, const SweepPlan& p
 
 Proposals Sweep::plan_proposals(const SweepPlan& plan) {
   const TimeSheet::Scope entry(Activity::searching);
+  if (plan.tries_only_winners) return propose_winners(plan);
   Recollection recalled;
   std::vector<Timings> sources;
+  std::vector<Point> compiled;
   if (uses_model(plan.strategy, domain_, plan.limits)) {
-    sources = gather_sources(plan.archives);
+    sources = gather_sources(plan);
+    for (const Configuration& configuration : plan.others->compiled_for(evaluator_.group().key)) {
+      if (const auto point = valid_point(configuration)) compiled.push_back(*point);
+    }
     const TimeSheet::Scope probing(Activity::compiling);
     recalled = recall_and_sort_out(evaluator_, space_, log_.database());
     sources.insert(sources.begin(), std::move(recalled.stale));
@@ -48,23 +53,36 @@ Proposals Sweep::plan_proposals(const SweepPlan& plan) {
   if (plan.holder)
     recalled.stored.insert(recalled.stored.begin(), *space_.find(plan.holder->configuration));
 
-  return {make_strategy(plan.strategy, domain_, plan.limits, plan.seed, sources),
+  return {make_strategy(plan.strategy, domain_, plan.limits, plan.seed, sources, compiled),
           *space_.find(evaluator_.incumbent().configuration), recalled.stored, plan.limits,
           pool_size(pool_, evaluator_.toolchain(), plan.lanes)};
 }
 
-std::vector<Timings> Sweep::gather_sources(std::span<const Archive> archives) const {
+Proposals Sweep::propose_winners(const SweepPlan& plan) {
+  const Point default_point = *space_.find(evaluator_.incumbent().configuration);
+  std::vector<Point> points;
+  for (const CacheEntry& entry : plan.others->winners_near(evaluator_.group().key)) {
+    const auto point = valid_point(values_of(*entry.parameters));
+    if (point && point != default_point) points.push_back(*point);
+  }
+  const SearchLimits limits{1 + points.size()};
+  return {make_strategy(StrategyKind::exhaustive, domain_, limits, plan.seed), default_point,
+          points, limits, pool_size(pool_, evaluator_.toolchain(), plan.lanes)};
+}
+
+std::optional<Point> Sweep::valid_point(const Configuration& configuration) const {
+  const std::optional<Point> point = space_.find(configuration);
+  return point && space_.contains(*point) ? point : std::nullopt;
+}
+
+std::vector<Timings> Sweep::gather_sources(const SweepPlan& plan) const {
   const Spec& spec = evaluator_.target().spec;
   const std::vector<Workload>& workloads = evaluator_.group().workloads;
   const Circumstances here{spec.name, evaluator_.target().device.model.name,
                            spec.name_workload(workloads[0])};
-  std::set<std::string> contexts;
-  for (const Workload& workload : workloads) contexts.insert(evaluator_.context(workload));
-  std::vector<PastSweep> own = past_sweeps(log_.database(), contexts);
-  std::erase_if(own, [&](const PastSweep& sweep) { return sweep.of.kernel != spec.name; });
-
-  std::vector<Timings> sources = closest_sources(own, here, spec.parameters);
-  for (const Archive& archive : archives) {
+  std::vector<Timings> sources =
+      closest_sources(plan.others->sweeps_beside(evaluator_), here, spec.parameters);
+  for (const Archive& archive : plan.archives) {
     std::ranges::move(closest_sources(archive.sweeps, here, spec.parameters),
                       std::back_inserter(sources));
   }
@@ -132,6 +150,13 @@ Sweep::Step Sweep::step(Lane& lane) {
   Measured measured = measure(lane, contender);
   result_.others.push_back(std::move(measured));
   return Step::measured;
+}
+
+std::vector<Configuration> Sweep::tried() const {
+  std::vector<Configuration> configurations{evaluator_.incumbent().configuration};
+  for (const Measured& measured : result_.others)
+    configurations.push_back(measured.contender.configuration);
+  return configurations;
 }
 
 // Running out of time must not make a rerun decide on less than the last run knew.

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "tuner/evaluate/trial_runner.h"
+#include "tuner/tune/other_workloads.h"
 #include "tuner/tune/proposals.h"
-#include "tuner/tune/warm_start.h"
 
 namespace tunewright::inline tune {
 
@@ -33,6 +33,8 @@ struct SweepPlan {
   std::span<const Archive> archives;  // to start from, besides the run's own database
   std::size_t lanes;
   std::optional<Holder> holder;  // it is measured first, and whatever the limits
+  OtherWorkloads* others = nullptr;
+  bool tries_only_winners = false;  // those of other sizes, in place of a search
 };
 
 PoolSize pool_size(const CompilePool& pool, const Toolchain& toolchain, std::size_t lanes);
@@ -51,13 +53,16 @@ class Sweep {
   Step step(Lane& lane);
 
   // Once it has ended.
+  std::vector<Configuration> tried() const;
   SweepResult conclude(Lane& lane);
 
   Progress progress(std::string_view phase) const;
 
  private:
   Proposals plan_proposals(const SweepPlan& plan);
-  std::vector<Timings> gather_sources(std::span<const Archive> archives) const;
+  std::vector<Timings> gather_sources(const SweepPlan& plan) const;
+  std::optional<Point> valid_point(const Configuration& configuration) const;
+  Proposals propose_winners(const SweepPlan& plan);
   std::vector<Point> next_batch(std::size_t size);
   void enqueue(const std::vector<Point>& points);
   bool is_verifiable() const;

@@ -104,7 +104,10 @@ SweepPlan DeviceGroup::plan_sweep(const Task& task, const TuneOptions& options) 
           {task.budget, options.time_limit_seconds.has_value()},
           options.seed,
           options.archives,
-          slots.size()};
+          slots.size(),
+          std::nullopt,
+          nullptr,
+          options.tries_only_winners};
 }
 
 std::int64_t DeviceGroup::begin_run(const DeviceSlot& slot, const KernelDefinition& kernel,

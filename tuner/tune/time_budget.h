@@ -17,6 +17,8 @@ class TimeBudget {
   // By now_seconds(), for a search that starts now.
   double search_deadline(const Task& task) const;
 
+  bool is_used_up() const { return now_seconds() >= end_; }
+
   // Of the tasks that are under way, the listener hears of the first.
   void report(const Task& task, Progress progress);
   void finish(const Task& task);

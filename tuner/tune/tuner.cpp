@@ -1,15 +1,41 @@
 #include "tuner/tune/tuner.h"
 
+#include <algorithm>
+#include <cmath>
 #include <future>
 #include <numeric>
 
 #include "tuner/evaluate/definition.h"
 #include "tuner/support/interrupt.h"
+#include "tuner/tune/crossovers.h"
 #include "tuner/tune/schedule.h"
 #include "tuner/tune/spec_record.h"
 
 namespace tunewright::inline tune {
 namespace {
+
+template <class Numbers>
+void add_to(Numbers& sums, const Numbers& more) {
+  std::ranges::transform(sums, more, sums.begin(), std::plus());
+}
+
+void add_round(TuneSummary& all, TuneSummary round) {
+  std::ranges::move(round.results, std::back_inserter(all.results));
+  for (const CardSummary& card : round.cards) {
+    const auto identity = [](const CardSummary& one) {
+      return std::tie(one.kernel, one.rank, one.device.uuid);
+    };
+    const auto known = std::ranges::find(all.cards, identity(card), identity);
+    if (known == all.cards.end()) continue;
+    known->new_trials += card.new_trials;
+    known->decisions += card.decisions;
+  }
+  add_to(all.counts, round.counts);
+  add_to(all.seconds, round.seconds);
+  all.reused += round.reused;
+  all.same_code += round.same_code;
+  all.coordinator_seconds += round.coordinator_seconds;
+}
 
 class Tuner {
  public:
@@ -49,6 +75,8 @@ class Tuner {
     SecondsByActivity seconds{};
   };
 
+  using Work = void (*)(Assignment&, Lane&);
+
   const std::string& machine_of(const DeviceSlot& slot) const {
     return peers_[slot.rank]->host_info().machine;
   }
@@ -64,7 +92,14 @@ class Tuner {
         assignments.push_back(
             {device_group, slot, schedule, device_group.begin_run(slot, kernel, log_)});
     }
-    drive_all(assignments);
+    drive_all(assignments, [](Assignment& assignment, Lane& lane) {
+      assignment.decisions = assignment.schedule.work(lane);
+    });
+    bool has_untimed = false;
+    for (Schedule& schedule : schedules) has_untimed |= schedule.plan_cross_timing();
+    if (has_untimed)
+      drive_all(assignments,
+                [](Assignment& assignment, Lane& lane) { assignment.schedule.cross_time(lane); });
 
     for (Schedule& schedule : schedules) {
       std::ranges::move(schedule.take_results(), std::back_inserter(summary_.results));
@@ -78,12 +113,12 @@ class Tuner {
     }
   }
 
-  void drive_all(std::vector<Assignment>& assignments) {
+  void drive_all(std::vector<Assignment>& assignments, Work work) {
     std::vector<std::future<void>> lanes;
     stop_all_on_error([&] {
       for (Assignment& assignment : assignments) {
-        lanes.push_back(
-            std::async(std::launch::async, [&] { stop_all_on_error([&] { drive(assignment); }); }));
+        lanes.push_back(std::async(std::launch::async,
+                                   [&] { stop_all_on_error([&] { drive(assignment, work); }); }));
       }
       const std::chrono::duration<double> patience(kInterruptSeconds);
       for (const std::future<void>& lane : lanes) {
@@ -106,14 +141,14 @@ class Tuner {
   }
 
   // The lane is made here, since a worker dies with the thread that started it.
-  void drive(Assignment& assignment) {
+  void drive(Assignment& assignment, Work work) {
     const InterruptScope interruptible(context_.stop, stop_.get_token());
     const DeviceSlot& slot = assignment.slot;
     Lane lane(peers_[slot.rank]->worker(assignment.device_group.target.backend(), slot.device.uuid),
               pool_, machine_of(slot), slot.device.is_cpu, assignment.run);
     const Turns::Member member(turns_);
-    assignment.decisions = assignment.schedule.work(lane);
-    assignment.seconds = TimeSheet::of_this_thread().seconds();
+    work(assignment, lane);
+    add_to(assignment.seconds, TimeSheet::of_this_thread().seconds());
   }
 
   double started_ = now_seconds();
@@ -136,7 +171,31 @@ class Tuner {
 TuneSummary tune_specs(const std::vector<Spec>& specs, const Peers& peers,
                        const TuneOptions& options, const Context& context) {
   const InterruptScope interruptible(context.stop);
-  return Tuner(specs, peers, options, context).run();
+  const auto has_range = [](const Spec& spec) {
+    return std::ranges::any_of(spec.axes, &Axis::is_range);
+  };
+  if (std::ranges::none_of(specs, has_range)) return Tuner(specs, peers, options, context).run();
+
+  // The first round searches. Later ones try its winners where they change.
+  constexpr double kShareOfSearch = 0.75;
+  const double end = now_seconds() + options.time_limit_seconds.value_or(HUGE_VAL);
+  TuneOptions round = options;
+  if (round.time_limit_seconds) *round.time_limit_seconds *= kShareOfSearch;
+  TuneSummary summary = Tuner(specs, peers, round, context).run();
+  round.tries_only_winners = true;
+  round.budget = 1 + kWinnersOfOtherSizes;
+  round.archives.clear();
+  while (now_seconds() < end) {
+    const std::vector<Spec> next = at_crossovers(specs, summary.results);
+    if (next.empty()) break;
+    if (round.time_limit_seconds) round.time_limit_seconds = end - now_seconds();
+    add_round(summary, Tuner(next, peers, round, context).run());
+  }
+  std::ranges::stable_sort(summary.results, {}, [&](const TuneResult& result) {
+    return std::tuple(std::ranges::find(specs, result.kernel, &Spec::name), result.device,
+                      result.decision.workload);
+  });
+  return summary;
 }
 
 }  // namespace tunewright::inline tune

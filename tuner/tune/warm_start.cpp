@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <ranges>
+#include <set>
 
 #include "tuner/search/source.h"
 #include "tuner/support/errors.h"
@@ -40,15 +41,17 @@ std::set<std::string> names_of(const std::vector<Parameter>& parameters) {
 
 }  // namespace
 
-std::vector<PastSweep> past_sweeps(Database& database, const std::set<std::string>& except) {
+PastSweep past_sweep(Database& database, const Database::Context& context) {
+  return {{context.kernel, context.device, context.workload},
+          context.trials,
+          [&database, key = context.key] { return timings_of(database.outcomes(key)); },
+          context.key};
+}
+
+std::vector<PastSweep> past_sweeps(Database& database, const std::optional<std::string>& kernel) {
   std::vector<PastSweep> sweeps;
-  for (const Database::Context& context : database.contexts()) {
-    if (except.contains(context.key)) continue;
-    sweeps.push_back(
-        {{context.kernel, context.device, context.workload},
-         context.trials,
-         [&database, key = context.key] { return timings_of(database.outcomes(key)); }});
-  }
+  for (const Database::Context& context : database.contexts(kernel))
+    sweeps.push_back(past_sweep(database, context));
   return sweeps;
 }
 

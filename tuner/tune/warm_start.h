@@ -3,7 +3,6 @@
 
 #include <functional>
 #include <memory>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -24,6 +23,7 @@ struct PastSweep {
   Circumstances of;
   std::size_t trials = 0;
   std::function<Timings()> load;
+  std::string context;  // of its trials, if they are in a database
 };
 
 // The sweeps of one file.
@@ -32,8 +32,10 @@ struct Archive {
   std::vector<PastSweep> sweeps;
 };
 
-// The database must outlive them. Leaves out the trials of these contexts.
-std::vector<PastSweep> past_sweeps(Database& database, const std::set<std::string>& except = {});
+// The database must outlive them.
+std::vector<PastSweep> past_sweeps(Database& database,
+                                   const std::optional<std::string>& kernel = {});
+PastSweep past_sweep(Database& database, const Database::Context& context);
 
 // With the parameters of the last, whose time also counts where a configuration has several.
 Timings timings_of(const std::vector<Database::Outcome>& outcomes);

@@ -46,6 +46,36 @@ void merge_device(std::vector<CachedDevice>& devices, CachedDevice device, bool 
   }
 }
 
+std::map<EntryKey, std::vector<const CacheEntry*>> group_by_exact_axes(const CachedKernel& kernel) {
+  std::map<EntryKey, std::vector<const CacheEntry*>> groups;
+  for (const CacheEntry& entry : kernel.entries) {
+    if (!entry.doubt.empty()) continue;
+    EntryKey key{kernel.definition.name, entry.device};
+    for (std::size_t i = 0; i < entry.workload.size(); ++i) {
+      if (kernel.definition.axes[i].match != "nearest") key.workload.push_back(entry.workload[i]);
+    }
+    groups[key].push_back(&entry);
+  }
+  return groups;
+}
+
+void drop_rules_that_overlap(TuningCache& cache, const SizeRule& rule) {
+  std::set<NamedValues> workloads;
+  for (const SizeRule::Member& member : rule.members) workloads.insert(member.workload);
+  const auto is_shared = [&](const SizeRule::Member& member) {
+    return workloads.contains(member.workload);
+  };
+  std::erase_if(cache.rules, [&](const SizeRule& other) {
+    return other.kernel == rule.kernel && other.device == rule.device &&
+           std::ranges::any_of(other.members, is_shared);
+  });
+}
+
+void add_rule(TuningCache& cache, SizeRule rule) {
+  drop_rules_that_overlap(cache, rule);
+  cache.rules.push_back(std::move(rule));
+}
+
 std::size_t count_served(const TuningCache& cache) {
   std::size_t served = 0;
   for (const CachedKernel& kernel : cache.kernels)

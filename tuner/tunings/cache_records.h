@@ -26,6 +26,13 @@ const CachedKernel* find_kernel(const TuningCache& cache, const std::string& nam
 std::vector<std::string> kernel_names(const TuningCache& cache);
 const CachedDevice& device_of(const TuningCache& cache, const CacheEntry& entry);
 
+// The served entries that differ only in size, by their model and exact axes.
+std::map<EntryKey, std::vector<const CacheEntry*>> group_by_exact_axes(const CachedKernel& kernel);
+
+// In place of the rules that share a member with it.
+void add_rule(TuningCache& cache, SizeRule rule);
+void drop_rules_that_overlap(TuningCache& cache, const SizeRule& rule);
+
 // Entries that are in doubt do not count.
 std::size_t count_served(const TuningCache& cache);
 

@@ -71,6 +71,14 @@ void merge_kernel(CachedKernel& merged, CachedKernel later, OnConflict rule,
   narrow_by_failures(merged, merged.failures);
 }
 
+auto trees_of(const TuningCache& cache, const std::string& kernel) {
+  std::vector<std::vector<tunings::detail::RuleNode>> trees;
+  for (const SizeRule& rule : cache.rules) {
+    if (rule.kernel == kernel) trees.push_back(rule.nodes);
+  }
+  return trees;
+}
+
 }  // namespace
 
 std::string_view EntryChange::kind() const {
@@ -91,7 +99,8 @@ CacheChanges compare_caches(const TuningCache& before, const TuningCache& after)
     const CachedKernel* other = find_kernel(after, definition.name);
     if (other == nullptr) {
       changes.removed_kernels.push_back(definition.name);
-    } else if (other->definition != definition || other->failures != failures) {
+    } else if (other->definition != definition || other->failures != failures ||
+               trees_of(before, definition.name) != trees_of(after, definition.name)) {
       changes.redefined.push_back(definition.name);
     }
   }
@@ -117,6 +126,12 @@ std::vector<Conflict> merge_cache(TuningCache& merged, const TuningCache& later,
     } else {
       merge_kernel(*known, kernel, rule, conflicts);
     }
+  }
+  for (const SizeRule& added : later.rules) {
+    // `later` may have been narrowed to some kernels.
+    const CachedKernel* kernel =
+        find_kernel(later, added.kernel) != nullptr ? find_kernel(merged, added.kernel) : nullptr;
+    if (kernel != nullptr && added.positions_in(kernel->entries)) add_rule(merged, added);
   }
   drop_unused_devices(merged);
   return conflicts;

@@ -9,20 +9,6 @@ namespace {
 
 using Entries = std::vector<const CacheEntry*>;
 
-// The entries that differ only in size.
-std::map<EntryKey, Entries> group_by_exact_axes(const CachedKernel& kernel) {
-  std::map<EntryKey, Entries> groups;
-  for (const CacheEntry& entry : kernel.entries) {
-    if (!entry.doubt.empty()) continue;
-    EntryKey key{kernel.definition.name, entry.device};
-    for (std::size_t i = 0; i < entry.workload.size(); ++i) {
-      if (kernel.definition.axes[i].match != "nearest") key.workload.push_back(entry.workload[i]);
-    }
-    groups[key].push_back(&entry);
-  }
-  return groups;
-}
-
 // The order in which a look-up prefers them: the nearer, then the earlier entry. With none, a part
 // of the cache that rules the default out does so for the whole.
 auto preference_of(const Answer& answer, const NamedValues& asked) {

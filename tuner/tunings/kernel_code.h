@@ -44,7 +44,8 @@ struct KernelCode {
   std::vector<CachedDevice> devices;  // those with entries or failures
   std::vector<Failure> default_failures;
   std::vector<Block> blocks;
-  std::string launcher;  // its text, if it has one
+  std::vector<SizeRule> rules;  // for untuned sizes; those that have ended are passed over
+  std::string launcher;         // its text, if it has one
 
  private:
   void add_other_defaults(std::span<const NamedValues> workloads);

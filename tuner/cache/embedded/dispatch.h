@@ -59,6 +59,7 @@ struct TunedEntry {
   bool is_baseline;
   unsigned static_shared_bytes;
   SpanView span;
+  const RuleNode* rule;  // or null
   Scalars<kAxes> workload;
   Scalars<kParameters> parameters;
 };
@@ -156,6 +157,11 @@ class LookUp {
   friend Verdict choose(Table& table, const Scalar* workload);
   template <class Table>
   friend Verdict fall_back(Table& table, const Scalar* workload);
+  template <class Table>
+  friend NearestEntry find_without_rules(Table& table, NodeRange root, const Scalar* workload);
+  template <class Table>
+  friend NearestEntry follow_rule(Table& table, NodeRange root, NearestEntry nearest,
+                                  const Scalar* workload);
 
   void rank_models(const Device& device) {
     for (std::size_t model = 0; model != Kernel::kModels.size(); ++model) {
@@ -180,6 +186,10 @@ class LookUp {
   typename Block::template Items<Tier> tiers() const { return {tiers_.data(), tier_count_}; }
   static const auto& failures() { return Kernel::kFailures; }
   const SpanView& span(std::size_t entry) const { return block_.entries[entry].span; }
+  const RuleNode* rule(std::size_t entry) const { return block_.entries[entry].rule; }
+  bool have_same_winner(std::size_t a, std::size_t b) const {
+    return block_.entries[a].variant == block_.entries[b].variant;
+  }
 
   bool meets_requirements() const { return Kernel::is_served(inputs_.data()); }
 

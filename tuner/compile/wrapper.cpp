@@ -143,7 +143,7 @@ void write_copies(const fs::path& file, const Dialect& dialect, const FlatSource
 }
 
 std::string wrapper_version() {
-  return Hasher().add("7").add(tunewright_prelude_pointees).add(tunewright_prelude_calls).finish();
+  return Hasher().add("8").add(tunewright_prelude_pointees).add(tunewright_prelude_calls).finish();
 }
 
 }  // namespace tunewright::inline compile

@@ -190,8 +190,9 @@ static inline tw_status tw_kernel_signature(const tw_kernel* kernel, tw_signatur
   return tw_kernel_signature_sized(kernel, signature, sizeof *signature);
 }
 
-// Finds the nearest entry that was checked for the workload. No match is not an error: see
-// choice->match. Unless it logs or fails, it takes no lock and does not allocate.
+// Finds an entry that was checked for the workload: the nearest, or the choice of the cache's rule.
+// No match is not an error: see choice->match. Unless it logs or fails, it takes no lock and does
+// not allocate.
 static inline tw_status tw_lookup(const tw_kernel* kernel, const tw_value* workload,
                                   size_t axis_count, tw_value* outputs, size_t output_count,
                                   tw_choice* choice) {

@@ -7,7 +7,7 @@ namespace tunewright {
 namespace {
 
 template <class Base>
-class Nights : public Base {
+class TenNights : public Base {
  protected:
   // Ten nights pass. Then `slowdown` is put before `place` in the source, and must be named.
   void track(const std::string& example, const std::string& source, const Command& workload,
@@ -34,8 +34,8 @@ class Nights : public Base {
   }
 };
 
-using HostNights = Nights<Consumer>;
-using CudaNights = Nights<GpuConsumer>;
+using HostNights = TenNights<Consumer>;
+using CudaNights = TenNights<GpuConsumer>;
 
 TEST_F(HostNights, FullAPlantedSlowdownIsNamed) {
   track("transpose_c", "transpose.h", {"--workload", "n=256"}, "  for (int64_t top",

@@ -181,6 +181,9 @@ TEST_F(SizeRules, ReplayAsksARecordedTable) {
   EXPECT_EQ(outcome.json()["rules"][0]["kept"], true);
   write("asked.csv", "workload.columns\n1\n");
   EXPECT_THAT(run("replay tuned.csv --ask asked.csv").err, HasSubstr("workload.type"));
+  write("asked.csv", "workload.columns,workload.rows,workload.type\n1,1.200,f32\n");
+  EXPECT_THAT(run("replay tuned.csv --ask asked.csv").err,
+              HasSubstr("'rows' must be a whole number"));
   write("tuned.csv", "v,time_ms\n1,1\n");
   EXPECT_THAT(run("replay tuned.csv --ask asked.csv").err, HasSubstr("names no workloads"));
   EXPECT_THAT(run("replay tuned.csv").err, HasSubstr("--budget"));

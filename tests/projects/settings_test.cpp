@@ -68,7 +68,7 @@ TEST_F(ProjectBuild, WhatIsWrongWithTheFileOrAVariableIsNamed) {
 
 TEST_F(ProjectBuild, OnlyDefinitionsThatChangeTheCodeMakeAWinnerStale) {
   write_scaled("compile_commands: my build");
-  write_commands("c++ -I'../my include' -DSCALE=3 -c ../k.cpp");
+  write_commands("c++ -I'../my include' -DSCALE=3 -DT=float -DN=4 -c ../k.cpp");
   ASSERT_EQ(statuses(), "0:ok 1:ok");
   EXPECT_EQ(served(""), 1);
   write("target.txt", "UNUSED=1\r\nSCALE=3\r\n");

@@ -1,5 +1,7 @@
 #include "tuner/api/ask_recorded.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <ranges>
 
@@ -62,6 +64,27 @@ Winners winners_of(const std::vector<RecordedSweep>& sweeps, const std::string& 
   return winners;
 }
 
+// A fraction among whole sizes is most likely 1.200 for 1200.
+void check_sizes(const CachedKernel& kernel, const std::vector<NamedValues>& workloads,
+                 const std::string& file) {
+  const auto is_whole = [](const Value& size) {
+    return to_double(size) == std::floor(to_double(size));
+  };
+  for (std::size_t i = 0; i < kernel.definition.axes.size(); ++i) {
+    const CachedAxis& axis = kernel.definition.axes[i];
+    if (axis.match != "nearest") continue;
+    const bool counts = std::ranges::all_of(kernel.entries, [&](const CacheEntry& entry) {
+      return is_whole(entry.workload[i].second);
+    });
+    for (const NamedValues& workload : workloads) {
+      const Value& size = *find_value(workload, axis.name);
+      if (is_name(size) || (counts && !is_whole(size)))
+        throw InputError(fmt::format("{}: in the row {}, '{}' must be a {}number", file,
+                                     to_text(workload), axis.name, counts ? "whole " : ""));
+    }
+  }
+}
+
 }  // namespace
 
 RecordedAnswers ask_recorded(const std::filesystem::path& tuned, const std::filesystem::path& asked,
@@ -77,6 +100,7 @@ RecordedAnswers ask_recorded(const std::filesystem::path& tuned, const std::file
   for (const CachedAxis& axis : winners.cache.kernels[0].definition.axes)
     axes.insert(axis.match == "nearest" ? axes.end() : axes.begin(), axis.name);
   RecordedAnswers answers{.workloads = read_workload_table(asked, axes)};
+  check_sizes(winners.cache.kernels[0], answers.workloads, asked);
   answers.losses = learn_rules(winners);
   const KernelQueries queries(winners.cache, kRecordedKernel, winners.cache.devices[0]);
   for (const NamedValues& workload : answers.workloads) {

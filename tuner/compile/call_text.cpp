@@ -108,38 +108,40 @@ class CallWriter {
 
   std::string_view stream_type() const { return launches_ ? stream_.type : "void*"; }
 
+  // Each is the start of a slot's type, and the parameter as a message declares it.
+  std::vector<std::pair<std::string, std::string>> slots_of(const Formal& formal) const {
+    const std::string element(backend_.spell(formal.type));
+    const std::string type = formal.compound_type.empty() ? element : formal.compound_type;
+    const std::string name = is_identifier(own_name(formal)) ? own_name(formal) : "number";
+    if (formal.queried) return {{"Slot<void*", "void* " + name}, {"Slot<size_t", "size_t& bytes"}};
+    if (formal.is_pointer()) {
+      const bool is_const = formal.role == Role::in && entry_.kind != EntryPoint::Kind::setup;
+      const bool is_narrow = info(formal.type).is_float && info(formal.type).bytes <= 2;
+      return {{entry_.is_host_function() && is_narrow && !formal.null_pointer
+                   ? fmt::format("WidenedSlot<{}, {}", element, type)
+                   : fmt::format("Slot<tunewright_call::{}Buffer<{}, {}>",
+                                 entry_.is_host_function() ? "Host" : "", element, type),
+               fmt::format("{}{}* {}", is_const ? "const " : "", type, name)}};
+    }
+    if (formal.lanes > 1 && type == element)
+      return {{fmt::format("Slot<const {}[{}]", type, formal.lanes),
+               fmt::format("const {}* {}", type, name)}};
+    return {{formal.lanes > 1 ? fmt::format("Slot<tunewright_call::Vector<{}, {}>", element, type)
+                              : "Slot<" + type,
+             fmt::format("{} {}", type, name)}};
+  }
+
   SlotList slots(bool with_scratch, bool with_unpassed) const {
     SlotList list;
     std::size_t index = 0;
     for (const Formal& formal : formals_) {
-      const auto add = [&](const std::string& slot, const std::string& declaration) {
-        if ((with_scratch || formal.role != Role::scratch) && (with_unpassed || formal.passed) &&
-            formal.owner.empty())
+      const bool is_given = (with_scratch || formal.role != Role::scratch) &&
+                            (with_unpassed || formal.passed) && formal.owner.empty();
+      for (const auto& [slot, declaration] : slots_of(formal)) {
+        if (is_given)
           list.push_back(
               {fmt::format("tunewright_call::{}, {}>", slot, index), declaration, &formal});
         ++index;
-      };
-      const std::string element(backend_.spell(formal.type));
-      const std::string type = formal.compound_type.empty() ? element : formal.compound_type;
-      const std::string name = is_identifier(own_name(formal)) ? own_name(formal) : "number";
-      if (formal.queried) {
-        add("Slot<void*", "void* " + name);
-        add("Slot<size_t", "size_t& bytes");
-      } else if (formal.is_pointer()) {
-        const bool is_const = formal.role == Role::in && entry_.kind != EntryPoint::Kind::setup;
-        const bool is_narrow = info(formal.type).is_float && info(formal.type).bytes <= 2;
-        add(entry_.is_host_function() && is_narrow && !formal.null_pointer
-                ? fmt::format("WidenedSlot<{}, {}", element, type)
-                : fmt::format("Slot<tunewright_call::{}Buffer<{}, {}>",
-                              entry_.is_host_function() ? "Host" : "", element, type),
-            fmt::format("{}{}* {}", is_const ? "const " : "", type, name));
-      } else if (formal.lanes > 1 && type == element) {
-        add(fmt::format("Slot<const {}[{}]", type, formal.lanes),
-            fmt::format("const {}* {}", type, name));
-      } else {
-        add(formal.lanes > 1 ? fmt::format("Slot<tunewright_call::Vector<{}, {}>", element, type)
-                             : "Slot<" + type,
-            fmt::format("{} {}", type, name));
       }
     }
     if (launches_)

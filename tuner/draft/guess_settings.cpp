@@ -50,6 +50,23 @@ std::string template_argument(Guesses& guesses, const Variable& parameter) {
   return setting.name;
 }
 
+// What the template itself works out at the end of its list is left to it.
+void guess_template_arguments(Guesses& guesses) {
+  std::span<const Variable> parameters = guesses.function.template_parameters;
+  const auto is_implied = [&](const Variable& one) {
+    return one.name.empty() || one.is_pack ||
+           (!one.initial.empty() && !integer_in(one.initial) &&
+            !spec_type(read_variable(one.initial).type) &&
+            !guesses.source.enums.contains(one.type));
+  };
+  while (!parameters.empty() && is_implied(parameters.back()))
+    parameters = parameters.first(parameters.size() - 1);
+  for (Variable parameter : parameters) {
+    if (parameter.name.empty()) parameter.name = "unnamed";
+    guesses.template_arguments.push_back(template_argument(guesses, parameter));
+  }
+}
+
 void read_macro(Guesses& guesses, const std::string& macro,
                 const std::vector<std::int64_t>& values) {
   const auto is_type = [&](const Variable& one) {
@@ -168,20 +185,7 @@ std::string Guesses::whole_problem() {
 }
 
 Tokens guess_settings(Guesses& guesses, const TunableMacros& macros) {
-  // What the template itself works out at the end of its list is left to it.
-  std::span<const Variable> parameters = guesses.function.template_parameters;
-  const auto is_implied = [&](const Variable& one) {
-    return one.name.empty() || one.is_pack ||
-           (!one.initial.empty() && !integer_in(one.initial) &&
-            !spec_type(read_variable(one.initial).type) &&
-            !guesses.source.enums.contains(one.type));
-  };
-  while (!parameters.empty() && is_implied(parameters.back()))
-    parameters = parameters.first(parameters.size() - 1);
-  for (Variable parameter : parameters) {
-    if (parameter.name.empty()) parameter.name = "unnamed";
-    guesses.template_arguments.push_back(template_argument(guesses, parameter));
-  }
+  guess_template_arguments(guesses);
   for (const auto& [macro, values] : macros) read_macro(guesses, macro, values);
 
   Tokens structs, vectors, integers;

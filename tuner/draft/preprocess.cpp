@@ -13,11 +13,12 @@
 
 namespace tunewright::draft {
 
-Preprocessor::Preprocessor(const fs::path& source, Command flags) : source_(fs::absolute(source)) {
+Preprocessor::Preprocessor(const fs::path& source, const Command& flags)
+    : source_(fs::absolute(source)) {
   read_file(source);
   const fs::path empty = scratch_.path() / "empty";
   fs::create_directory(empty);
-  command_ = find_host_compiler() + Command{"-x", "c++", "-nostdinc", "-w"} + std::move(flags) +
+  command_ = find_host_compiler() + Command{"-x", "c++", "-nostdinc", "-w"} + flags +
              Command{"-I" + empty.string()};
   std::vector<fs::path> files{source_};
   for (const fs::path& file : read_make_rule(output_of({"-M", "-MG", "-MT", "source"}))) {
@@ -41,35 +42,37 @@ std::string Preprocessor::output_of(const Command& more) const {
   return read_file(output, 64);
 }
 
+// `words` are an #if, #elif or #ifndef, and `bodies` those of the macros that end up defined.
+void Preprocessor::read_condition(const Tokens& words,
+                                  const std::map<std::string, Tokens>& bodies) {
+  const bool is_guard =
+      token_at(words, 1) == "ifndef" || (token_at(words, 2) == "!" && holds(words, "defined"));
+  for (std::size_t i = 2; i < words.size(); ++i) {
+    std::string name = words[i];
+    if (!is_word(name) || name.starts_with('_') || name == "defined") continue;
+    const Tokens body = bodies.contains(name) ? bodies.at(name) : Tokens();
+    if (const auto number = integer_in(body); is_guard && number) settable[name] = *number;
+    if (body.size() == 1 && is_word(body[0])) name = body[0];
+    if (is_guard || i + 2 >= words.size() || words[i + 1] != "==") continue;
+    const auto compared = integer_in({&words[i + 2], 1});
+    if (compared) tested[name].insert(*compared);
+    if (compared && !bodies.contains(name)) settable.emplace(name, *compared);
+  }
+}
+
 void Preprocessor::find_settable_macros(const std::vector<fs::path>& files) {
   std::map<std::string, Tokens> bodies;
-  std::set<std::string> defined;
   std::istringstream output(output_of({"-E", "-dM"}));
   for (std::string line; std::getline(output, line);) {
     const Tokens words = tokenize_line(line);
-    if (words.size() > 2)
-      bodies[*defined.insert(words[2]).first].assign(words.begin() + 3, words.end());
+    if (words.size() > 2) bodies[words[2]].assign(words.begin() + 3, words.end());
   }
   for (const fs::path& file : files) {
     std::istringstream lines(read_file(file));
     for (std::string line; std::getline(lines, line);) {
-      const std::string directive = Directive(line).name;
-      if (!is_one_of(directive, {"if", "elif", "ifndef"})) continue;
-      const Tokens words =
-          tokenize_line(line.substr(0, std::min(line.find("//"), line.find("/*"))));
-      const bool is_guard =
-          directive == "ifndef" || (token_at(words, 2) == "!" && holds(words, "defined"));
-      for (std::size_t i = 2; i < words.size(); ++i) {
-        std::string name = words[i];
-        if (!is_word(name) || name.starts_with('_') || name == "defined") continue;
-        if (const auto number = integer_in(bodies[name]); is_guard && number)
-          settable[name] = *number;
-        if (bodies[name].size() == 1 && is_word(bodies[name][0])) name = bodies[name][0];
-        if (is_guard || i + 2 >= words.size() || words[i + 1] != "==") continue;
-        const auto compared = integer_in({&words[i + 2], 1});
-        if (compared) tested[name].insert(*compared);
-        if (compared && !defined.contains(name)) settable.emplace(name, *compared);
-      }
+      if (is_one_of(Directive(line).name, {"if", "elif", "ifndef"}))
+        read_condition(tokenize_line(line.substr(0, std::min(line.find("//"), line.find("/*")))),
+                       bodies);
     }
   }
 }

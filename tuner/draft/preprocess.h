@@ -20,7 +20,7 @@ using MacroValues = std::map<std::string, std::int64_t>;
 class Preprocessor {
  public:
   // Throws InputError if the source cannot be read.
-  Preprocessor(const fs::path& source, Command flags);
+  Preprocessor(const fs::path& source, const Command& flags);
 
   // These macros keep their names in the text, and have their values in each #if.
   Tokens run(const MacroValues& kept) const;
@@ -30,6 +30,7 @@ class Preprocessor {
 
  private:
   std::string output_of(const Command& more) const;
+  void read_condition(const Tokens& words, const std::map<std::string, Tokens>& bodies);
   void find_settable_macros(const std::vector<fs::path>& files);
 
   fs::path source_;

@@ -101,11 +101,11 @@ struct Vector {
 
 // Where an argument is. A list of these stands in for std::tuple, whose header takes longer to
 // compile than a small kernel.
-template <class T, int kIndex>
+template <class AnyType, int kIndex>
 struct Slot {
   template <class Stream>
-  static T& in(void** slots, Stream& /*stream*/) {
-    return *static_cast<T*>(slots[kIndex]);
+  static AnyType& in(void** slots, Stream& /*stream*/) {
+    return *static_cast<AnyType*>(slots[kIndex]);
   }
 };
 
@@ -148,8 +148,8 @@ Whole& typed(Vector<Element, Whole>& vector) {
   return vector.whole;
 }
 
-template <class T>
-T& typed(T& scalar) {
+template <class AnyType>
+AnyType& typed(AnyType& scalar) {
   return scalar;
 }
 
@@ -194,9 +194,9 @@ constexpr bool takes(List<Slots...> /*list*/, [[maybe_unused]] Stream stream = {
 }
 
 // Reaches only a parameter of that very type, or one whose type is deduced.
-template <class T>
+template <class AnyType>
 struct Exactly {
-  template <class Wanted, std::enable_if_t<std::is_same_v<Wanted, T>, int> = 0>
+  template <class Wanted, std::enable_if_t<std::is_same_v<Wanted, AnyType>, int> = 0>
   operator Wanted() const;
 };
 
@@ -205,12 +205,12 @@ using Replaced = List<std::conditional_t<std::is_same_v<Slots, Old>, Slot<New, 0
 
 // Whether a floating scalar reaches an integer parameter. `Braced` makes the same call as
 // `Function` with that argument in braces, where only an integer takes a bool and refuses a float.
-template <class Function, class Braced, class Stream, class T, int kIndex, class... Slots>
-constexpr bool truncates(Slot<T, kIndex> /*scalar*/, List<Slots...> /*list*/) {
-  using Scalar = Slot<T, kIndex>;
+template <class Function, class Braced, class Stream, class AnyType, int kIndex, class... Slots>
+constexpr bool truncates(Slot<AnyType, kIndex> /*scalar*/, List<Slots...> /*list*/) {
+  using Scalar = Slot<AnyType, kIndex>;
   if constexpr (takes<Braced, Stream>(Replaced<Scalar, bool, Slots...>())) {
     if constexpr (!takes<Braced, Stream>(Replaced<Scalar, float, Slots...>())) {
-      return !takes<Function, Stream>(Replaced<Scalar, Exactly<T>, Slots...>());
+      return !takes<Function, Stream>(Replaced<Scalar, Exactly<AnyType>, Slots...>());
     }
   }
   return false;

@@ -15,17 +15,17 @@ template <int kFractionBits>
 struct tunewright_fp8;
 
 // Where the back end has no vector type of its own.
-template <class T, int kLanes>
+template <class AnyType, int kLanes>
 struct tunewright_vector {
-  T x, y, z, w;
+  AnyType x, y, z, w;
 };
-template <class T>
-struct tunewright_vector<T, 3> {
-  T x, y, z;
+template <class AnyType>
+struct tunewright_vector<AnyType, 3> {
+  AnyType x, y, z;
 };
-template <class T>
-struct tunewright_vector<T, 2> {
-  T x, y;
+template <class AnyType>
+struct tunewright_vector<AnyType, 2> {
+  AnyType x, y;
 };
 // NOLINTEND(readability-identifier-naming)
 
@@ -40,14 +40,14 @@ struct Is {
   static constexpr bool kVector = kIsVector;
 };
 
-template <class T>
+template <class AnyType>
 struct Plain : Is<Kind::other> {};
-template <class T>
-struct Plain<const T> : Plain<T> {};
-template <class T>
-struct Plain<volatile T> : Plain<T> {};
-template <class T>
-struct Plain<const volatile T> : Plain<T> {};
+template <class AnyType>
+struct Plain<const AnyType> : Plain<AnyType> {};
+template <class AnyType>
+struct Plain<volatile AnyType> : Plain<AnyType> {};
+template <class AnyType>
+struct Plain<const volatile AnyType> : Plain<AnyType> {};
 
 // NOLINTBEGIN(bugprone-macro-parentheses): it names a type
 #define TUNEWRIGHT_POINTEE(type, kind, bytes) \
@@ -80,12 +80,13 @@ TUNEWRIGHT_POINTEE(_Float16, f16, 2)
 #undef TUNEWRIGHT_POINTEE
 
 // A vector such as float2 counts as its `x`, and a complex number as its `value_type`.
-template <class T>
-Is<Plain<decltype(T::x)>::kKind, 0, true> describe(T* pointer, int first_choice);
-template <class T>
-Is<Plain<typename T::value_type>::kKind, 0, true> describe(T* pointer, long second_choice);
-template <class T>
-Plain<T> describe(T* pointer, ...);
+template <class AnyType>
+Is<Plain<decltype(AnyType::x)>::kKind, 0, true> describe(AnyType* pointer, int first_choice);
+template <class AnyType>
+Is<Plain<typename AnyType::value_type>::kKind, 0, true> describe(AnyType* pointer,
+                                                                 long second_choice);
+template <class AnyType>
+Plain<AnyType> describe(AnyType* pointer, ...);
 
 // Integers may stand for one another, and for the bits of a narrow float. Bytes may hold a struct
 // of any kind, since they are compared exactly.

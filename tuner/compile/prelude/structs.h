@@ -32,8 +32,8 @@ inline void set(const volatile void* member, const void* slot, size_t bytes) {
 }
 
 // A member's type without const and __restrict__. An array becomes a pointer.
-template <class T>
-T decayed(T member);
+template <class AnyType>
+AnyType decayed(AnyType member);
 
 // Whether a member can hold the address of a buffer. `Element` is void for one that has no type.
 template <class Element, class Member, class Decayed>

@@ -7,14 +7,14 @@
 
 namespace tunewright_signature {
 
-template <class T>
+template <class AnyType>
 struct Plain {
   static constexpr bool kPointer = false;
   static constexpr bool kFloat = false;
 };
 
-template <class T>
-struct Plain<T*> {
+template <class AnyType>
+struct Plain<AnyType*> {
   static constexpr bool kPointer = true;
   static constexpr bool kFloat = false;
 };

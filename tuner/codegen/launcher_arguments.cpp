@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "tuner/codegen/cpp_text.h"
+#include "tuner/device/backend.h"
 #include "tuner/device/bind.h"
 #include "tuner/evaluate/scored_conditions.h"
 #include "tuner/support/errors.h"

@@ -1,5 +1,6 @@
 #include "tuner/spec/project_settings.h"
 
+#include <iterator>
 #include <sstream>
 
 #include "tuner/support/files.h"

@@ -1,5 +1,7 @@
 #include "tuner/spec/scope.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cctype>
 #include <set>

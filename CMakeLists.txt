@@ -45,8 +45,10 @@ if(TUNEWRIGHT_TUNER)
   add_executable(Tunewright::tunewright ALIAS tunewright)
   # As in an install, where the tool looks for its specs.
   file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/tunewright")
-  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/configs" "${PROJECT_BINARY_DIR}/share/tunewright/configs"
-    SYMBOLIC)
+  foreach(folder configs kernels)
+    file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}"
+      "${PROJECT_BINARY_DIR}/share/tunewright/${folder}" SYMBOLIC)
+  endforeach()
 else()
   add_subdirectory(tuner/cache)
 endif()

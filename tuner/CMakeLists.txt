@@ -7,7 +7,6 @@ find_package(PkgConfig REQUIRED)
 find_package(SQLite3 3.35 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
-find_library(TUNEWRIGHT_LIBCSV csv REQUIRED)
 pkg_check_modules(JsonCpp REQUIRED IMPORTED_TARGET GLOBAL jsoncpp)
 pkg_check_modules(XxHash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(YamlCpp REQUIRED IMPORTED_TARGET yaml-cpp)
@@ -40,12 +39,14 @@ function(tunewright_add_backend name)
 endfunction()
 
 add_subdirectory(cache)
+# The Python module links these libraries too.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_UNITY_BUILD ${TUNEWRIGHT_UNITY})
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 tunewright_add_part(support
   USES expression
-  LIBRARIES fmt::fmt PkgConfig::JsonCpp PkgConfig::XxHash ZLIB::ZLIB "${TUNEWRIGHT_LIBCSV}"
-            ${CMAKE_DL_LIBS})
+  LIBRARIES fmt::fmt PkgConfig::JsonCpp PkgConfig::XxHash ZLIB::ZLIB ${CMAKE_DL_LIBS})
 tunewright_add_part(spec USES support LIBRARIES PkgConfig::YamlCpp)
 tunewright_add_part(space USES spec)
 tunewright_add_part(judge USES support)

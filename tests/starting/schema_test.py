@@ -66,13 +66,13 @@ rivals: {other: {function: o, source: f, template: [T], when: n > 1, clear: fals
 verify: {workloads: {n: [3]}, function: v, source: f, template: [T], arguments: [b]}
 metrics: {bytes: n}
 objective: {minimize: time / p}
-measure: {cache: warm}
+measure: {cache: warm, mode: single}
 timeouts: {run_seconds: 1, compile_seconds: 2, reference_seconds: 3}
 search: {strategy: random, budget: 5}
 """)
 
 CUDA = yaml.safe_load("""
-{name: k, backend: cuda, source: f, kernel: k, compiler: nvrtc, parameters: {p: [1]},
+{name: k, backend: cuda, source: f, kernel: k, compiler: nvrtc, parameters: {p: [1]}, cccl: 3.5,
  launch: {block: auto, grid: [1, 2], shared_bytes: 0},
  baseline: {kernel: b, launch: {block: 1, grid: 1}},
  rivals: {other: {kernel: o, launch: {block: 1, grid: 1}}},

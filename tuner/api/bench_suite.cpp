@@ -78,7 +78,15 @@ class BenchSuite::State {
                                   ? select_device(found, *options.device)
                                   : found[0];
     check_spec(spec, device.attributes, listener);
-    targets.emplace_back(spec, device);
+    try {
+      targets.emplace_back(spec, device);
+    } catch (const EnvironmentError& error) {
+      // The other specs do not need that CCCL.
+      if (spec.least_cccl == 0 || options.specs.size() == 1) throw;
+      listener.warn(fmt::format("skipping {}", error.what()));
+      context[spec.name + "_skipped"] = error.what();
+      return;
+    }
     context["backend_of " + spec.name] = backend;
     for (const auto& [key, value] : {std::pair{"_device", device.model.name},
                                      {"_architecture", device.model.architecture},

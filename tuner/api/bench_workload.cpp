@@ -57,17 +57,22 @@ Lane& BenchDevice::lane_for(const void* user) {
   return lane_;
 }
 
-Measurement BenchDevice::time_copy(std::uint64_t bytes, bool cold, const SamplingPlan& plan) {
-  const PackedCase& copy =
-      copies_.try_emplace({bytes, cold}, plain_copy_case(bytes, cold)).first->second;
+Measurement BenchDevice::time_copy(std::uint64_t bytes, const Spec& timed_like,
+                                   const SamplingPlan& plan) {
+  const PackedCase& copy = copies_
+                               .try_emplace({bytes, timed_like.cold_cache, timed_like.in_graph},
+                                            plain_copy_case(bytes, timed_like))
+                               .first->second;
   return measure_by(plan, [&] { return lane_for(&copy).ask(Request::Action::sample, copy); });
 }
 
-double BenchDevice::copy_seconds(std::uint64_t bytes, bool cold, const SamplingPlan& plan) {
-  double& seconds = copy_seconds_[{bytes, cold}];
+double BenchDevice::copy_seconds(std::uint64_t bytes, const Spec& timed_like,
+                                 const SamplingPlan& plan) {
+  double& seconds = copy_seconds_[{bytes, timed_like.cold_cache, timed_like.in_graph}];
   if (seconds == 0)
     seconds =
-        time_copy(bytes, cold, {.timed = {plan.timed.wall_seconds / 2, kLeastCopySamples}}).seconds;
+        time_copy(bytes, timed_like, {.timed = {plan.timed.wall_seconds / 2, kLeastCopySamples}})
+            .seconds;
   return seconds;
 }
 
@@ -98,8 +103,9 @@ std::vector<std::string> BenchWorkload::entry_names() const {
   for (const auto& [axis, value] : target_.spec.name_workload(workload_)) {
     start += "/" + (is_name(value) ? "" : axis + ":") + to_text(value);
   }
-  // Other inputs take other times, and must not go on in the same history.
+  // Other inputs and a graph give other times, which must not go on in the same history.
   if (target_.spec.captures.contains(workload_)) start += "/captured";
+  if (target_.spec.in_graph) start += "/graph";
   std::vector<std::string> names(entries_.size(), start + "/");
   for (std::size_t i = 0; i < names.size(); ++i) names[i] += entries_[i].name;
   return names;
@@ -191,7 +197,7 @@ void BenchWorkload::sample(Candidate& entry, SamplingPlan plan) {
   measurement =
       entry.contender
           ? measure_by(plan, [&] { return ask(Request::Action::sample, *entry.contender); })
-          : device_.time_copy(bytes_moved(), target_.spec.cold_cache, plan);
+          : device_.time_copy(bytes_moved(), target_.spec, plan);
 }
 
 BenchResult BenchWorkload::run(std::size_t position, const SamplingPlan& plan) {
@@ -200,7 +206,7 @@ BenchResult BenchWorkload::run(std::size_t position, const SamplingPlan& plan) {
   const auto is_sound = [&] { return entry.result.status == BenchResult::Status::measured; };
   if (!is_sound()) return entry.result;
   attempt(entry.result, [&] {
-    entry.result.copy_seconds = device_.copy_seconds(bytes_moved(), target_.spec.cold_cache, plan);
+    entry.result.copy_seconds = device_.copy_seconds(bytes_moved(), target_.spec, plan);
   });
   if (!is_sound()) return entry.result;
   const bool is_first = entry.result.measurement.samples == 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tuple>
 #include "tuner/api/bench_suite.h"
 #include "tuner/evaluate/variant_evaluator.h"
 #include "tuner/tunings/query.h"
@@ -14,14 +15,15 @@ class BenchDevice {
   // The lane, with the buffers of anything but `user` freed.
   Lane& lane_for(const void* user);
 
-  Measurement time_copy(std::uint64_t bytes, bool cold, const SamplingPlan& plan);
+  Measurement time_copy(std::uint64_t bytes, const Spec& timed_like, const SamplingPlan& plan);
   // The same, but measured only once for each size.
-  double copy_seconds(std::uint64_t bytes, bool cold, const SamplingPlan& plan);
+  double copy_seconds(std::uint64_t bytes, const Spec& timed_like, const SamplingPlan& plan);
 
  private:
   Lane lane_;
-  std::map<std::pair<std::uint64_t, bool>, PackedCase> copies_;
-  std::map<std::pair<std::uint64_t, bool>, double> copy_seconds_;
+  using CopyKey = std::tuple<std::uint64_t, bool, bool>;  // the bytes, cold_cache and in_graph
+  std::map<CopyKey, PackedCase> copies_;
+  std::map<CopyKey, double> copy_seconds_;
 };
 
 // The entries of one spec on one workload: default, tuned, baseline, rivals and copy.

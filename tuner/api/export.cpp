@@ -163,6 +163,7 @@ class Exporter : ExportRequest {
              std::set<fs::path> files_read) const {
     for (const auto* files : {&databases, &caches, &spec_files})
       files_read.insert(files->begin(), files->end());
+    for (const Spec& spec : specs) files_read.insert(spec.bases.begin(), spec.bases.end());
     update_file(output, output.extension() == ".hpp" ? compile_header(cache, specs, files_read)
                                                      : encode_cache(cache));
     if (depfile) write_depfile(*depfile, files_read);

@@ -1,5 +1,6 @@
 #include "tuner/api/find_specs.h"
 
+#include <regex>
 #include "tuner/spec/spec.h"
 #include "tuner/spec/yaml_node.h"
 #include "tuner/support/errors.h"
@@ -12,7 +13,8 @@ namespace {
 void add_if_spec(SpecFiles& found, const fs::path& file, const Listener& listener) try {
   if (file.extension() != ".yaml" && file.extension() != ".yml") return;
   if (const std::string text = read_file(file);
-      text.find("backend") == std::string::npos || text.find("arguments") == std::string::npos)
+      !std::regex_search(text.substr(0, 1 << 16), std::regex("(^|\n)extends:")) &&
+      (text.find("backend") == std::string::npos || text.find("arguments") == std::string::npos))
     return;
   found[YamlNode::load(file).at("name").text()].insert(fs::canonical(file));
 } catch (const InputError& error) {

@@ -1,9 +1,59 @@
 
+#include <algorithm>
+#include <iterator>
 #include "tuner/api/tracking.h"
 #include "tuner/report/page.h"
+#include "tuner/report/units.h"
+#include "tuner/store/join_histories.h"
 #include "tuner/support/output_files.h"
+#include "tuner/tunings/cache_records.h"
+#include "tuner/tunings/collect.h"
+#include "tuner/tunings/learn_rules.h"
+#include "tuner/tunings/served_ranges.h"
 
 namespace tunewright::inline api {
+
+namespace {
+
+Json::Value served_line_data(const ServedLine& line, const std::string& incumbent) {
+  Json::Value json;
+  json["device"] = line.device.name;
+  json["others"] = to_text(line.others);
+  json["axis"] = line.axis;
+  json["ranges"] = Json::arrayValue;
+  for (const auto& [low, high, answer] : line.ranges) {
+    Json::Value& range = json["ranges"].append({});
+    range["low"] = low;
+    range["high"] = high;
+    range["configuration"] = describe_parameters(answer.parameters, incumbent);
+    range["is_tuned"] = answer.entry.has_value();
+  }
+  return json;
+}
+
+Json::Value read_tuning_data(const std::vector<fs::path>& files) {
+  std::vector<Database::TrialOnDevice> trials;
+  std::vector<Database::DatedDecision> decisions;
+  for (const fs::path& file : files) {
+    Database database(file, Database::Mode::existing);
+    std::ranges::move(database.all_trials(), std::back_inserter(trials));
+    std::ranges::move(database.all_decisions(), std::back_inserter(decisions));
+  }
+  std::ranges::stable_sort(decisions, {}, &Database::DatedDecision::date);
+  Winners winners = collect_winners({}, files, {}, {.warn = [](const std::string&) {}});
+  learn_rules(winners);
+
+  Json::Value kernels = tuning_page_data(trials, decisions, winners.latest_specs);
+  for (Json::Value& json : kernels) {
+    const CachedKernel* kernel = find_kernel(winners.cache, json["name"].asString());
+    if (kernel == nullptr) continue;
+    for (const ServedLine& line : served_lines(winners.cache, *kernel))
+      json["served"].append(served_line_data(line, json["incumbent"].asString()));
+  }
+  return kernels;
+}
+
+}  // namespace
 
 History HistorySource::read() const {
   std::vector<std::string> names;
@@ -18,17 +68,23 @@ History HistorySource::read_some() const {
 }
 
 WrittenReport write_report(const HistorySource& source, const fs::path& output,
-                           const std::string& title) {
-  const History history = source.read();
+                           const std::string& title, const std::vector<fs::path>& more_databases) {
+  std::vector<fs::path> files{source.database};
+  files.insert(files.end(), more_databases.begin(), more_databases.end());
+  std::vector<History> histories;
+  histories.reserve(files.size());
+  for (const fs::path& file : files)
+    histories.push_back(HistorySource{file, source.metric_texts, source.threshold_percent}.read());
+  const History history = join_histories(std::move(histories));
   const track::Check check = track::check_history(history, source.metrics());
-  Database database(source.database, Database::Mode::existing);
+
   Json::Value data;
   data["title"] = title;
   data["tracking"] = tracking_page_data(history, check);
-  data["tuning"] = tuning_page_data(database.all_trials(), database.all_decisions());
+  data["tuning"] = read_tuning_data(files);
   if (data["tracking"].isNull() && data["tuning"].isNull())
     throw InputError(source.database.string() + " holds neither trials nor benchmark runs");
-  write_output(output, render_page(data), {source.database});
+  write_output(output, render_page(data), files);
   return {check.series.size(), history.runs.size(), data["tuning"].size()};
 }
 

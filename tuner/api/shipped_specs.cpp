@@ -8,8 +8,7 @@
 namespace tunewright::inline api {
 
 fs::path shipped_folder() {
-  return fs::weakly_canonical(fs::canonical(own_executable()).parent_path() /
-                              "../share/tunewright/configs");
+  return fs::weakly_canonical(data_folder_of(own_executable()) / "configs");
 }
 
 std::vector<fs::path> shipped_specs() {

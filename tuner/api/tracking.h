@@ -24,8 +24,10 @@ struct WrittenReport {
   std::size_t series, runs, kernels;
 };
 
+// It also shows what the `more_databases` hold.
 WrittenReport write_report(const HistorySource& source, const fs::path& output,
-                           const std::string& title = "Performance report");
+                           const std::string& title = "Performance report",
+                           const std::vector<fs::path>& more_databases = {});
 
 struct NightlyRequest {
   BenchOptions bench;

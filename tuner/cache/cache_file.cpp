@@ -151,6 +151,7 @@ CacheEntry CacheFile::decode_head(const KernelDefinition& definition, Row row) c
   CacheEntry entry{.device = devices_[row.word(twc::kDeviceAt)].model,
                    .best_ms = row.number(twc::kBestAt),
                    .cold_cache = !row.is(twc::kWarmCache),
+                   .in_graph = row.is(twc::kInGraph),
                    .fingerprint = row.text(twc::kFingerprintAt),
                    .code_hash = row.text(twc::kCodeHashAt),
                    .toolkit = row.text(twc::kToolkitAt),

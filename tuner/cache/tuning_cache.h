@@ -84,6 +84,7 @@ struct CacheEntry {
   std::optional<double> default_ms;  // nothing: the default failed
   Span span;                         // where it was checked, and so may be served
   bool cold_cache = true;
+  bool in_graph = false;    // timed back to back in a CUDA graph
   std::string fingerprint;  // of `sources`, and of how the spec builds and calls them
   std::string code_hash;    // of each kernel, between '+'; empty if it was never built as it ships
   std::string toolkit;

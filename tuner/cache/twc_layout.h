@@ -48,6 +48,7 @@ enum RowFlag : std::uint32_t {
   kFailure = 64,
   kOfDefault = 128,
   kWrongResult = 256,
+  kInGraph = 512,
 };
 
 inline std::size_t tail_offset(const KernelDefinition& kernel) {

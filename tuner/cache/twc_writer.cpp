@@ -94,7 +94,7 @@ class TwcWriter {
     row(static_cast<std::uint32_t>(device - cache_.devices.begin()));
     row(flags | flag(!entry.parameters, twc::kBaseline) |
         flag(!entry.default_ms, twc::kDefaultFailed) | flag(entry.no_reference, twc::kNoReference) |
-        flag(!entry.cold_cache, twc::kWarmCache));
+        flag(!entry.cold_cache, twc::kWarmCache) | flag(entry.in_graph, twc::kInGraph));
     row(entry.best_ms);
     row(entry.default_ms.value_or(0));
     row(sources_.position_of(entry.sources));

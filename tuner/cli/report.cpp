@@ -6,12 +6,14 @@ namespace tunewright::inline cli {
 namespace {
 
 struct ReportCommand {
+  std::vector<fs::path> databases;
   HistorySource source;
   fs::path output = "report.html";
   std::string title = "Performance report";
 
   void declare(Options& options) {
-    add_history_options(options, source);
+    options.add("--db", databases, "Results databases").required();
+    add_metric_options(options, source);
     options.add("-o,--output", output, "The file to write [report.html]");
     options.add("--title", title, "The page's heading");
     options.example("tunewright report --db results.db -o report.html",
@@ -19,7 +21,10 @@ struct ReportCommand {
   }
 
   ExitStatus run(Console& console) const {
-    const auto [series, runs, kernels] = write_report(source, output, title);
+    HistorySource first = source;
+    first.database = databases[0];
+    const auto [series, runs, kernels] =
+        write_report(first, output, title, {databases.begin() + 1, databases.end()});
     Json::Value json;
     json["output"] = output.string();
     json["series"] = series;

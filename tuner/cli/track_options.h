@@ -13,14 +13,18 @@ inline void add_threshold_option(Options& options, double& percent) {
       .shown_as("PERCENT");
 }
 
-inline void add_history_options(Options& options, HistorySource& source) {
-  options.add("--db", source.database, "The results database").required();
+inline void add_metric_options(Options& options, HistorySource& source) {
   options
       .add("--metric", source.metric_texts,
            "A metric to judge, in place of real_time; may be repeated")
       .one_at_a_time()
       .shown_as("NAME[:lower|:higher][:PERCENT]");
   add_threshold_option(options, source.threshold_percent);
+}
+
+inline void add_history_options(Options& options, HistorySource& source) {
+  options.add("--db", source.database, "The results database").required();
+  add_metric_options(options, source);
 }
 
 struct SummaryOptions {

@@ -91,6 +91,7 @@ Json::Value summary_json(const TuneSummary& summary) {
     result["kernel"] = kernel;
     result["device"] = to_json(device);
     result.removeMember("standings");
+    result.removeMember("standing_details");
     result["rates"] = Json::objectValue;
     for (const auto& [metric, rate] : rates) result["rates"][metric] = rate;
   }

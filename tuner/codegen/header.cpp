@@ -175,10 +175,22 @@ Match dispatch({}const Workload& workload, Function&& function) {{
       completes ? backend.device_completion : "",
       declared.empty() ? "" : fmt::format("template <{}>\n", declared.substr(2)), passed,
       dispatch("const Device& device, ", completes ? "completed(device)" : "device"));
-  if (!backend.macro.empty()) {
-    text += fmt::format("\n#ifdef {}\n{}#endif\n", backend.macro,
-                        dispatch(backend.device_parameter, backend.device));
-  }
+  if (backend.macro.empty()) return text;
+  // A namespace cannot be a template argument.
+  const std::string as_type = fmt::format(
+      R"(
+struct Tunings {{
+  static constexpr std::size_t kCompiledAxes = {0};
+  template <{1}>
+  static Match dispatch({2}const Workload& workload, Function&& function) {{
+    return detail::Dispatcher<generated::Case<void{3}>>::dispatch({4}, workload, function);
+  }}
+}};
+)",
+      std::ranges::count_if(definition.axes, &CachedAxis::compiled_in),
+      (declared + ", class Function").substr(2), backend.device_parameter, passed, backend.device);
+  text += fmt::format("\n#ifdef {}\n{}{}#endif\n", backend.macro,
+                      dispatch(backend.device_parameter, backend.device), as_type);
   return text;
 }
 

@@ -152,6 +152,7 @@ class ArgumentWriter {
     std::string bytes = name_ + "bytes_";
     if (argument_.size) {
       take(fmt::format("Pointer<{}{}>", argument_.role == Role::in ? "const " : "", type_));
+      check_size();
       capture_input();
     } else {
       take("Pointer<void>");
@@ -167,12 +168,31 @@ class ArgumentWriter {
     }
     if (!argument_.clear) return;
     if (argument_.size) {
-      const std::string text =
-          fmt::format("({}) * sizeof({})", argument_.size->text(), argument_.type.text());
-      bytes = computed(*argument_.size, text) + ".template as<std::size_t>()";
+      bytes = computed(*argument_.size, bytes_text()) + ".template as<std::size_t>()";
     }
     call_.clearing +=
         "      " + fmt::format(fmt::runtime(backend_of(spec_).header.clear), name_, bytes) + "\n";
+  }
+
+  void check_size() {
+    const Expression& size = *argument_.size;
+    if (!argument_.owner.empty()) return;
+    const bool is_known =
+        !reads_scored_axis(spec_, size) && !size.reads(spec_.block_slot(), spec_.block_slot() + 1);
+    const std::string fits =
+        is_known ? fmt::format("detail::holds({}.bytes, {})", name_, derive(code_, bytes_text()))
+                 : "false";
+    call_.checks += require(
+        fmt::format("({}.bytes == SIZE_MAX || {})", name_, fits),
+        is_known
+            ? fmt::format("'{}' has fewer elements than `{}`", argument_.name, size.text())
+            : fmt::format(
+                  "the size of '{}' cannot be checked, since it reads a scored axis or the block",
+                  argument_.name));
+  }
+
+  std::string bytes_text() const {
+    return fmt::format("({}) * sizeof({})", argument_.size->text(), argument_.type.text());
   }
 
   // A buffer whose size or type depends on more than the workload keeps its fill.

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "tuner/support/errors.h"
+#include "tuner/support/process.h"
 
 namespace tunewright::inline compile {
 namespace {
@@ -19,7 +20,9 @@ fs::path users_cache_folder() {
 
 Context::Context(std::vector<std::unique_ptr<Backend>> backends, const fs::path& program,
                  Listener told)
-    : listener(std::move(told)), backends_(std::move(backends)) {
+    : listener(std::move(told)),
+      backends_(std::move(backends)),
+      data_folder_(data_folder_of(program)) {
   if (!listener.progress) listener.progress = [](const Progress&) {};
   if (!listener.warn) listener.warn = [](const std::string&) {};
   for (const std::unique_ptr<Backend>& backend : backends_) {

@@ -19,7 +19,9 @@ class Context {
   // Throws InputError.
   const Backend& backend(std::string_view name) const;
 
-  Spec read_spec(const fs::path& file) const { return tunewright::read_spec(file, traits_); }
+  Spec read_spec(const fs::path& file) const {
+    return tunewright::read_spec(file, traits_, data_folder_);
+  }
   std::vector<Spec> read_specs(const std::vector<fs::path>& files) const;
 
   CompileSettings compile_settings() const;
@@ -36,6 +38,7 @@ class Context {
  private:
   std::vector<std::unique_ptr<Backend>> backends_;
   std::vector<const BackendTraits*> traits_;
+  fs::path data_folder_;
 };
 
 }  // namespace tunewright::inline compile

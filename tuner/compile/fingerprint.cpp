@@ -166,6 +166,7 @@ std::string fingerprint_of(const Spec& spec, const std::vector<SourceFile>& sour
   }
   add_launch(hasher, spec.launch);
   if (spec.baseline) add_launch(hasher, spec.baseline->launch);
+  if (spec.least_cccl != 0) hasher.add("cccl").add(std::to_string(spec.least_cccl));
   for (const CodePattern& pattern : spec.flag_patterns) add_pattern(hasher.add("flag"), pattern);
   add_data_and_checks(hasher, spec);
   return hasher.finish();
@@ -174,6 +175,7 @@ std::string fingerprint_of(const Spec& spec, const std::vector<SourceFile>& sour
 std::string fingerprint_with_reference(const Spec& spec) {
   Hasher hasher;
   if (spec.reference) add_host_function(hasher, *spec.reference);
+  if (spec.in_graph) hasher.add("graph");  // what cannot be recorded in one fails only there
   for (const Argument& argument : spec.arguments) hasher.add(name_of(argument.role));
   return hasher.add(fingerprint_of(spec, {})).finish();
 }

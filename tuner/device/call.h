@@ -21,6 +21,7 @@ struct Executable {
     kernel_library,  // a shared object's function that gives a kernel
     kernel_image,    // a kernel in a cubin
     plain_copy,      // no code: the device's own copy, from the second argument to the first
+    served,          // a reference that another process runs; `file` is its socket
   };
 
   Form form = Form::function;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -61,6 +62,10 @@ class Device {
                              std::uint64_t count, Encoding encoding, Tolerance tolerance) = 0;
   // The largest finite one.
   virtual double magnitude(const std::byte* elements, std::uint64_t count, Encoding encoding) = 0;
+
+  // Records what `work` queues as a graph, without running it. The result queues that graph. Only
+  // for back ends with `has_graphs`. Throws VariantFailure for work that cannot be recorded.
+  virtual std::function<void()> record_graph(const std::function<void()>& /*work*/) { return {}; }
 
   // Throws VariantFailure for a fault.
   virtual void synchronize() = 0;

@@ -16,7 +16,8 @@ struct Work {
 // What earlier launches of the same work showed.
 struct WorkHistory {
   bool warmed_up = false;
-  int gate_timeouts = 0;  // in a row
+  int gate_timeouts = 0;      // in a row
+  double single_seconds = 0;  // of one launch alone, if it is timed in a graph
 };
 
 class Sampler {

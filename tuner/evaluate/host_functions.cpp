@@ -30,7 +30,8 @@ bool HostFunctions::vary_with_parameters(const Spec& spec) {
 std::vector<std::pair<EntryPoint, PendingBuild*>> HostFunctions::builds_to_request(
     const Bindings& bindings) {
   std::vector<std::pair<EntryPoint, PendingBuild*>> wanted;
-  if (uses_reference_) wanted.emplace_back(reference_entry(spec_, bindings), &reference_);
+  if (uses_reference_ && spec_.reference->socket.empty())
+    wanted.emplace_back(reference_entry(spec_, bindings), &reference_);
   if (spec_.setup) wanted.emplace_back(setup_entry(spec_, bindings), &setup_);
   if (spec_.verifier) wanted.emplace_back(verifier_entry(spec_, bindings), &verifier_);
   return wanted;
@@ -51,6 +52,7 @@ std::string HostFunctions::fingerprint() const {
   Hasher hasher;
   for (const PendingBuild* build : {&reference_, &setup_, &verifier_})
     hasher.add(*build ? finished(*build).fingerprint : "");
+  if (uses_reference_ && !reference_) hasher.add(spec_.reference->name);
   return hasher.finish();
 }
 
@@ -93,8 +95,10 @@ void HostFunctions::add_calls(Case& test, const Bindings& bindings, int draw) co
   test.setup = setup_for(bindings, draw);
   test.oracle_on_host = uses_reference_;
   if (uses_reference_) {
-    test.oracle = {
-        code_of(reference_, "reference"), {}, bind_arguments(spec_, *spec_.reference, bindings)};
+    test.oracle = {reference_ ? code_of(reference_, "reference")
+                              : Executable{Executable::Form::served, spec_.reference->socket},
+                   {},
+                   bind_arguments(spec_, *spec_.reference, bindings)};
   }
   if (spec_.verifier) {
     test.verifier = {

@@ -1,4 +1,5 @@
 #include "tuner/evaluate/spans.h"
+#include "tuner/cache/rules.h"
 
 #include <fmt/format.h>
 
@@ -13,7 +14,34 @@ double number_on(const CachedAxis& axis, const NamedValues& workload) {
   return to_scalar(*find_value(workload, axis.name)).as<double>();
 }
 
+NamedValues values_on(const KernelDefinition& kernel, const NamedValues& workload,
+                      bool (*is_wanted)(const CachedAxis&)) {
+  NamedValues values;
+  for (const CachedAxis& axis : kernel.axes) {
+    if (is_wanted(axis)) values.emplace_back(axis.name, *find_value(workload, axis.name));
+  }
+  return values;
+}
+
 }  // namespace
+
+NamedValues exact_axes_of(const KernelDefinition& kernel, const NamedValues& workload) {
+  return values_on(kernel, workload, [](const CachedAxis& axis) { return !is_nearest(axis); });
+}
+
+NamedValues compiled_axes_of(const KernelDefinition& kernel, const NamedValues& workload) {
+  return values_on(kernel, workload, [](const CachedAxis& axis) { return axis.compiled_in; });
+}
+
+double distance_between(const KernelDefinition& kernel, const NamedValues& left,
+                        const NamedValues& right) {
+  double product = 1;
+  for (const CachedAxis& axis : kernel.axes) {
+    if (is_nearest(axis))
+      product *= tunings::detail::ratio(number_on(axis, left), number_on(axis, right));
+  }
+  return product;
+}
 
 Interval interval_of(const Span& span, const std::string& axis) {
   const auto found = span.intervals.find(axis);

@@ -11,6 +11,14 @@ Interval interval_of(const Span& span, const std::string& axis);
 // The span that holds only this workload.
 Span point_span(const KernelDefinition& kernel, const NamedValues& workload);
 
+// The workload's values on the axes that must match exactly, and on those that are compiled in.
+NamedValues exact_axes_of(const KernelDefinition& kernel, const NamedValues& workload);
+NamedValues compiled_axes_of(const KernelDefinition& kernel, const NamedValues& workload);
+
+// As a look-up has it: the product of the ratios on the nearest axes, each 1 or more.
+double distance_between(const KernelDefinition& kernel, const NamedValues& left,
+                        const NamedValues& right);
+
 // False also if one of them lacks an axis of the kernel.
 bool share_exact_axes(const KernelDefinition& kernel, const NamedValues& left,
                       const NamedValues& right);

@@ -79,6 +79,7 @@ Json::Value to_json(const TrialIdentity& identity) {
   put_unless(json, "host_functions", identity.host_functions);
   put_unless(json, "data_files", identity.data_files);
   put_unless(json, "cold_cache", identity.cold_cache, true);
+  put_unless(json, "in_graph", identity.in_graph);
   put_unless(json, "time_weight", identity.time_weight, 1);
   put_unless(json, "deterministic", identity.deterministic);
   if (identity.oracle) json["oracle"] = settings_of(*identity.oracle);

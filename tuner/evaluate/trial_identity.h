@@ -26,6 +26,7 @@ struct TrialIdentity {
   std::string host_functions;  // the fingerprint of the reference, the setup and the verifier
   std::string data_files;      // the digest of the .npy files
   bool cold_cache = true;
+  bool in_graph = false;
   double time_weight = 1;
   bool deterministic = false;
   Call call;

@@ -13,7 +13,8 @@ namespace tunewright::inline report {
 // Each is null if there is nothing to show.
 Json::Value tracking_page_data(const History& history, const track::Check& check);
 Json::Value tuning_page_data(const std::vector<Database::TrialOnDevice>& trials,
-                             const std::vector<Database::DatedDecision>& decisions);
+                             const std::vector<Database::DatedDecision>& decisions,
+                             const std::map<std::string, SpecRecord>& specs);
 
 // `data` holds `title`, `tracking` and `tuning`.
 std::string render_page(const Json::Value& data);

@@ -21,6 +21,12 @@ struct KernelResults {
   std::map<std::pair<NamedValues, std::string>, SweepTrials> sweeps;
   std::map<std::pair<NamedValues, DeviceModel>, const Decision*> decisions;
   FailureGroups failures;
+  std::string baseline = "baseline";
+  bool has_baseline = false;
+
+  std::string describe(const std::optional<NamedValues>& configuration) const {
+    return describe_parameters(configuration, baseline);
+  }
 };
 
 bool has_time(const Trial* trial) { return trial->time_ms.value_or(0) > 0; }
@@ -79,21 +85,41 @@ Json::Value sweep_to_json(SweepTrials trials) {
   return json;
 }
 
-Json::Value decided_winner(const Decision& decision, const std::string& device) {
+// Each as its configuration, time, registers and spilled bytes.
+Json::Value fastest_variants(std::vector<Standing> standings, const KernelResults& results) {
+  constexpr std::size_t kMostVariants = 1000;
+  std::erase_if(standings, [](const Standing& standing) { return !standing.time_ms; });
+  std::ranges::stable_sort(standings, {}, &Standing::time_ms);
+  standings.resize(std::min(standings.size(), kMostVariants));
+  Json::Value json(Json::arrayValue);
+  for (const Standing& standing : standings) {
+    Json::Value& row = json.append(Json::arrayValue);
+    row.append(results.describe(standing.configuration));
+    row.append(*standing.time_ms);
+    row.append(standing.registers);
+    row.append(standing.spill_bytes);
+  }
+  return json;
+}
+
+Json::Value decided_winner(const Decision& decision, const std::string& device,
+                           const KernelResults& results) {
   Json::Value json;
   json["workload"] = to_text(decision.workload);
   json["device"] = device;
   json["confirmed"] = true;
   json["warnings"] = json_array(decision.warnings);
   if (!decision.winner) return json;
-  json["best"] = describe_parameters(decision.winner->parameters);
+  json["best"] = results.describe(decision.winner->parameters);
+  json["variants"] = fastest_variants(decision.standings, results);
   json["best_ms"] = decision.winner->best_ms;
   json["default_ms"] = or_null(decision.winner->default_ms);
   return json;
 }
 
 // For an imported or unfinished sweep.
-Json::Value fastest_trial(SweepTrials trials, const Json::Value& sweep) {
+Json::Value fastest_trial(SweepTrials trials, const Json::Value& sweep,
+                          const KernelResults& results) {
   Json::Value json;
   json["workload"] = sweep["workload"];
   json["device"] = sweep["device"];
@@ -102,7 +128,7 @@ Json::Value fastest_trial(SweepTrials trials, const Json::Value& sweep) {
   std::erase_if(trials, std::not_fn(has_time));
   if (trials.empty()) return json;
   const Trial* best = std::ranges::min(trials, {}, &Trial::time_ms);
-  json["best"] = describe_parameters(best->configuration);
+  json["best"] = results.describe(best->configuration);
   json["best_ms"] = *best->time_ms;
   return json;
 }
@@ -118,6 +144,7 @@ bool covers(const NamedValues& decided, const NamedValues& tried) {
 Json::Value kernel_to_json(const std::string& name, KernelResults& results) {
   Json::Value json;
   json["name"] = name;
+  json["incumbent"] = results.has_baseline ? results.baseline : "the default";
   json["winners"] = json["sweeps"] = Json::arrayValue;
   std::map<std::string, std::set<DeviceModel>> models;
   for (const auto& [key, decision] : results.decisions) models[key.second.name].insert(key.second);
@@ -128,7 +155,7 @@ Json::Value kernel_to_json(const std::string& name, KernelResults& results) {
       device += fmt::format(" ({} multiprocessors, {} MiB)", model.multiprocessors,
                             model.memory_bytes >> 20);
     }
-    json["winners"].append(decided_winner(*decision, device));
+    json["winners"].append(decided_winner(*decision, device, results));
     for (const auto& [configuration, status, message] : decision->rejected) {
       results.failures.add(status, message,
                            fmt::format("{}, a finalist for {} on {}", to_text(configuration),
@@ -143,7 +170,7 @@ Json::Value kernel_to_json(const std::string& name, KernelResults& results) {
       if (trial->status == Status::ok) continue;
       results.failures.add(
           trial->status, trial->message,
-          fmt::format("{}{} on {}", describe_parameters(trial->configuration),
+          fmt::format("{}{} on {}", results.describe(trial->configuration),
                       workload.empty() ? "" : ", for " + to_text(workload), device));
     }
     const Json::ArrayIndex number = json["sweeps"].size();
@@ -156,7 +183,7 @@ Json::Value kernel_to_json(const std::string& name, KernelResults& results) {
         });
     Json::Value& winner =
         decided == results.decisions.end()
-            ? json["winners"].append(fastest_trial(trials, sweep))
+            ? json["winners"].append(fastest_trial(trials, sweep, results))
             : json["winners"][static_cast<int>(std::distance(results.decisions.begin(), decided))];
     winner["sweeps"].append(number);
   }
@@ -167,7 +194,8 @@ Json::Value kernel_to_json(const std::string& name, KernelResults& results) {
 }  // namespace
 
 Json::Value tuning_page_data(const std::vector<Database::TrialOnDevice>& trials,
-                             const std::vector<Database::DatedDecision>& decisions) {
+                             const std::vector<Database::DatedDecision>& decisions,
+                             const std::map<std::string, SpecRecord>& specs) {
   std::map<std::string, KernelResults> kernels;
   for (const auto& row : trials) {
     kernels[row.trial.kernel].sweeps[{row.trial.workload, row.device}].push_back(&row.trial);
@@ -175,9 +203,15 @@ Json::Value tuning_page_data(const std::vector<Database::TrialOnDevice>& trials,
   for (const auto& row : decisions) {
     kernels[row.definition.name].decisions[{row.decision.workload, row.device.model}] =
         &row.decision;
+    kernels[row.definition.name].has_baseline = row.definition.has_baseline;
   }
   Json::Value json;
-  for (auto& [name, results] : kernels) json.append(kernel_to_json(name, results));
+  for (auto& [name, results] : kernels) {
+    const auto spec = specs.find(name);
+    if (spec != specs.end() && !spec->second.baseline.empty())
+      results.baseline = spec->second.baseline;
+    json.append(kernel_to_json(name, results));
+  }
   return json;
 }
 

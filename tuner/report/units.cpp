@@ -39,8 +39,9 @@ std::string format_speedup(std::optional<double> default_ms, double best_ms) {
   return default_ms ? fmt::format("{:.2f}x", *default_ms / best_ms) : "-";
 }
 
-std::string describe_parameters(const std::optional<NamedValues>& parameters) {
-  return parameters ? to_text(*parameters) : "baseline";
+std::string describe_parameters(const std::optional<NamedValues>& parameters,
+                                const std::string& baseline) {
+  return parameters ? to_text(*parameters) : baseline;
 }
 
 }  // namespace tunewright::inline report

@@ -20,6 +20,7 @@ std::string format_rate(const std::string& metric, double per_second);
 std::string format_speedup(std::optional<double> default_ms, double best_ms);
 
 // The configuration, or "baseline".
-std::string describe_parameters(const std::optional<NamedValues>& parameters);
+std::string describe_parameters(const std::optional<NamedValues>& parameters,
+                                const std::string& baseline = "baseline");
 
 }  // namespace tunewright::inline report

@@ -35,6 +35,11 @@ class Space {
   Configuration configuration(Point point) const;
   std::optional<Point> find(const Configuration& configuration) const;
 
+  // The same, but only if it satisfies the constraints.
+  std::optional<Point> find_valid(const Configuration& configuration) const {
+    const std::optional<Point> point = find(configuration);
+    return point && contains(*point) ? point : std::nullopt;
+  }
   bool contains(Point point) const { return violated(configuration(point)) == nullptr; }
   const Expression* violated(const Configuration& configuration) const;
 

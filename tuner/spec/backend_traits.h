@@ -15,6 +15,8 @@ struct BackendTraits {
   bool launches_kernels = false;    // and has constant memory for them
   bool source_is_opencl_c = false;  // and not C++, so that it has no templates or host functions
   bool has_nvrtc = false;
+  bool has_graphs = false;
+  bool has_cccl = false;
   std::string_view half_type = "_Float16";
   std::string_view bfloat_type = "tunewright_bf16";
   std::string_view e4m3_type = "tunewright_fp8<3>";

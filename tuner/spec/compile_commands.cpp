@@ -78,11 +78,11 @@ std::optional<ProjectCommand> find_compile_command(const fs::path& file, const f
   return std::nullopt;
 }
 
-void read_compile_commands(const YamlNode& node, Scope& scope, Spec& spec) {
+void read_compile_commands(const YamlNode& node, Spec& spec) {
   if (node.is_map()) node.allow_keys({"file", "like"});
   const YamlNode& named = node.is_map() ? node.at("file") : node;
   const YamlNode* like = node.is_map() ? node.find("like") : nullptr;
-  const fs::path source = like != nullptr ? scope.path(*like) : spec.callee.source;
+  const fs::path source = like != nullptr ? path_in(*like) : spec.callee.source;
 
   fs::path& file = spec.project.file;
   std::optional<ProjectCommand> command;
@@ -90,7 +90,7 @@ void read_compile_commands(const YamlNode& node, Scope& scope, Spec& spec) {
       own != nullptr && fs::is_regular_file(own))
     command = find_compile_command(file = fs::absolute(own), source);
   if (!command) {
-    file = scope.path(named);
+    file = path_in(named);
     if (fs::is_directory(file)) file /= "compile_commands.json";
     if (!fs::is_regular_file(file)) {
       named.fail("there is no file " + file.string() +

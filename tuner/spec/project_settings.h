@@ -24,7 +24,7 @@ std::optional<ProjectCommand> find_compile_command(const std::filesystem::path& 
 // debugging and the GPU's architecture are left out.
 void take_project_settings(const ProjectCommand& command, Spec& spec);
 
-void read_compile_commands(const YamlNode& node, Scope& scope, Spec& spec);
+void read_compile_commands(const YamlNode& node, Spec& spec);
 
 // Each is NAME or NAME=VALUE. They replace the spec's own, but for those that it tunes or that
 // depend on the workload.

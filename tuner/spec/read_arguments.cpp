@@ -52,7 +52,7 @@ Fill read_fill(const YamlNode& node, Scope& scope) {
     case FillKind::entropy: require(values.size() == 1, "{" + word.text() + ": number}"); break;
     case FillKind::file:
       require(values.size() == 1, "{file: x.npy}");
-      fill.file = scope.existing_file(values[0]);
+      fill.file = existing_file(values[0]);
       return fill;
     default: require(values.empty(), word.text());
   }
@@ -85,7 +85,7 @@ void read_checks(const YamlNode& node, Scope& scope, Argument& argument) {
       found->fail(std::string("'") + key + "' needs `role: out` or `role: inout`");
     }
   }
-  if (const YamlNode* expect = node.find("expect")) argument.expect = scope.existing_file(*expect);
+  if (const YamlNode* expect = node.find("expect")) argument.expect = existing_file(*expect);
   const YamlNode* tolerance = node.find("tolerance");
   if (tolerance == nullptr) return;
   tolerance->allow_keys({"relative", "absolute"});

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <regex>
 
 #include "tuner/spec/project_settings.h"
 #include "tuner/spec/sections.h"
@@ -127,6 +128,14 @@ void read_compiler(const YamlNode& node, Spec& spec) {
   }
 }
 
+void read_cccl(const YamlNode& node, Spec& spec) {
+  if (!spec.backend->has_cccl) node.fail("'cccl' is for cuda");
+  std::smatch parts;
+  if (!std::regex_match(node.text(), parts, std::regex(R"((\d{1,2})\.(\d{1,2}))")))
+    node.fail("'cccl' is the oldest version that the source compiles with, such as 3.5");
+  spec.least_cccl = 100'000 * std::stoi(parts[1]) + 100 * std::stoi(parts[2]);
+}
+
 void fit_to_opencl(const YamlNode& root, Spec& spec) {
   if (!spec.launch)
     root.at("function").fail("the opencl back end launches a 'kernel', not a 'function'");
@@ -161,20 +170,20 @@ void read_build(const YamlNode& root, Scope& scope, Spec& spec) {
   for (const YamlNode& item : items_of(root, "flags")) read_flags(item, scope, spec);
   read_defines(root, scope, spec);
   mark_compiled_in(root, spec);
+  if (const YamlNode* cccl = root.find("cccl")) read_cccl(*cccl, spec);
   if (const YamlNode* compiler = root.find("compiler")) read_compiler(*compiler, spec);
   for (const YamlNode& folder : items_of(root, "include_dirs")) {
-    spec.include_dirs.push_back(scope.path(folder));
+    spec.include_dirs.push_back(path_in(folder));
     if (!std::filesystem::is_directory(spec.include_dirs.back())) {
       folder.fail("there is no folder " + spec.include_dirs.back().string());
     }
   }
-  if (const YamlNode* node = root.find("compile_commands"))
-    read_compile_commands(*node, scope, spec);
+  if (const YamlNode* node = root.find("compile_commands")) read_compile_commands(*node, spec);
   for (const YamlNode& library : items_of(root, "libraries")) {
     const std::string text = with_variables(library);
     const bool is_file =
         text.find('/') != std::string::npos || text.ends_with(".a") || text.ends_with(".so");
-    spec.libraries.push_back(is_file ? scope.existing_file(library).string() : text);
+    spec.libraries.push_back(is_file ? existing_file(library).string() : text);
   }
 }
 

@@ -100,15 +100,15 @@ Alternative read_alternative(const YamlNode& map, Scope& scope, const Spec& spec
   check_kernel_key(map, spec);
   const YamlNode *source = map.find("source"), &launch = map.at("launch");
   if (launch.at("block").is_text("auto")) launch.fail("here the block must be given, not `auto`");
-  return {read_callee(map, *kernel,
-                      source != nullptr ? scope.existing_file(*source) : spec.callee.source, scope),
+  return {read_callee(map, *kernel, source != nullptr ? existing_file(*source) : spec.callee.source,
+                      scope),
           read_launch(launch, scope, spec, Scope::Reads::no_parameters)};
 }
 
 Callee read_named_function(const YamlNode& map, Scope& scope, const Spec& spec) {
   const YamlNode* source = map.find("source");
   return read_callee(map, map.at("function"),
-                     source != nullptr ? scope.existing_file(*source) : spec.callee.source, scope);
+                     source != nullptr ? existing_file(*source) : spec.callee.source, scope);
 }
 
 void read_callees(const YamlNode& root, Scope& scope, Spec& spec) {
@@ -119,7 +119,7 @@ void read_callees(const YamlNode& root, Scope& scope, Spec& spec) {
   }
   if (kernel != nullptr) check_kernel_key(root, spec);
   spec.callee = read_callee(root, kernel != nullptr ? *kernel : *function,
-                            scope.existing_file(root.at("source")), scope);
+                            existing_file(root.at("source")), scope);
   if (kernel != nullptr) {
     spec.launch = read_launch(root.at("launch"), scope, spec, Scope::Reads::all);
   } else if (const YamlNode* launch = root.find("launch")) {

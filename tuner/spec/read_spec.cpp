@@ -2,6 +2,7 @@
 #include <cctype>
 #include <cmath>
 
+#include "tuner/spec/extends.h"
 #include "tuner/spec/sections.h"
 
 namespace tunewright::inline spec {
@@ -40,10 +41,21 @@ void read_search(const YamlNode& node, Spec& spec) {
 }
 
 void read_measure(const YamlNode& node, Spec& spec) {
-  node.allow_keys({"cache"});
+  node.allow_keys({"cache", "mode"});
+  constexpr std::array<std::string_view, 2> kModes{"single", "graph"};
+  if (const YamlNode* mode = node.find("mode")) {
+    spec.in_graph = mode->choice("mode", kModes) == 1;
+    spec.cold_cache = !spec.in_graph;
+    if (spec.in_graph && !spec.backend->has_graphs)
+      mode->fail("`mode: graph` is for cuda; the " + spec.backend->name +
+                 " back end has no graphs");
+  }
   constexpr std::array<std::string_view, 2> kStates{"cold", "warm"};
   if (const YamlNode* cache = node.find("cache")) {
     spec.cold_cache = cache->choice("cache state", kStates) == 0;
+    if (spec.cold_cache && spec.in_graph)
+      cache->fail(
+          "in a graph, launches follow each other with no flush between; leave out `cache: cold`");
   }
 }
 
@@ -59,16 +71,17 @@ std::span<const YamlNode::Member> entries_of(const YamlNode& map, std::string_vi
   return value != nullptr ? value->entries() : std::span<const YamlNode::Member>();
 }
 
-Spec read_spec(const std::filesystem::path& file, KnownBackends backends) {
-  const YamlNode root = YamlNode::load(file);
-  root.allow_keys({"name",         "backend",    "source",    "kernel",      "function",
-                   "template",     "defines",    "compiler",  "flags",       "include_dirs",
-                   "libraries",    "parameters", "default",   "constraints", "derived",
-                   "workloads",    "requires",   "launch",    "arguments",   "baseline",
-                   "reference",    "verify",     "metrics",   "measure",     "timeouts",
-                   "search",       "setup",      "objective", "rivals",      "compile_commands",
-                   "deterministic"});
+Spec read_spec(const std::filesystem::path& file, KnownBackends backends,
+               const std::filesystem::path& data_folder) {
   Spec spec;
+  const YamlNode root = load_with_bases(file, data_folder, spec);
+  root.allow_keys({"name",          "backend",    "source",    "kernel",      "function",
+                   "template",      "defines",    "compiler",  "flags",       "include_dirs",
+                   "libraries",     "parameters", "default",   "constraints", "derived",
+                   "workloads",     "requires",   "launch",    "arguments",   "baseline",
+                   "reference",     "verify",     "metrics",   "measure",     "timeouts",
+                   "search",        "setup",      "objective", "rivals",      "compile_commands",
+                   "deterministic", "extends",    "cccl"});
   spec.file = file;
   spec.name = read_name(root.at("name"));
   std::vector<std::string_view> names;

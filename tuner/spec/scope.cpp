@@ -183,13 +183,12 @@ std::string with_variables(const YamlNode& node) {
   return text;
 }
 
-std::filesystem::path Scope::path(const YamlNode& node) const {
-  return std::filesystem::weakly_canonical(std::filesystem::absolute(spec_.file).parent_path() /
-                                           with_variables(node));
+std::filesystem::path path_in(const YamlNode& node) {
+  return std::filesystem::weakly_canonical(node.folder() / with_variables(node));
 }
 
-std::filesystem::path Scope::existing_file(const YamlNode& node) const {
-  std::filesystem::path file = path(node);
+std::filesystem::path existing_file(const YamlNode& node) {
+  std::filesystem::path file = path_in(node);
   if (!std::filesystem::is_regular_file(file)) {
     node.fail("there is no file " + file.string() + " (paths are relative to the spec)");
   }

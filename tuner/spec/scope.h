@@ -21,10 +21,6 @@ class Scope {
   // For a name that the spec is about to introduce.
   std::string new_name(const YamlNode& node) const;
 
-  // Relative to the spec, and with environment variables filled in.
-  std::filesystem::path path(const YamlNode& node) const;
-  std::filesystem::path existing_file(const YamlNode& node) const;
-
  private:
   Node resolve(const std::string& name, const YamlNode& where, Reads reads);
   std::vector<std::string> variable_names() const;
@@ -32,6 +28,10 @@ class Scope {
 
   Spec& spec_;
 };
+
+// Relative to the file that it is written in, and with environment variables filled in.
+std::filesystem::path path_in(const YamlNode& node);
+std::filesystem::path existing_file(const YamlNode& node);
 
 // The text, with the value of the environment variable in place of each ${NAME}.
 std::string with_variables(const YamlNode& node);

@@ -80,6 +80,7 @@ struct HostFunction : Callee {
   // Each is the position of one of the spec's arguments, or a number that the kernel is not given.
   std::vector<std::variant<std::size_t, Expression>> arguments;
   bool lists_arguments = false;  // the spec chose them
+  std::filesystem::path socket;  // if set, another process runs it, and it has no source
 };
 
 struct Fill {
@@ -131,6 +132,7 @@ struct ProjectSettings {
 
 struct Spec {
   std::filesystem::path file;
+  std::vector<std::filesystem::path> bases;  // the specs that it extends
   std::string name;
   const BackendTraits* backend = nullptr;
   Callee callee;
@@ -142,6 +144,7 @@ struct Spec {
   std::optional<HostFunction> setup;
   std::optional<HostFunction> verifier;
 
+  int least_cccl = 0;  // in the form of CUB_VERSION, such as 300500
   bool ships_with_nvrtc = false;
   bool compiles_in_device = false;  // its template arguments or macros read a device attribute
   std::vector<NamedExpression> defines;
@@ -174,6 +177,7 @@ struct Spec {
 
   Timeouts timeouts;
   bool cold_cache = true;
+  bool in_graph = false;
   StrategyKind strategy = StrategyKind::automatic;
   std::optional<std::size_t> budget;
 
@@ -183,6 +187,7 @@ struct Spec {
   std::size_t block_slot() const { return axis_slot(axes.size()); }
   std::size_t device_slot(std::size_t attribute) const { return block_slot() + 1 + attribute; }
 
+  bool has_range() const { return std::ranges::any_of(axes, &Axis::is_range); }
   bool has_structs() const {
     return std::ranges::any_of(arguments,
                                [](const Argument& one) { return one.struct_type.has_value(); });
@@ -211,7 +216,9 @@ struct Spec {
   NamedValues name_workload(const Workload& workload) const;
 };
 
-// Throws InputError or ExpressionError, with file, line and cause.
-Spec read_spec(const std::filesystem::path& file, KnownBackends backends);
+// Throws InputError or ExpressionError, with file, line and cause. `data_folder` is the tool's
+// share/tunewright.
+Spec read_spec(const std::filesystem::path& file, KnownBackends backends,
+               const std::filesystem::path& data_folder);
 
 }  // namespace tunewright::inline spec

@@ -19,7 +19,9 @@ namespace tunewright::inline spec {
 class YamlLoader : private YAML::EventHandler {
  public:
   explicit YamlLoader(const fs::path& file)
-      : file_(file.string()), text_(with_plain_spaces(read_file(file, kMostFileMebibytes))) {}
+      : file_(file.string()),
+        folder_(std::make_shared<fs::path>(fs::absolute(file).parent_path())),
+        text_(with_plain_spaces(read_file(file, kMostFileMebibytes))) {}
 
   YamlNode load() {
     std::istringstream stream(text_);
@@ -112,6 +114,7 @@ class YamlLoader : private YAML::EventHandler {
     YamlNode node;
     node.kind_ = kind;
     node.origin_ = origin_of(mark);
+    node.folder_ = folder_;
     node.label_ = next_label();
     node.text_ = std::move(text);
     if (root_) node.fail("a file holds one spec, but a second YAML document starts here");
@@ -209,6 +212,7 @@ class YamlLoader : private YAML::EventHandler {
   }
 
   std::string file_;
+  std::shared_ptr<const fs::path> folder_;
   std::string text_;
   int document_start_ = -1;
   std::vector<Unfinished> unfinished_;

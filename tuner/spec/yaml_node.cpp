@@ -56,6 +56,19 @@ const YamlNode* YamlNode::find(std::string_view key) const {
   return nullptr;
 }
 
+void YamlNode::inherit(const YamlNode& base, std::span<const std::string_view> merged) {
+  std::vector<Member> all(base.entries().begin(), base.entries().end());
+  for (Member own : entries()) {
+    const auto same = std::ranges::find_if(
+        all, [&](const Member& one) { return one.key.is_text(own.key.text()); });
+    if (same != all.end() && std::ranges::count(merged, own.key.text()) != 0)
+      own.value.inherit(same->value, {});
+    (same != all.end() ? *same : all.emplace_back()) = std::move(own);
+  }
+  kind_ = Kind::map;
+  entries_ = std::move(all);
+}
+
 const YamlNode& YamlNode::at(std::string_view key) const {
   const YamlNode* value = find(key);
   if (value == nullptr) fail(label_ + " lacks the key '" + std::string(key) + "'");

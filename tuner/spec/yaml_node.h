@@ -36,6 +36,12 @@ class YamlNode {
   const YamlNode* find(std::string_view key) const;
   const YamlNode& at(std::string_view key) const;
 
+  // Takes the keys that this map lacks from `base`. Under the `merged` keys it does that one level
+  // down too, keeping the base's order.
+  void inherit(const YamlNode& base, std::span<const std::string_view> merged);
+
+  // That of the file which it was written in.
+  const std::filesystem::path& folder() const { return *folder_; }
   // "spec.yaml:12"
   const std::string& origin() const { return origin_; }
   [[noreturn]] void fail(const std::string& cause) const;
@@ -46,6 +52,7 @@ class YamlNode {
 
   Kind kind_ = Kind::null;
   std::string origin_;
+  std::shared_ptr<const std::filesystem::path> folder_;
   std::string label_;  // how messages refer to it
   std::string text_;
   std::vector<YamlNode> items_;

@@ -80,6 +80,7 @@ CacheEntry entry_from_json(const Json::Value& json, const KernelDefinition& defi
       .workload = workload_from_json(json["workload"], definition),
       .best_ms = json["best_ms"].asDouble(),
       .cold_cache = json["cache"] == "cold",
+      .in_graph = json["mode"] == "graph",
       .fingerprint = json["fingerprint"].asString(),
       .code_hash = json["code_hash"].asString(),
       .toolkit = json["toolkit"].asString(),
@@ -173,6 +174,7 @@ Json::Value to_json(const SpecRecord& spec) {
   json["source"] = spec.source_digest;
   json["callee"] = spec.callee;
   json["has_reference"] = spec.has_reference;
+  json["baseline"] = spec.baseline;
   for (const std::vector<Value>& values : spec.values) {
     Json::Value& row = json["values"].append(Json::arrayValue);
     for (const Value& value : values) row.append(to_json(value));
@@ -183,6 +185,7 @@ Json::Value to_json(const SpecRecord& spec) {
 SpecRecord spec_record_from_json(const Json::Value& json) {
   SpecRecord spec{json["file"].asString(), json["source"].asString(), json["callee"].asString(),
                   json["has_reference"].asBool()};
+  spec.baseline = json["baseline"].asString();
   for (const Json::Value& row : json["values"]) {
     std::vector<Value>& values = spec.values.emplace_back();
     for (const Json::Value& value : row) values.push_back(value_from_json(value));
@@ -212,6 +215,7 @@ Json::Value to_json(const CacheEntry& entry) {
   json["span"] = to_json(entry.span);
   json["exact_only"] = is_a_point(entry.span);
   json["cache"] = entry.cold_cache ? "cold" : "warm";
+  json["mode"] = entry.in_graph ? "graph" : "single";
   json["fingerprint"] = entry.fingerprint;
   json["code_hash"] = entry.code_hash;
   json["toolkit"] = entry.toolkit;
@@ -259,7 +263,12 @@ Json::Value to_json(const Decision& decision) {
   json["default_span"] = or_null(decision.default_span);
   json["version"] = decision.version;
   // Without names, since there may be thousands.
-  for (const auto& [configuration, time_ms] : decision.standings) {
+  for (const auto& [configuration, time_ms, registers, spill_bytes, is_from_heats] :
+       decision.standings) {
+    if (registers != 0 || is_from_heats)
+      json["standing_details"].append(
+          json_array(std::array{static_cast<int>(json["standings"].size()), registers, spill_bytes,
+                                static_cast<int>(is_from_heats)}));
     Json::Value& row = json["standings"].append(Json::arrayValue);
     row.append(or_null(time_ms));
     for (const auto& [name, value] : configuration.value_or(NamedValues()))
@@ -293,6 +302,12 @@ Decision decision_from_json(const Json::Value& json, const KernelDefinition& def
     for (Json::ArrayIndex i = 1; i < row.size(); ++i)
       standing.configuration->emplace_back(definition.parameters.at(i - 1),
                                            value_from_json(row[i]));
+  }
+  for (const Json::Value& row : json["standing_details"]) {
+    Standing& standing = decision.standings.at(row[0].asUInt());
+    standing.registers = row[1].asInt();
+    standing.spill_bytes = row[2].asInt();
+    standing.is_from_heats = row[3].asBool();
   }
   return decision;
 }

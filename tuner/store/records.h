@@ -42,6 +42,7 @@ struct SpecRecord {
   std::string callee;
   bool has_reference = false;
   std::vector<std::vector<Value>> values;  // by parameter
+  std::string baseline;                    // its `name`, or else that of its function
 };
 
 // A finalist that was fast but did not pass confirmation.
@@ -55,6 +56,8 @@ struct Rejection {
 struct Standing {
   std::optional<NamedValues> configuration;  // nothing: the baseline
   std::optional<double> time_ms;             // nothing: it failed, or was rejected
+  int registers = 0, spill_bytes = 0;        // as in Resources
+  bool is_from_heats = false;                // timed in turns with the winner, after the search
 };
 
 // How the tuning of one workload ended.

@@ -1,6 +1,5 @@
 #include "tuner/support/csv.h"
 
-#include <csv.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -16,22 +15,6 @@ namespace {
 
 constexpr std::string_view kFormulaStarts = "=+-@\t\r";
 
-struct RowCollector {
-  static void add_cell(void* text, std::size_t size, void* self) {
-    static_cast<RowCollector*>(self)->cells.emplace_back(static_cast<const char*>(text), size);
-  }
-
-  static void end_row(int /*terminator*/, void* self) {
-    auto& [line, cells, rows] = *static_cast<RowCollector*>(self);
-    if (!std::ranges::all_of(cells, &std::string::empty)) rows.push_back({line, std::move(cells)});
-    cells.clear();
-  }
-
-  std::size_t line = 0;
-  std::vector<std::string> cells;
-  std::vector<CsvFile::Row> rows;
-};
-
 // Where a table's header is, and what parts its cells.
 struct Layout {
   std::size_t offset = 0;
@@ -43,24 +26,49 @@ struct SplitText {
   bool ends_inside_quotes;
 };
 
-SplitText split_rows(std::string_view text, Layout layout) {
-  RowCollector collector{
-      .line = static_cast<std::size_t>(std::ranges::count(text.substr(0, layout.offset), '\n'))};
-  csv_parser parser{};
-  csv_init(&parser, CSV_APPEND_NULL);
-  csv_set_delim(&parser, layout.separator);
-  // Fed a line at a time, so that each row knows where it ends.
-  for (std::string_view rest = text.substr(layout.offset); !rest.empty();) {
-    const std::size_t length = std::min(rest.find('\n'), rest.size() - 1) + 1;
-    ++collector.line;
-    csv_parse(&parser, rest.data(), length, RowCollector::add_cell, RowCollector::end_row,
-              &collector);
-    rest.remove_prefix(length);
+// Takes one cell off the front of `rest`, without the blanks around it. A quote that is not at the
+// start or the end of a cell is text. Nothing if a quote is never closed.
+std::optional<std::string> take_cell(std::string_view& rest, char separator) {
+  const std::string_view blanks = separator == '\t' ? " " : " \t";
+  const std::string ends{separator, '\r', '\n'};
+  const auto skip_to = [&](std::size_t at) { rest.remove_prefix(std::min(at, rest.size())); };
+  skip_to(rest.find_first_not_of(blanks));
+  if (!rest.starts_with('"')) {
+    const std::string_view cell = rest.substr(0, rest.find_first_of(ends));
+    skip_to(cell.size());
+    return std::string(cell.substr(0, cell.find_last_not_of(blanks) + 1));
   }
-  csv_set_opts(&parser, CSV_APPEND_NULL | CSV_STRICT | CSV_STRICT_FINI);
-  const int code = csv_fini(&parser, RowCollector::add_cell, RowCollector::end_row, &collector);
-  csv_free(&parser);
-  return {std::move(collector.rows), code != 0};
+  std::string cell;
+  for (std::size_t at = 1; at < rest.size(); ++at) {
+    if (rest[at] == '"') {
+      const std::size_t next = rest.find_first_not_of(blanks, at + 1);
+      if (next == std::string_view::npos || ends.find(rest[next]) != std::string::npos) {
+        skip_to(next);
+        return cell;
+      }
+      if (rest[at + 1] == '"') ++at;
+    }
+    cell += rest[at];
+  }
+  return std::nullopt;
+}
+
+SplitText split_rows(std::string_view text, Layout layout) {
+  SplitText split{};
+  std::size_t line = 1 + std::ranges::count(text.substr(0, layout.offset), '\n');
+  std::vector<std::string> cells;
+  for (std::string_view rest = text.substr(layout.offset);; rest.remove_prefix(1)) {
+    std::optional<std::string> cell = take_cell(rest, layout.separator);
+    split.ends_inside_quotes = !cell;
+    if (!cell) return split;
+    line += std::ranges::count(cells.emplace_back(std::move(*cell)), '\n');
+    if (rest.starts_with(layout.separator)) continue;
+    if (!std::ranges::all_of(cells, &std::string::empty))
+      split.rows.push_back({line, std::move(cells)});
+    cells.clear();
+    if (rest.empty()) return split;
+    if (rest[0] == '\n') ++line;
+  }
 }
 
 std::optional<std::size_t> position_of(std::string_view name,
@@ -174,9 +182,9 @@ void CsvFile::fail(const Row& row, const std::string& cause) const {
 std::string csv_text_cell(const std::string& text) {
   std::string cell = text.find_first_of(kFormulaStarts) == 0 ? "'" + text : text;
   if (cell.find_first_of("\",\r\n") == std::string::npos) return cell;
-  std::string quoted(2 * cell.size() + 2, '\0');
-  quoted.resize(csv_write(quoted.data(), quoted.size(), cell.data(), cell.size()));
-  return quoted;
+  std::string quoted = "\"";
+  for (const char c : cell) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
 }
 
 std::string text_of_csv_cell(const std::string& cell) {

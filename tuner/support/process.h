@@ -62,6 +62,11 @@ std::optional<fs::path> find_program(const std::string& name);
 
 fs::path own_executable();
 
+// share/tunewright beside the program's bin/, in an install and in a build folder.
+inline fs::path data_folder_of(const fs::path& program) {
+  return fs::weakly_canonical(program).parent_path().parent_path() / "share/tunewright";
+}
+
 // Not all of the machine's: a batch system may have given this job only some.
 std::vector<int> own_cores();
 inline std::size_t usable_cores() { return own_cores().size(); }

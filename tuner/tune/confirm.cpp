@@ -107,9 +107,8 @@ class Confirmation {
 
   void record_standings() {
     const auto add = [&](const Measured& measured, bool lost) {
-      Standing& standing = decision_.standings.emplace_back();
-      if (!measured.contender.is_baseline)
-        standing.configuration = spec_.name_configuration(measured.contender.configuration);
+      Standing& standing = decision_.standings.emplace_back(
+          standing_of(searched_, measured.contender, std::nullopt));
       lost |= std::ranges::count(decision_.rejected, standing.configuration,
                                  &Rejection::configuration) != 0;
       if (measured.seconds && !lost) standing.time_ms = *measured.seconds * 1e3;

@@ -6,6 +6,7 @@
 
 #include "tuner/evaluate/race.h"
 #include "tuner/evaluate/spans.h"
+#include "tuner/tune/record_maker.h"
 
 namespace tunewright::inline tune {
 namespace {
@@ -16,10 +17,15 @@ Failure failure_of(const KernelDefinition& kernel, CacheEntry entry, const Decis
   entry.best_ms = 0;
   entry.default_ms.reset();
   entry.span = point_span(kernel, decision.workload);
-  return {
-      std::move(entry),
-      fmt::format("{} failed at {} ({})", who, to_text(decision.workload), name_of(reply.status)),
-      false, reply.status == Status::wrong_result || reply.status == Status::crashed};
+  return failure_for(std::move(entry), who, decision.workload, reply.status);
+}
+
+void put_standing(Decision& decision, Standing standing) {
+  standing.is_from_heats = true;
+  const auto known =
+      std::ranges::find(decision.standings, standing.configuration, &Standing::configuration);
+  (known != decision.standings.end() ? *known : decision.standings.emplace_back()) =
+      std::move(standing);
 }
 
 }  // namespace
@@ -27,9 +33,14 @@ Failure failure_of(const KernelDefinition& kernel, CacheEntry entry, const Decis
 std::vector<CacheEntry> untimed_winners(const Task& task, const Decision& decision,
                                         std::vector<CacheEntry> winners) {
   std::erase_if(winners, [&](const CacheEntry& entry) {
-    const std::optional<Point> point = task.space.find(values_of(*entry.parameters));
-    return !decision.winner || !point || !task.space.contains(*point) ||
-           std::ranges::count(decision.standings, entry.parameters, &Standing::configuration) != 0;
+    if (!decision.winner || entry.parameters == decision.winner->parameters ||
+        !task.space.find_valid(values_of(*entry.parameters)))
+      return true;
+    const auto known =
+        std::ranges::find(decision.standings, entry.parameters, &Standing::configuration);
+    // The search's times are too noisy to place a crossover by.
+    return known != decision.standings.end() &&
+           (!task.target.spec.has_range() || !known->time_ms || known->is_from_heats);
   });
   return winners;
 }
@@ -63,8 +74,8 @@ void time_other_winners(const KernelDefinition& kernel, const Task& task,
       for (const Contender* contender : field) require_right_results(*evaluator, lane, *contender);
       const std::vector<double> seconds = run_heats(*evaluator, lane, field);
       for (std::size_t i = 0; i + 1 < field.size(); ++i)
-        decision.standings.push_back(
-            {evaluator->parameters_of(*field[i]), own_ms * seconds[i] / seconds.back()});
+        put_standing(decision,
+                     standing_of(*evaluator, *field[i], own_ms * seconds[i] / seconds.back()));
       break;
     } catch (const Disqualified& fault) {
       // If it is not among them, it is the default, whose outputs the others are compared with.
@@ -77,7 +88,7 @@ void time_other_winners(const KernelDefinition& kernel, const Task& task,
           fmt::format("{}: {}: {}", task.target.spec.name, failure.reason, fault.reply.message));
       decision.failures.push_back(failure);
       if (faulty == field.back()) break;
-      decision.standings.push_back({entry.parameters});
+      put_standing(decision, {entry.parameters});
       std::erase(field, faulty);
     }
   }

@@ -6,7 +6,8 @@
 
 namespace tunewright::inline tune {
 
-// Those of `winners` that are valid for the task, and that its search did not try.
+// Those of `winners` that are valid for the task, and that its search did not try. Across a range,
+// also those that it did.
 std::vector<CacheEntry> untimed_winners(const Task& task, const Decision& decision,
                                         std::vector<CacheEntry> winners);
 

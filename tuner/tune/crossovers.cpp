@@ -12,7 +12,7 @@
 namespace tunewright::inline tune {
 namespace {
 
-constexpr double kLeastSlowdown = 1.03, kNarrowestGap = 1.5;
+constexpr double kLeastSlowdown = 1.03, kNarrowestGap = 2;
 
 bool is_as_good_at(const Decision& place, const CacheEntry& visitor) {
   const auto time_of = [&](const CacheEntry& entry) {
@@ -24,9 +24,10 @@ bool is_as_good_at(const Decision& place, const CacheEntry& visitor) {
   return own && other && *other < kLeastSlowdown * *own;
 }
 
+// A winner that is as good at both sizes can serve all between them.
 bool have_crossover(const Decision& low, const Decision& high) {
-  return low.winner && high.winner &&
-         !(is_as_good_at(low, *high.winner) && is_as_good_at(high, *low.winner));
+  return low.winner && high.winner && !is_as_good_at(low, *high.winner) &&
+         !is_as_good_at(high, *low.winner);
 }
 
 std::set<NamedValues> midpoints_along(const std::string& axis, const Spec& spec,

@@ -3,35 +3,22 @@
 #include <algorithm>
 
 #include "tuner/cache/rules.h"
+#include "tuner/evaluate/spans.h"
 
 namespace tunewright::inline tune {
 
-NamedValues OtherWorkloads::exact_axes_of(const NamedValues& workload, bool only_compiled) const {
-  NamedValues values;
-  for (const CachedAxis& axis : kernel_.axes) {
-    if (only_compiled ? axis.compiled_in : axis.match != "nearest")
-      values.emplace_back(axis.name, *find_value(workload, axis.name));
-  }
-  return values;
-}
-
-std::vector<PastSweep> OtherWorkloads::sweeps_beside(const VariantEvaluator& evaluator) {
+const std::vector<PastSweep>& OtherWorkloads::sweeps() {
   if (!sweeps_) sweeps_ = past_sweeps(database_, kernel_.name);
-  std::vector<PastSweep> others = *sweeps_;
-  for (const Workload& workload : evaluator.group().workloads) {
-    const std::string own = evaluator.context(workload);
-    std::erase_if(others, [&](const PastSweep& sweep) { return sweep.context == own; });
-  }
-  return others;
+  return *sweeps_;
 }
 
 const std::set<Configuration>& OtherWorkloads::compiled_for(const NamedValues& workload) {
-  return compiled_[exact_axes_of(workload, true)];
+  return compiled_[compiled_axes_of(kernel_, workload)];
 }
 
 void OtherWorkloads::add_search(const VariantEvaluator& evaluator,
                                 const std::vector<Configuration>& tried) {
-  compiled_[exact_axes_of(evaluator.group().key, true)].insert(tried.begin(), tried.end());
+  compiled_[compiled_axes_of(kernel_, evaluator.group().key)].insert(tried.begin(), tried.end());
   if (!sweeps_) return;
   const Target& target = evaluator.target();
   for (const Workload& workload : evaluator.group().workloads) {
@@ -44,7 +31,14 @@ void OtherWorkloads::add_search(const VariantEvaluator& evaluator,
 }
 
 void OtherWorkloads::add_decision(const Decision& decision) {
-  auto& by_parameters = winners_[exact_axes_of(decision.workload, false)];
+  constexpr std::size_t kRunnersUp = 5;
+  std::vector<Standing> fastest = decision.standings;
+  std::erase_if(fastest, [](const Standing& one) { return !one.time_ms || !one.configuration; });
+  std::ranges::stable_sort(fastest, {}, &Standing::time_ms);
+  fastest.resize(std::min(fastest.size(), kRunnersUp));
+  fastest_[exact_axes_of(kernel_, decision.workload)][decision.workload] = std::move(fastest);
+
+  auto& by_parameters = winners_[exact_axes_of(kernel_, decision.workload)];
   std::erase_if(by_parameters, [&](const auto& winner) {
     return winner.second.size() == 1 && winner.second.contains(decision.workload);
   });
@@ -54,16 +48,10 @@ void OtherWorkloads::add_decision(const Decision& decision) {
 }
 
 std::vector<CacheEntry> OtherWorkloads::winners_near(const NamedValues& workload) const {
-  const auto family = winners_.find(exact_axes_of(workload, false));
+  const auto family = winners_.find(exact_axes_of(kernel_, workload));
   if (family == winners_.end()) return {};
   const auto distance = [&](const CacheEntry& entry) {
-    double product = 1;
-    for (std::size_t i = 0; i < workload.size(); ++i) {
-      if (kernel_.axes[i].match == "nearest")
-        product *= tunings::detail::ratio(to_double(entry.workload[i].second),
-                                          to_double(workload[i].second));
-    }
-    return product;
+    return distance_between(kernel_, entry.workload, workload);
   };
   std::vector<CacheEntry> nearest;
   for (const auto& [parameters, entries] : family->second)
@@ -73,6 +61,35 @@ std::vector<CacheEntry> OtherWorkloads::winners_near(const NamedValues& workload
   std::ranges::stable_sort(nearest, {}, distance);
   nearest.resize(std::min(nearest.size(), kWinnersOfOtherSizes));
   return nearest;
+}
+
+const OtherWorkloads::Fastest::value_type* OtherWorkloads::nearest_to(
+    const NamedValues& workload) const {
+  const auto family = fastest_.find(exact_axes_of(kernel_, workload));
+  if (family == fastest_.end()) return nullptr;
+  const auto& nearest = *std::ranges::min_element(family->second, {}, [&](const auto& other) {
+    return other.second.empty() ? HUGE_VAL : distance_between(kernel_, other.first, workload);
+  });
+  return nearest.second.empty() ? nullptr : &nearest;
+}
+
+std::vector<Configuration> OtherWorkloads::shortlist_for(const NamedValues& workload) const {
+  std::vector<Configuration> shortlist;
+  for (const CacheEntry& entry : winners_near(workload))
+    shortlist.push_back(values_of(*entry.parameters));
+  if (const auto* nearest = nearest_to(workload)) {
+    for (const Standing& standing : nearest->second)
+      shortlist.push_back(values_of(*standing.configuration));
+  }
+  return shortlist;
+}
+
+double OtherWorkloads::expected_ms(const NamedValues& workload) const {
+  const auto* nearest = nearest_to(workload);
+  if (nearest == nullptr) return 0;
+  const auto& [other, fastest] = *nearest;
+  return *fastest[0].time_ms * growth_from(kernel_, other, workload) /
+         growth_from(kernel_, workload, other);
 }
 
 }  // namespace tunewright::inline tune

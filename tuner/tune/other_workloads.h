@@ -18,8 +18,8 @@ class OtherWorkloads {
   OtherWorkloads(const KernelDefinition& kernel, Database& database)
       : kernel_(kernel), database_(database) {}
 
-  // To guide a search: those of earlier runs and other devices too, but not the evaluator's own.
-  std::vector<PastSweep> sweeps_beside(const VariantEvaluator& evaluator);
+  // To guide a search: those of earlier runs and other devices too.
+  const std::vector<PastSweep>& sweeps();
 
   // What this run has compiled for workloads that have the same variants as this one.
   const std::set<Configuration>& compiled_for(const NamedValues& workload);
@@ -33,15 +33,23 @@ class OtherWorkloads {
   // Of too many winners, the nearest. The baseline is left out.
   std::vector<CacheEntry> winners_near(const NamedValues& workload) const;
 
+  // Those winners, and the few that were fastest at the nearest size.
+  std::vector<Configuration> shortlist_for(const NamedValues& workload) const;
+  // The best time at the nearest size, scaled to this one. 0 if there is none.
+  double expected_ms(const NamedValues& workload) const;
+
  private:
   using Entries = std::map<NamedValues, CacheEntry>;  // by workload
 
-  NamedValues exact_axes_of(const NamedValues& workload, bool only_compiled) const;
+  using Fastest = std::map<NamedValues, std::vector<Standing>>;  // by workload
+
+  const Fastest::value_type* nearest_to(const NamedValues& workload) const;
 
   const KernelDefinition& kernel_;
   Database& database_;
   std::optional<std::vector<PastSweep>> sweeps_;  // the latest first
   std::map<NamedValues, std::set<Configuration>> compiled_;
+  std::map<NamedValues, Fastest> fastest_;                         // by exact axes
   std::map<NamedValues, std::map<NamedValues, Entries>> winners_;  // by exact axes and parameters
 };
 

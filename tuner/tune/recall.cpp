@@ -25,8 +25,7 @@ std::vector<StoredPoint> still_in_space(const std::vector<Database::Outcome>& ou
       if (value != nullptr) configuration.push_back(*value);
     }
     if (configuration.size() != spec.parameters.size()) continue;
-    const std::optional<Point> point = space.find(configuration);
-    if (point && space.contains(*point)) found.push_back({*point, &outcome});
+    if (const auto point = space.find_valid(configuration)) found.push_back({*point, &outcome});
   }
   std::ranges::stable_sort(found, {}, [](const StoredPoint& stored) {
     return stored.outcome->time_ms.value_or(std::numeric_limits<double>::max());

@@ -24,6 +24,7 @@ CacheEntry RecordMaker::entry(const Contender& contender) const {
                    .workload = evaluator_.group().key,
                    .parameters = evaluator_.parameters_of(contender),
                    .cold_cache = spec.cold_cache,
+                   .in_graph = spec.in_graph,
                    .code_hash = build.compiled.code_hash,
                    .toolkit = evaluator_.toolchain().description().version,
                    .sources = sources_behind(build),
@@ -44,6 +45,7 @@ Failure RecordMaker::failure(const Contender& contender, const Workload& workloa
                     .parameters = evaluator_.parameters_of(contender),
                     .span = std::move(span),
                     .cold_cache = of_incumbent_->cold_cache,
+                    .in_graph = of_incumbent_->in_graph,
                     .fingerprint = of_incumbent_->fingerprint,
                     .toolkit = of_incumbent_->toolkit,
                     .sources = of_incumbent_->sources,
@@ -52,10 +54,22 @@ Failure RecordMaker::failure(const Contender& contender, const Workload& workloa
   for (auto& [axis, value] : record.workload) value = *find_value(named, axis);
   const std::string who =
       of_default && !contender.is_baseline ? "the default" : evaluator_.describe(contender);
-  std::string reason =
-      fmt::format("{} failed at {} ({})", who, to_text(named), name_of(reply.status));
-  return {std::move(record), std::move(reason), of_default,
-          reply.status == Status::wrong_result || reply.status == Status::crashed};
+  Failure failure = failure_for(std::move(record), who, named, reply.status);
+  failure.of_default = of_default;
+  return failure;
+}
+
+Failure failure_for(CacheEntry record, const std::string& who, const NamedValues& workload,
+                    Status status) {
+  return {std::move(record),
+          fmt::format("{} failed at {} ({})", who, to_text(workload), name_of(status)), false,
+          status == Status::wrong_result || status == Status::crashed};
+}
+
+Standing standing_of(const VariantEvaluator& evaluator, const Contender& contender,
+                     std::optional<double> time_ms) {
+  const Resources resources = finished(contender.build).compiled.resources.value_or(Resources());
+  return {evaluator.parameters_of(contender), time_ms, resources.registers, resources.spill_bytes};
 }
 
 }  // namespace tunewright::inline tune

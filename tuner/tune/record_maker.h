@@ -24,4 +24,10 @@ class RecordMaker {
   std::optional<CacheEntry> of_incumbent_;
 };
 
+Failure failure_for(CacheEntry record, const std::string& who, const NamedValues& workload,
+                    Status status);
+
+Standing standing_of(const VariantEvaluator& evaluator, const Contender& contender,
+                     std::optional<double> time_ms);
+
 }  // namespace tunewright::inline tune

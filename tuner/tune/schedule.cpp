@@ -118,12 +118,21 @@ std::optional<Holder> Schedule::holder_of(const Item& item) const {
   if (latest == stored_.rend() || !latest->winner || !latest->winner->parameters)
     return std::nullopt;
   const Configuration configuration = values_of(*latest->winner->parameters);
-  const std::optional<Point> point = item.task.space.find(configuration);
-  if (!point || !item.task.space.contains(*point) ||
-      (!spec.baseline && configuration == item.evaluator->incumbent().configuration))
+  const std::optional<Point> point = item.task.space.find_valid(configuration);
+  if (!point || (!spec.baseline && configuration == item.evaluator->incumbent().configuration))
     return std::nullopt;
-  return Holder{item.task.space.configuration(*point),
-                latest->winner->cold_cache == spec.cold_cache ? latest->version : ""};
+  return Holder{
+      item.task.space.configuration(*point),
+      latest->winner->cold_cache == spec.cold_cache && latest->winner->in_graph == spec.in_graph
+          ? latest->version
+          : ""};
+}
+
+// Across a range, a size that is slow to time tries what did well at its neighbours.
+bool Schedule::tries_only_shortlist(const Task& task) const {
+  constexpr double kSlowMilliseconds = 50;
+  return shared_.options.places_crossovers ||
+         (task.target.spec.has_range() && others_.expected_ms(task.group.key) > kSlowMilliseconds);
 }
 
 // Sets the compilers to work on a task, unless another lane has.
@@ -145,6 +154,7 @@ void Schedule::begin(Item& item) {
     SweepPlan plan = device_group_.plan_sweep(task, shared_.options);
     plan.holder = holder_of(item);
     plan.others = &others_;
+    if (tries_only_shortlist(task)) plan.shortlist = others_.shortlist_for(task.group.key);
     item.sweep = std::make_unique<Sweep>(*item.evaluator, task.space, plan, shared_.pool,
                                          shared_.log, out_of_time);
     item.phase = Phase::searching;
@@ -216,7 +226,7 @@ bool Schedule::plan_cross_timing() {
   for (Item& item : items_) {
     const Decision& decision = item.result.decision;
     const bool has_tried_all = !item.task.budget && decision.standings.size() >= item.task.planned;
-    if (has_tried_all) continue;
+    if (has_tried_all && !item.task.target.spec.has_range()) continue;
     item.untimed_winners =
         untimed_winners(item.task, decision, others_.winners_near(decision.workload));
     has_work |= !item.untimed_winners.empty();

@@ -51,6 +51,7 @@ class Schedule {
   };
 
   std::optional<Holder> holder_of(const Item& item) const;
+  bool tries_only_shortlist(const Task& task) const;
   void begin(Item& item);
   bool search(Item& item, Lane& lane);
   void decide(Item& item, Lane& lane);

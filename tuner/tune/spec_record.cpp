@@ -14,6 +14,8 @@ SpecRecord record_of(const Spec& spec) {
   SpecRecord record{fs::weakly_canonical(spec.file), digest(read_file(spec.callee.source)),
                     spec.callee.name, spec.reference.has_value()};
   for (const Parameter& parameter : spec.parameters) record.values.push_back(parameter.values);
+  if (spec.baseline)
+    record.baseline = spec.baseline_name != "baseline" ? spec.baseline_name : spec.baseline->name;
   return record;
 }
 

@@ -35,14 +35,14 @@ Sweep::Sweep(VariantEvaluator& evaluator, const Space& space, const SweepPlan& p
 
 Proposals Sweep::plan_proposals(const SweepPlan& plan) {
   const TimeSheet::Scope entry(Activity::searching);
-  if (plan.tries_only_winners) return propose_winners(plan);
+  if (plan.shortlist) return propose_shortlist(plan);
   Recollection recalled;
   std::vector<Timings> sources;
   std::vector<Point> compiled;
   if (uses_model(plan.strategy, domain_, plan.limits)) {
     sources = gather_sources(plan);
     for (const Configuration& configuration : plan.others->compiled_for(evaluator_.group().key)) {
-      if (const auto point = valid_point(configuration)) compiled.push_back(*point);
+      if (const auto point = space_.find_valid(configuration)) compiled.push_back(*point);
     }
     const TimeSheet::Scope probing(Activity::compiling);
     recalled = recall_and_sort_out(evaluator_, space_, log_.database());
@@ -58,21 +58,17 @@ Proposals Sweep::plan_proposals(const SweepPlan& plan) {
           pool_size(pool_, evaluator_.toolchain(), plan.lanes)};
 }
 
-Proposals Sweep::propose_winners(const SweepPlan& plan) {
+Proposals Sweep::propose_shortlist(const SweepPlan& plan) {
   const Point default_point = *space_.find(evaluator_.incumbent().configuration);
   std::vector<Point> points;
-  for (const CacheEntry& entry : plan.others->winners_near(evaluator_.group().key)) {
-    const auto point = valid_point(values_of(*entry.parameters));
-    if (point && point != default_point) points.push_back(*point);
+  for (const Configuration& configuration : *plan.shortlist) {
+    const auto point = space_.find_valid(configuration);
+    if (point && point != default_point && std::ranges::count(points, *point) == 0)
+      points.push_back(*point);
   }
-  const SearchLimits limits{1 + points.size()};
+  const SearchLimits limits{std::min(1 + points.size(), plan.limits.budget.value_or(SIZE_MAX))};
   return {make_strategy(StrategyKind::exhaustive, domain_, limits, plan.seed), default_point,
           points, limits, pool_size(pool_, evaluator_.toolchain(), plan.lanes)};
-}
-
-std::optional<Point> Sweep::valid_point(const Configuration& configuration) const {
-  const std::optional<Point> point = space_.find(configuration);
-  return point && space_.contains(*point) ? point : std::nullopt;
 }
 
 std::vector<Timings> Sweep::gather_sources(const SweepPlan& plan) const {
@@ -80,8 +76,10 @@ std::vector<Timings> Sweep::gather_sources(const SweepPlan& plan) const {
   const std::vector<Workload>& workloads = evaluator_.group().workloads;
   const Circumstances here{spec.name, evaluator_.target().device.model.name,
                            spec.name_workload(workloads[0])};
+  std::set<std::string> own_contexts;
+  for (const Workload& workload : workloads) own_contexts.insert(evaluator_.context(workload));
   std::vector<Timings> sources =
-      closest_sources(plan.others->sweeps_beside(evaluator_), here, spec.parameters);
+      closest_sources(plan.others->sweeps(), here, spec.parameters, own_contexts);
   for (const Archive& archive : plan.archives) {
     std::ranges::move(closest_sources(archive.sweeps, here, spec.parameters),
                       std::back_inserter(sources));

@@ -34,7 +34,7 @@ struct SweepPlan {
   std::size_t lanes;
   std::optional<Holder> holder;  // it is measured first, and whatever the limits
   OtherWorkloads* others = nullptr;
-  bool tries_only_winners = false;  // those of other sizes, in place of a search
+  std::optional<std::vector<Configuration>> shortlist;  // tried in place of a search
 };
 
 PoolSize pool_size(const CompilePool& pool, const Toolchain& toolchain, std::size_t lanes);
@@ -61,8 +61,7 @@ class Sweep {
  private:
   Proposals plan_proposals(const SweepPlan& plan);
   std::vector<Timings> gather_sources(const SweepPlan& plan) const;
-  std::optional<Point> valid_point(const Configuration& configuration) const;
-  Proposals propose_winners(const SweepPlan& plan);
+  Proposals propose_shortlist(const SweepPlan& plan);
   std::vector<Point> next_batch(std::size_t size);
   void enqueue(const std::vector<Point>& points);
   bool is_verifiable() const;

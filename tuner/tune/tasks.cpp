@@ -104,10 +104,7 @@ SweepPlan DeviceGroup::plan_sweep(const Task& task, const TuneOptions& options) 
           {task.budget, options.time_limit_seconds.has_value()},
           options.seed,
           options.archives,
-          slots.size(),
-          std::nullopt,
-          nullptr,
-          options.tries_only_winners};
+          slots.size()};
 }
 
 std::int64_t DeviceGroup::begin_run(const DeviceSlot& slot, const KernelDefinition& kernel,

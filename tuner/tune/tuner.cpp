@@ -171,10 +171,8 @@ class Tuner {
 TuneSummary tune_specs(const std::vector<Spec>& specs, const Peers& peers,
                        const TuneOptions& options, const Context& context) {
   const InterruptScope interruptible(context.stop);
-  const auto has_range = [](const Spec& spec) {
-    return std::ranges::any_of(spec.axes, &Axis::is_range);
-  };
-  if (std::ranges::none_of(specs, has_range)) return Tuner(specs, peers, options, context).run();
+  if (std::ranges::none_of(specs, &Spec::has_range))
+    return Tuner(specs, peers, options, context).run();
 
   // The first round searches. Later ones try its winners where they change.
   constexpr double kShareOfSearch = 0.75;
@@ -182,8 +180,7 @@ TuneSummary tune_specs(const std::vector<Spec>& specs, const Peers& peers,
   TuneOptions round = options;
   if (round.time_limit_seconds) *round.time_limit_seconds *= kShareOfSearch;
   TuneSummary summary = Tuner(specs, peers, round, context).run();
-  round.tries_only_winners = true;
-  round.budget = 1 + kWinnersOfOtherSizes;
+  round.places_crossovers = true;
   round.archives.clear();
   while (now_seconds() < end) {
     const std::vector<Spec> next = at_crossovers(specs, summary.results);

@@ -24,7 +24,7 @@ struct TuneOptions {
   std::optional<std::size_t> jobs;   // of each rank
   std::vector<std::string> devices;  // as bind_devices() takes them
   std::vector<Archive> archives;     // to start warm from
-  bool tries_only_winners = false;   // those of other sizes, in place of a search
+  bool places_crossovers = false;    // it tries what did well at other sizes, in place of a search
 };
 
 // More than its name, which two models may share.

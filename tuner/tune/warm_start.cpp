@@ -75,20 +75,22 @@ Timings timings_of(const std::vector<Database::Outcome>& outcomes) {
 
 std::vector<Timings> closest_sources(const std::vector<PastSweep>& sweeps,
                                      const Circumstances& wanted,
-                                     const std::vector<Parameter>& parameters) {
+                                     const std::vector<Parameter>& parameters,
+                                     const std::set<std::string>& skipped_contexts) {
   constexpr std::size_t kMostSources = 3;
   std::set<std::string> kernels;
   for (const PastSweep& sweep : sweeps) kernels.insert(sweep.of.kernel);
   const bool named = kernels.contains(wanted.kernel);
-  std::vector<const PastSweep*> closest;
+  std::vector<std::pair<double, const PastSweep*>> closest;
   for (const PastSweep& sweep : sweeps) {
-    if (!named || sweep.of.kernel == wanted.kernel) closest.push_back(&sweep);
+    if ((!named || sweep.of.kernel == wanted.kernel) && !skipped_contexts.contains(sweep.context))
+      closest.emplace_back(remoteness(sweep, wanted), &sweep);
   }
-  std::ranges::stable_sort(closest, {}, [&](const auto* s) { return remoteness(*s, wanted); });
+  std::ranges::sort(closest);
 
   std::vector<Timings> sources;
   for (std::size_t i = 0; i < closest.size() && sources.size() < kMostSources; ++i) {
-    Timings timings = closest[i]->load();
+    Timings timings = closest[i].second->load();
     const bool same_kernel =
         named || kernels.size() == 1 ||
         std::set(timings.parameters.begin(), timings.parameters.end()) == names_of(parameters);

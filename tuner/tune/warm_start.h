@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -44,7 +45,8 @@ Timings timings_of(const std::vector<Database::Outcome>& outcomes);
 // kernel's name is overlooked where it is the only one, or the parameters are just the same.
 std::vector<Timings> closest_sources(const std::vector<PastSweep>& sweeps,
                                      const Circumstances& wanted,
-                                     const std::vector<Parameter>& parameters);
+                                     const std::vector<Parameter>& parameters,
+                                     const std::set<std::string>& skipped_contexts = {});
 
 // Says why nothing in the archive is of use, as an InputError.
 [[noreturn]] void reject_archive(const Archive& archive, const std::vector<Parameter>& parameters);

@@ -1,4 +1,5 @@
 #include "tuner/tunings/cache_records.h"
+#include "tuner/evaluate/spans.h"
 #include "tuner/store/records.h"
 
 #include <algorithm>
@@ -50,11 +51,8 @@ std::map<EntryKey, std::vector<const CacheEntry*>> group_by_exact_axes(const Cac
   std::map<EntryKey, std::vector<const CacheEntry*>> groups;
   for (const CacheEntry& entry : kernel.entries) {
     if (!entry.doubt.empty()) continue;
-    EntryKey key{kernel.definition.name, entry.device};
-    for (std::size_t i = 0; i < entry.workload.size(); ++i) {
-      if (kernel.definition.axes[i].match != "nearest") key.workload.push_back(entry.workload[i]);
-    }
-    groups[key].push_back(&entry);
+    groups[{kernel.definition.name, entry.device, exact_axes_of(kernel.definition, entry.workload)}]
+        .push_back(&entry);
   }
   return groups;
 }

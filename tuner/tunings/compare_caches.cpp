@@ -32,6 +32,9 @@ Conflict settle(const EntryChange& change, OnConflict rule) {
     verdict = {later.best_ms <= earlier.best_ms, "it is the faster"};
     if (earlier.cold_cache != later.cold_cache)
       verdict = {true, "it is the later, and warm and cold times do not compare"};
+    if (earlier.in_graph != later.in_graph)
+      verdict = {true,
+                 "it is the later, and times in a graph and of single launches do not compare"};
     if (earlier.fingerprint != later.fingerprint)
       verdict = {true, "it is the later, and times of different sources do not compare"};
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tuner/evaluate/spans.h"
 #include "tuner/tunings/query.h"
 
 namespace tunewright::inline tuning {
@@ -11,12 +12,9 @@ using Entries = std::vector<const CacheEntry*>;
 
 // The order in which a look-up prefers them: the nearer, then the earlier entry. With none, a part
 // of the cache that rules the default out does so for the whole.
-auto preference_of(const Answer& answer, const NamedValues& asked) {
-  double distance = 1;
-  for (std::size_t i = 0; answer.entry && i < asked.size(); ++i) {
-    const Value &tuned = answer.entry->workload[i].second, &wanted = asked[i].second;
-    if (tuned != wanted) distance *= tunings::detail::ratio(to_double(tuned), to_double(wanted));
-  }
+auto preference_of(const KernelDefinition& kernel, const Answer& answer, const NamedValues& asked) {
+  const double distance =
+      answer.entry ? distance_between(kernel, answer.entry->workload, asked) : 1;
   return std::tuple(!answer.entry, answer.match != tunings::Match::unsupported, distance,
                     answer.entry ? answer.entry->workload : NamedValues());
 }
@@ -38,7 +36,8 @@ std::vector<Answer> ask_the_others(const KernelDefinition& kernel, const CachedD
         if ((i & bit) == side) continue;
         const NamedValues& workload = entries[i]->workload;
         Answer answer = queries.ask(workload);
-        if (bit == 1 || preference_of(answer, workload) < preference_of(answers[i], workload))
+        if (bit == 1 ||
+            preference_of(kernel, answer, workload) < preference_of(kernel, answers[i], workload))
           answers[i] = std::move(answer);
       }
     }

@@ -104,7 +104,7 @@ class VariantLimit {
       need.default_slowdown = *entry.default_ms / entry.best_ms;
     if (entry.parameters == need.incumbent) return;
     const auto winner = std::ranges::find(standings, entry.parameters, &Standing::configuration);
-    for (const auto& [configuration, time_ms] : standings) {
+    for (const auto& [configuration, time_ms, registers, spill_bytes, is_from_heats] : standings) {
       if (!time_ms || configuration == need.incumbent || !configuration ||
           winner == standings.end() || confirmation_of(need, *configuration) == nullptr)
         continue;

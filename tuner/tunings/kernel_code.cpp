@@ -6,6 +6,7 @@
 #include <set>
 
 #include "tuner/cache/evaluator.h"
+#include "tuner/evaluate/spans.h"
 #include "tuner/expression/syntax.h"
 #include "tuner/support/errors.h"
 #include "tuner/tunings/possible_defaults.h"
@@ -18,15 +19,6 @@ std::size_t Block::variant_of(const std::optional<NamedValues>& parameters) cons
 
 void Block::add_variant(const std::optional<NamedValues>& parameters) {
   if (variant_of(parameters) == variants.size()) variants.push_back(parameters);
-}
-
-NamedValues compiled_axes_of(const KernelDefinition& kernel, const NamedValues& workload) {
-  NamedValues values;
-  for (const CachedAxis& axis : kernel.axes) {
-    if (!axis.compiled_in) continue;
-    values.emplace_back(axis.name, *find_value(workload, axis.name));
-  }
-  return values;
 }
 
 KernelCode::KernelCode(const CachedKernel& kernel, std::span<const CachedDevice> all_devices,

@@ -53,6 +53,4 @@ struct KernelCode {
   std::optional<NamedValues> first_workload_;
 };
 
-NamedValues compiled_axes_of(const KernelDefinition& kernel, const NamedValues& workload);
-
 }  // namespace tunewright::inline tuning

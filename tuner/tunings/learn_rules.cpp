@@ -43,11 +43,6 @@ struct TunedSize {
     }
   }
 
-  double distance_to(const TunedSize& other) const {
-    return std::inner_product(sizes.begin(), sizes.end(), other.sizes.begin(), 1.0,
-                              std::multiplies(), tunings::detail::ratio);
-  }
-
   std::size_t leaf_of(const std::vector<RuleNode>& tree) const {
     return tunings::detail::apply_rule(tree.data(), sizes.size(),
                                        [&](std::size_t i) { return sizes[i]; });
@@ -89,7 +84,9 @@ class RuleLearner {
       for (const TunedSize& row : hidden) {
         const TunedSize& nearest =
             *std::ranges::min_element(shown, {}, [&](const TunedSize& other) {
-              return serves(other, row) ? row.distance_to(other) : HUGE_VAL;
+              return serves(other, row)
+                         ? distance_between(kernel_, row.entry->workload, other.entry->workload)
+                         : HUGE_VAL;
             });
         const TunedSize& chosen = tree.empty() ? nearest : shown[row.leaf_of(tree)];
         const auto loss = row.losses[(serves(chosen, row) ? chosen : nearest).winner];

@@ -199,11 +199,12 @@ void check_kernel(const TuningCache& cache, const Spec& spec, bool compare_toolk
   std::map<DeviceModel, std::optional<std::string>> toolkits;
   check.entries += kernel.entries.size();
   check.files_read.insert(fs::absolute(spec.file));
+  check.files_read.insert(spec.bases.begin(), spec.bases.end());
   for (Staleness& row : find_doubts(cache, spec, alike, check, context)) {
     const CacheEntry& entry = *row.entry;
     std::vector<std::string>& reasons = row.reasons;
     if (entry.sources.empty()) reasons.emplace_back("it does not record its sources");
-    if (entry.cold_cache != spec.cold_cache)
+    if (entry.cold_cache != spec.cold_cache || entry.in_graph != spec.in_graph)
       reasons.emplace_back("the spec's 'measure' has changed");
     // Unless it is part of a driver, one compiler serves all models.
     const auto [known, is_new] =

@@ -125,11 +125,19 @@ void ArgumentSet::reset() const {
   restore();
 }
 
-void ArgumentSet::launch() {
+void ArgumentSet::launch(const std::map<std::size_t, std::byte*>& moved) {
   for (const auto& buffer : buffers_) {
     if (buffer && buffer->argument().clear) device_.set(buffer->data(), 0);
   }
-  if (!has_empty_grid(call_)) program_->launch(call_, slots_);
+  if (has_empty_grid(call_)) return;
+  if (moved.empty()) return program_->launch(call_, slots_);
+  std::vector<void*> slots = slots_;
+  for (const auto& [position, address] : moved) {
+    const std::size_t sizes_before =
+        std::ranges::count_if(std::span(call_.arguments).first(position), &BoundArgument::sized);
+    slots[position + sizes_before] = const_cast<void*>(static_cast<const void*>(&address));
+  }
+  program_->launch(call_, slots);
 }
 
 std::optional<std::string> ArgumentSet::find_damage() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,8 +31,8 @@ class ArgumentSet {
   void reset() const;
 
   // Zeroes what asks for it, and launches the bound call. Like a generated launcher, it skips an
-  // empty grid.
-  void launch();
+  // empty grid. `moved` gives other addresses to some buffers, by their position.
+  void launch(const std::map<std::size_t, std::byte*>& moved = {});
 
   std::optional<std::string> find_damage() const;
 

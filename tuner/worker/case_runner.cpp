@@ -12,8 +12,10 @@
 #include "tuner/support/clock.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
+#include "tuner/worker/launch_graph.h"
 #include "tuner/worker/output_snapshot.h"
 #include "tuner/worker/plain_copy.h"
+#include "tuner/worker/served_reference.h"
 
 namespace tunewright::inline worker {
 namespace {
@@ -231,7 +233,8 @@ void CaseRunner::run_oracle(const Case& test, WorkloadBuffers& buffers, Expected
   std::unique_ptr<Program> reference;
   if (test.oracle_on_host) {
     const Deadline deadline = host_function_deadline(heartbeat_, test);
-    reference = host_->load(oracle.code);
+    reference =
+        oracle.code.form == Executable::Form::served ? served_program() : host_->load(oracle.code);
     on_host.emplace(*host_, &buffers.arguments)
         .bind(for_host(oracle, buffers.arguments), *reference);
     buffers.inputs.give_to(*on_host);
@@ -393,6 +396,8 @@ Sample CaseRunner::sample(const Case& test, WorkloadBuffers& buffers, bool check
   Timer& timer = device_.timer(buffers.arguments.regions());
   if (!sampler_) sampler_.emplace(timer);
   std::optional<Deadline> deadline;
+  std::optional<LaunchGraph> graph;
+  const auto launches = [&] { return graph ? static_cast<double>(graph->launches()) : 1; };
   bool has_launched = false;
   const auto check_last_launch = [&] {
     if (!checks_launches || !has_launched) return;
@@ -406,16 +411,24 @@ Sample CaseRunner::sample(const Case& test, WorkloadBuffers& buffers, bool check
                         check_last_launch();
                         deadline.reset();
                         checks_launches ? buffers.arguments.reset() : buffers.arguments.restore();
+                        if (graph) graph->restore();
                         device_.synchronize();
-                        deadline.emplace(heartbeat_, test.run_seconds + kFlushSeconds);
+                        deadline.emplace(heartbeat_, launches() * test.run_seconds + kFlushSeconds);
                       },
                   .launch =
                       [&] {
                         has_launched = true;
-                        buffers.arguments.launch();
+                        graph ? graph->launch() : buffers.arguments.launch();
                       },
                   .cold = test.cold};
-  const Sample taken = sampler_->take(work, buffers.histories[buffers.bound]);
+  WorkHistory& history = buffers.histories[buffers.bound];
+  if (test.in_graph) {
+    if (history.single_seconds == 0) history.single_seconds = sampler_->take(work, history).seconds;
+    deadline.emplace(heartbeat_, test.run_seconds + kSetupSeconds);
+    graph.emplace(device_, buffers.arguments, history.single_seconds);
+  }
+  Sample taken = sampler_->take(work, history);
+  taken.seconds /= launches();
   check_last_launch();
   return taken;
 }

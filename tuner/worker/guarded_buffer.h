@@ -11,6 +11,8 @@ namespace tunewright::inline worker {
 // An argument's memory, between two guard bands, with a copy of its input to restore and check.
 class GuardedBuffer {
  public:
+  static constexpr std::size_t kFrontGuardBytes = 4096, kRearGuardBytes = 32768;
+
   explicit GuardedBuffer(Device& device) : device_(&device) {}
 
   // Its part of a Layout.
@@ -45,8 +47,6 @@ class GuardedBuffer {
   std::optional<std::string> find_damage() const;
 
  private:
-  static constexpr std::size_t kFrontGuardBytes = 4096, kRearGuardBytes = 32768;
-
   std::size_t bytes() const { return count_ * info(argument_.type).bytes; }
   void allocate();
   Region front_guard() const;

@@ -26,13 +26,14 @@ class PlainCopy : public Program {
 
 }  // namespace
 
-Case plain_copy_case(std::uint64_t bytes, bool cold) {
+Case plain_copy_case(std::uint64_t bytes, const Spec& timed_like) {
   const std::uint64_t words = std::max<std::uint64_t>(bytes / 2 / info(kCopiedWord).bytes, 1);
   const std::string name = "a copy of " + std::to_string(bytes) + " bytes";
   const Timeouts usual;
   Case test{.workload = name,
             .label = name,
-            .cold = cold,
+            .cold = timed_like.cold_cache,
+            .in_graph = timed_like.in_graph,
             .run_seconds = usual.run_seconds,
             .oracle_seconds = usual.reference_seconds,
             .call_key = name};

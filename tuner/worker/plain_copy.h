@@ -2,12 +2,13 @@
 #pragma once
 
 #include "tuner/device/device.h"
+#include "tuner/spec/spec.h"
 #include "tuner/worker/protocol.h"
 
 namespace tunewright::inline worker {
 
 // It reads half of `bytes`, and writes the other half.
-Case plain_copy_case(std::uint64_t bytes, bool cold);
+Case plain_copy_case(std::uint64_t bytes, const Spec& timed_like);
 
 std::unique_ptr<Program> plain_copy_program(Device& device);
 

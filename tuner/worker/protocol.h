@@ -31,6 +31,7 @@ struct Case {
   // At other sizes it may be right to write nothing, and a lack of room ends only that check.
   bool at_tuned_size = true;
   bool cold = true;
+  bool in_graph = false;  // a sample times several launches back to back
   double run_seconds = 0;
   double oracle_seconds = 0;
   std::string call_key;  // these two are equal for equal calls
@@ -139,7 +140,7 @@ class Channel {
 inline auto fields(Setup& x) { return std::tie(x.call, x.key); }
 inline auto fields(Case& x) {
   return std::tie(x.workload, x.label, x.call, x.oracle, x.oracle_on_host, x.at_tuned_size, x.cold,
-                  x.run_seconds, x.oracle_seconds, x.call_key, x.oracle_key, x.setup,
+                  x.in_graph, x.run_seconds, x.oracle_seconds, x.call_key, x.oracle_key, x.setup,
                   x.oracle_setup, x.verifier, x.outputs_vary, x.layout, x.oracle_layout,
                   x.precedes_oracle, x.deterministic);
 }

@@ -17,5 +17,6 @@ if(TUNEWRIGHT_HAS_CUDA)
   tunewright_embed(${target} tunewright_prelude_nvrtc_integers prelude/nvrtc_integers.h)
   string(REPLACE "aarch64" "sbsa" platform "${CMAKE_SYSTEM_PROCESSOR}-linux")
   target_compile_definitions(${target} PRIVATE
-    TUNEWRIGHT_BUILD_NVCC="${CMAKE_CUDA_COMPILER}" TUNEWRIGHT_CUDA_PLATFORM="${platform}")
+    TUNEWRIGHT_BUILD_NVCC="${CMAKE_CUDA_COMPILER}" TUNEWRIGHT_CUDA_PLATFORM="${platform}"
+    TUNEWRIGHT_BUILD_CCCL="${PROJECT_SOURCE_DIR}/build/tools/cccl-3.5")
 endif()

@@ -46,6 +46,7 @@ class CudaBackend : public Backend {
     name = "cuda";
     title = "CUDA";
     launches_kernels = has_nvrtc = cross_compiles = takes_any_address = has_streams = true;
+    has_graphs = has_cccl = true;
     half_type = "__half";
     bfloat_type = "__nv_bfloat16";
     e4m3_type = "__nv_fp8_e4m3";

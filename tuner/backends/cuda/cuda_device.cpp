@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "tuner/backends/cuda/cuda_backend.h"
+#include "tuner/backends/cuda/cuda_graph.h"
 #include "tuner/backends/cuda/cuda_timer.h"
 #include "tuner/backends/cuda/kernel_program.h"
 #include "tuner/backends/cuda/runtime_program.h"
@@ -66,6 +67,10 @@ class CudaDevice : public Device {
 
   double magnitude(const std::byte* elements, std::uint64_t count, Encoding encoding) override {
     return reduce(0.0, magnitude_, count, elements, count, encoding);
+  }
+
+  std::function<void()> record_graph(const std::function<void()>& work) override {
+    return capture_graph(context_, work);
   }
 
   void synchronize() override {

@@ -36,6 +36,11 @@ namespace tunewright::inline cuda_backend {
   X(cuEventRecord)                     \
   X(cuFuncGetAttribute)                \
   X(cuFuncSetAttribute)                \
+  X(cuGraphDestroy)                    \
+  X(cuGraphExecDestroy)                \
+  X(cuGraphInstantiateWithFlags)       \
+  X(cuGraphLaunch)                     \
+  X(cuGraphUpload)                     \
   X(cuLaunchKernel)                    \
   X(cuMemAlloc)                        \
   X(cuMemFree)                         \
@@ -49,8 +54,10 @@ namespace tunewright::inline cuda_backend {
   X(cuModuleLoadData)                  \
   X(cuModuleUnload)                    \
   X(cuOccupancyMaxPotentialBlockSize)  \
+  X(cuStreamBeginCapture)              \
   X(cuStreamCreate)                    \
   X(cuStreamDestroy)                   \
+  X(cuStreamEndCapture)                \
   X(cuStreamSetAttribute)              \
   X(cuStreamSynchronize)
 

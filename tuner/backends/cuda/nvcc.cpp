@@ -3,6 +3,7 @@
 #include <set>
 
 #include "tuner/backends/cuda/architectures.h"
+#include "tuner/backends/cuda/cccl.h"
 #include "tuner/backends/cuda/cubin.h"
 #include "tuner/backends/cuda/toolkit.h"
 #include "tuner/compile/elf.h"
@@ -49,6 +50,7 @@ class Nvcc : public Toolchain {
     // Where the flags name several, the architecture decides whose code is described.
     description_ = {"nvcc " + toolkit_.version,
                     flags_ + environment_settings() + Command{architecture}, 24, 48};
+    if (!toolkit_.cccl.empty()) description_.settings.push_back(toolkit_.cccl);
   }
 
   const Description& description() const override { return description_; }
@@ -56,22 +58,25 @@ class Nvcc : public Toolchain {
   std::vector<fs::path> system_folders() const override {
     std::vector<fs::path> folders = Toolchain::system_folders();
     folders.push_back(fs::weakly_canonical(toolkit_.headers));
+    if (!toolkit_.cccl.empty()) folders.push_back(toolkit_.cccl);
     return folders;
   }
 
-  // Flags may have chosen another CCCL than the toolkit's, so the compiler is asked.
+  Command caller_flags() const override {
+    return {"-isystem",
+            toolkit_.headers,
+            "-isystem",
+            toolkit_.headers / "cccl",
+            "-L" + toolkit_.libraries.string(),
+            fmt::format("-l:libcudart.so.{}", toolkit_.major),
+            "-Xlinker",
+            "-rpath=" + toolkit_.libraries.string()};
+  }
+
   std::vector<std::pair<std::string, std::string>> versions() const override {
-    const std::string macros = ask_compiler({toolkit_.nvcc, "-x", "cu", "-E", "-Xcompiler=-dM",
-                                             "-include", "cub/version.cuh", "/dev/null"})
-                                   .log;
-    constexpr std::string_view kMacro = "#define CUB_VERSION ";
-    const std::size_t at = macros.find(kMacro);
-    const int cub = at == std::string::npos ? 0 : std::stoi(macros.substr(at + kMacro.size(), 9));
-    return {
-        {"cuda_toolkit", fmt::format("{}.{}", toolkit_.major, toolkit_.minor)},
-        {"cuda_built_for", architecture_},
-        {"cccl",
-         cub == 0 ? "none" : fmt::format("{}.{}.{}", cub / 100000, cub / 100 % 1000, cub % 100)}};
+    return {{"cuda_toolkit", fmt::format("{}.{}", toolkit_.major, toolkit_.minor)},
+            {"cuda_built_for", architecture_},
+            {"cccl", cccl_version_text(cccl_version(toolkit_))}};
   }
 
   Plan prepare(const fs::path& folder, const EntryPoint& model,
@@ -79,15 +84,22 @@ class Nvcc : public Toolchain {
     write_wrapper(folder / "batch.cu", nvcc_dialect(spec(), model, entries), model, entries,
                   spec());
     const Command nvcc = Command{toolkit_.nvcc} + flags_ + model.flags;
-    const Command source = include_flags(folder) + Command{"-MF", kDependencyFile, "batch.cu"};
+    const Command cccl = toolkit_.cccl.empty()
+                             ? Command()
+                             : Command{"-I" + harmless_path(toolkit_.cccl, folder).string()};
+    const Command source =
+        cccl + include_flags(folder) + Command{"-MF", kDependencyFile, "batch.cu"};
     // Hidden, or the batches in one worker would share CUB's caches and each other's templates.
     const Command compile{
         "-MD", "-c", "--keep", "-Xptxas=-v",
         "-Xcompiler=-fPIC,-fvisibility=hidden,-ffunction-sections,-fdata-sections"};
+    // By its full name, since a toolkit from pip has no libcudart.so.
     const Command link{"-shared",
                        "-nodlink",
-                       "-cudart=shared",
+                       "-cudart=none",
                        "batch.o",
+                       "-L" + toolkit_.libraries.string(),
+                       fmt::format("-l:libcudart.so.{}", toolkit_.major),
                        "-o",
                        "batch.so",
                        "-Xlinker=--gc-sections,-z,lazy,-rpath=" + toolkit_.libraries.string()};

@@ -45,6 +45,7 @@ class Nvrtc : public Toolchain {
       options_.push_back("-arch=" + with_all_features(architecture));
     }
     description_ = {"NVRTC " + toolkit_.version, options_, 2, 16};
+    if (!toolkit_.cccl.empty()) description_.settings.push_back(toolkit_.cccl);
   }
 
   const Description& description() const override { return description_; }
@@ -54,9 +55,10 @@ class Nvrtc : public Toolchain {
     write_wrapper(folder / NvrtcJob::kSourceFile, nvrtc_dialect(spec(), model, entries), model,
                   entries, spec());
     write_standard_headers(folder / "standard");
-    const Command includes =
-        include_flags(folder) + Command{"-I.", "-Istandard", "-I" + toolkit_.headers.string(),
-                                        "-I" + (toolkit_.headers / "cccl").string()};
+    const Command cccl = toolkit_.cccl.empty() ? Command() : Command{"-I" + toolkit_.cccl.string()};
+    const Command includes = cccl + include_flags(folder) +
+                             Command{"-I.", "-Istandard", "-I" + toolkit_.headers.string(),
+                                     "-I" + (toolkit_.headers / "cccl").string()};
     NvrtcJob job{toolkit_.libraries / fmt::format("libnvrtc.so.{}", toolkit_.major),
                  toolkit_.libraries /
                      fmt::format("libnvrtc-builtins.so.{}.{}", toolkit_.major, toolkit_.minor),

@@ -4,22 +4,26 @@
 #include <cstdlib>
 
 #include "tuner/backends/cuda/architectures.h"
+#include "tuner/backends/cuda/cccl.h"
 #include "tuner/backends/cuda/cuda_backend.h"
 #include "tuner/support/errors.h"
 
 namespace tunewright::inline cuda_backend {
 namespace {
 
-fs::path find_nvcc() {
+fs::path find_nvcc(const fs::path& program) {
   if (const char* chosen = std::getenv("CUDACXX"); chosen != nullptr && *chosen != '\0') {
     if (const auto found = find_program(chosen)) return *found;
     throw EnvironmentError(std::string("no CUDA compiler: CUDACXX names '") + chosen +
                            "', which was not found");
   }
   const char* home = std::getenv("CUDA_HOME");
-  for (const std::string& name :
-       {std::string("nvcc"), std::string(home != nullptr ? home : "") + "/bin/nvcc",
-        std::string(TUNEWRIGHT_BUILD_NVCC)}) {
+  // The wheel puts the program in ENVIRONMENT/lib/pythonX.Y/site-packages/tunewright/bin.
+  const fs::path packages = (fs::weakly_canonical(program) / "../../..").lexically_normal();
+  for (const fs::path& name :
+       {fs::path("nvcc"), fs::path(home != nullptr ? home : "/") / "bin/nvcc",
+        packages / "nvidia/cu13/bin/nvcc", packages / "../../../bin/nvcc",
+        fs::path(TUNEWRIGHT_BUILD_NVCC), fs::path("/usr/local/cuda/bin/nvcc")}) {
     if (const auto found = find_program(name)) return *found;
   }
   throw EnvironmentError("no CUDA compiler: put nvcc on PATH, or set CUDA_HOME");
@@ -35,8 +39,8 @@ fs::path toolkit_root(const fs::path& nvcc) {
   return fs::canonical(steps.substr(begin, steps.find('\n', begin) - begin)).parent_path();
 }
 
-Toolkit find_toolkit() {
-  Toolkit toolkit{find_nvcc()};
+Toolkit find_toolkit(const fs::path& program) {
+  Toolkit toolkit{find_nvcc(program)};
   const fs::path root = toolkit_root(toolkit.nvcc);
   // NVIDIA's installers and conda keep each platform's files under targets/.
   const fs::path platform = root / "targets" / TUNEWRIGHT_CUDA_PLATFORM;
@@ -70,8 +74,14 @@ bool flags_suit_nvrtc(const Spec& spec, const std::string& architecture) {
 
 }  // namespace
 
+const Toolkit& found_toolkit(const fs::path& program) {
+  static const Toolkit toolkit = find_toolkit(program);
+  return toolkit;
+}
+
 Toolchains cuda_toolchains(const Spec& spec, const DeviceModel& target) {
-  static const Toolkit toolkit = find_toolkit();
+  Toolkit toolkit = found_toolkit(backend_of(spec).program);
+  if (spec.least_cccl != 0) toolkit.cccl = find_cccl(spec, toolkit);
   const std::string architecture = checked_architecture(toolkit, target.architecture);
   // NVRTC has no host code to fill a struct with, and lacks many of the flags that one might tune.
   const bool suits_search =

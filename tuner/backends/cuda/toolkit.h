@@ -16,7 +16,11 @@ struct Toolkit {
   std::string version;  // "13.0.88"
   int major = 0;
   int minor = 0;
+  std::filesystem::path cccl;  // where it is not the one that nvcc finds
 };
+
+// Looked for once, also near `program`. Throws EnvironmentError.
+const Toolkit& found_toolkit(const std::filesystem::path& program);
 
 Dialect nvcc_dialect(const Spec& spec, const EntryPoint& model,
                      std::span<const EntryPoint> entries);

@@ -34,9 +34,11 @@ struct Pointer {
   Pointer(std::nullptr_t) {}
 
   template <class Given, std::enable_if_t<can_stand_in<Given>(), int> = 0>
-  Pointer(Given* pointer) : address(const_cast<std::remove_cv_t<Given>*>(pointer)) {}
+  Pointer(Given* pointer, std::size_t size = SIZE_MAX)
+      : address(const_cast<std::remove_cv_t<Given>*>(pointer)), bytes(size) {}
 
   void* address = nullptr;
+  std::size_t bytes = SIZE_MAX;  // if the caller gives them, too few are refused
 };
 
 // Takes a vector, a complex number or an array that has so many elements of this size.
@@ -98,6 +100,12 @@ bool agrees(T argument, Scalar value) {
   } else {
     return value.ok() && argument == value.as<T>();
   }
+}
+
+inline bool holds(std::size_t bytes, Scalar needed) {
+  needed = scalar::whole(needed);
+  return needed.ok() && needed.integer() >= 0 &&
+         bytes >= static_cast<std::size_t>(needed.integer());
 }
 
 inline bool is_aligned(const void* pointer, std::size_t bytes) {

@@ -5,6 +5,7 @@ const colour = (name) => getComputedStyle(document.body).getPropertyValue(`--${n
 
 // `describe` returns [rows, options], and is asked again when the colours change.
 function chart(selector, describe) {
+  if (!globalThis.Dygraph) return el("p.muted", "This plot needs a Tunewright built with dygraphs.");
   const box = el(selector, {role: "img"});
   queueMicrotask(() => drawChart(box, describe));  // once it is in the page and has a width
   return box;

@@ -18,7 +18,7 @@ function winnersCard(kernel, showSweep) {
   return el("div.card", el("h3", "Winners"),
     el("p.muted", [
       devices.size === 1 && [...devices][0],
-      speedups.length > 0 && `${formatRatio(mean)} over the default, as a geometric mean`,
+      speedups.length > 0 && `${formatRatio(mean)} over ${kernel.incumbent}, as a geometric mean`,
     ].filter(Boolean).join(" · ")),
     list([
       [hasAxes ? "Workload" : "Device", (winner) => (winner.sweeps
@@ -28,9 +28,50 @@ function winnersCard(kernel, showSweep) {
       speedups.length > 0 && ["Speed-up", (winner) => speedupOf(winner) > 0 &&
         meter(speedupOf(winner) / largest, formatRatio(speedupOf(winner)))],
       ["Best", (winner) => formatMilliseconds(winner.best_ms), "number"],
-      speedups.length > 0 && ["Default", (winner) => formatMilliseconds(winner.default_ms), "number"],
+      speedups.length > 0 && [kernel.incumbent === "the default" ? "Default" : kernel.incumbent,
+        (winner) => formatMilliseconds(winner.default_ms), "number"],
       ["Configuration", describe],
     ].filter(Boolean), winners, 24));
+}
+
+// A bar on a log scale, in which a configuration keeps its colour, and the same as a table.
+function servedLine({device, others, axis, ranges}, hues, namesDevice) {
+  const colourOf = ({configuration}) => `background: oklch(70% 0.12 ${hues.get(configuration)})`;
+  const sizesOf = ({low, high}) => `${low.toLocaleString("en")} to ${high.toLocaleString("en")}`;
+  return el("div",
+    el("h4", [others, namesDevice && `on ${device}`].filter(Boolean).join(" ")),
+    el("div.served", ranges.map((range) => el("i", {
+      style: `${colourOf(range)}; flex-grow: ${Math.log((range.high + 1) / range.low)}`,
+      title: `${sizesOf(range)}: ${range.configuration}`,
+    }))),
+    list([
+      [axis, (range) => [el("i.swatch", {style: colourOf(range)}), sizesOf(range)], "label"],
+      ["Configuration", (range) => [el("code", range.configuration),
+        !range.is_tuned && el("span.muted", " (no winner was checked here)")]],
+    ], ranges));
+}
+
+function servedCard({served}) {
+  const names = new Set(served.flatMap(({ranges}) => ranges.map((range) => range.configuration)));
+  const hues = new Map([...names].map((name, i) => [name, (250 + 137.5 * i) % 360]));
+  const namesDevice = served.some((line) => line.device !== served[0].device);
+  const lines = el("div");
+  const more = paged(lines, served, 4, (line) => servedLine(line, hues, namesDevice));
+  return el("div.card", el("h3", "Which configuration serves which sizes"),
+    el("p.muted", "What a look-up gives in a cache that is exported from these results."),
+    lines, more);
+}
+
+function variantsCard({variants}) {
+  const hasRegisters = variants.some(([, , registers]) => registers);
+  return el("div.card", el("h3", "Variants"),
+    list([
+      ["Configuration", ([configuration]) => el("code", configuration)],
+      ["Time", ([, time]) => formatMilliseconds(time), "number"],
+      hasRegisters && ["Registers", ([, , registers]) => registers || "", "number"],
+      hasRegisters && ["Spilled bytes",
+        ([, , registers, spills]) => (spills ? el("span.bad", spills) : registers ? 0 : ""), "number"],
+    ].filter(Boolean), variants, 8));
 }
 
 function failuresCard({failures}) {
@@ -52,7 +93,11 @@ function kernelView(kernel) {
   const explorer = el("div");
   const names = kernel.sweeps.map(({workload, device}) => (workload ? `${workload} on ${device}` : device));
   const cards = el("div");
-  const drawSweep = (number) => cards.replaceChildren(sweepCards(kernel.sweeps[number]));
+  function drawSweep(number) {
+    const winner = kernel.winners.find(({sweeps}) => sweeps?.includes(number));
+    cards.replaceChildren(sweepCards(kernel.sweeps[number]));
+    if (winner?.variants?.length) cards.append(variantsCard(winner));
+  }
   function chooseSweep(number) {
     explorer.replaceChildren(
       el("div.controls", labelledSelect("Trials of", names, number, drawSweep)), cards);
@@ -63,7 +108,7 @@ function kernelView(kernel) {
     chooseSweep(number);
     explorer.scrollIntoView();
   });
-  return [winners, explorer, failuresCard(kernel)];
+  return [winners, kernel.served && servedCard(kernel), explorer, failuresCard(kernel)].filter(Boolean);
 }
 
 function tuningSection(kernels) {

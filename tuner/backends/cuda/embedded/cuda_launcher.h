@@ -100,10 +100,14 @@ inline void capture_after(cudaStream_t stream, const char* kernel, const char* f
     }
     return chunk != nullptr;
   };
+  // Unless this thread is relaxed, its waiting would spoil a graph that another thread records.
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+  const bool is_relaxed = cudaThreadExchangeStreamCaptureMode(&mode) == cudaSuccess;
   cudaStreamCaptureStatus recording = cudaStreamCaptureStatusNone;
   if (cudaStreamIsCapturing(stream, &recording) == cudaSuccess &&
       recording == cudaStreamCaptureStatusNone)
     capture(save, kernel, file_name, workload, arguments);
+  if (is_relaxed) cudaThreadExchangeStreamCaptureMode(&mode);
   cudaGetLastError();
 }
 

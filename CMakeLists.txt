@@ -1,5 +1,12 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(Tunewright VERSION 0.1.0 LANGUAGES CXX)
+
+set(oldest_GNU 11)
+set(oldest_Clang 16)
+if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS "${oldest_${CMAKE_CXX_COMPILER_ID}}")
+  message(FATAL_ERROR "${CMAKE_CXX_COMPILER} is version ${CMAKE_CXX_COMPILER_VERSION}, and Tunewright "
+    "needs GCC ${oldest_GNU} or Clang ${oldest_Clang}, or later. Set CXX, and use a new build folder.")
+endif()
 
 include(CMakeDependentOption)
 include(GNUInstallDirs)
@@ -11,6 +18,7 @@ cmake_dependent_option(TUNEWRIGHT_MPI "Build the relay for mpirun and srun if MP
   ON TUNEWRIGHT_TUNER OFF)
 cmake_dependent_option(TUNEWRIGHT_BENCH "Also build `tunewright bench` as a program for the shipped specs" ${PROJECT_IS_TOP_LEVEL} TUNEWRIGHT_TUNER OFF)
 cmake_dependent_option(TUNEWRIGHT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} TUNEWRIGHT_TUNER OFF)
+cmake_dependent_option(TUNEWRIGHT_PYTHON "Build the Python module, which needs nanobind" OFF TUNEWRIGHT_TUNER OFF)
 option(TUNEWRIGHT_FULL_TESTS "Also build the wide test matrices" OFF)
 option(TUNEWRIGHT_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(TUNEWRIGHT_UNITY "Compile sources several at a time: quicker from nothing, slower after an edit" ON)
@@ -41,6 +49,9 @@ if(TUNEWRIGHT_TUNER)
   add_subdirectory(bench)
   if(TUNEWRIGHT_MPI)
     add_subdirectory(tuner/mpi)
+  endif()
+  if(TUNEWRIGHT_PYTHON)
+    add_subdirectory(python)
   endif()
   add_executable(Tunewright::tunewright ALIAS tunewright)
   # As in an install, where the tool looks for its specs.

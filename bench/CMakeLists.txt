@@ -1,4 +1,4 @@
-find_package(benchmark 1.7 REQUIRED)
+find_package(benchmark 1.6.1 REQUIRED)
 
 add_library(tunewright_google_benchmark STATIC google_benchmark.cpp sampling.cpp)
 target_link_libraries(tunewright_google_benchmark PUBLIC tunewright_api benchmark::benchmark)

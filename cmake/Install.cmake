@@ -26,6 +26,8 @@ install(FILES "${PROJECT_BINARY_DIR}/tunewright.pc" DESTINATION "${CMAKE_INSTALL
 
 if(TUNEWRIGHT_TUNER)
   set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME tuner)
+  # Such as a conda environment's, where the loader does not look.
+  set_target_properties(tunewright PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS tunewright EXPORT TunewrightToolTargets)
   if(TARGET tunewright-mpi)
     install(TARGETS tunewright-mpi)
@@ -36,9 +38,17 @@ if(TUNEWRIGHT_TUNER)
   # The specs name their sources as ../kernels, and must tune the very headers that are included.
   file(RELATIVE_PATH kernels_from_data "${CMAKE_INSTALL_PREFIX}/${data_folder}"
     "${CMAKE_INSTALL_FULL_INCLUDEDIR}/tunewright/kernels")
-  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/links")
-  file(CREATE_LINK "${kernels_from_data}" "${PROJECT_BINARY_DIR}/links/kernels" SYMBOLIC)
-  install(DIRECTORY "${PROJECT_BINARY_DIR}/links/" DESTINATION "${data_folder}")
+  if(SKBUILD)
+    install(TARGETS tunewright_python LIBRARY DESTINATION .)
+    # A wheel cannot hold links.
+    install(DIRECTORY kernels DESTINATION "${data_folder}" PATTERN CMakeLists.txt EXCLUDE)
+    install(CODE "include(\"${PROJECT_SOURCE_DIR}/cmake/CarryLibraries.cmake\")
+      tunewright_carry_libraries(\"\${CMAKE_INSTALL_PREFIX}\" \"$<TARGET_FILE:tunewright>\")")
+  else()
+    file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/links")
+    file(CREATE_LINK "${kernels_from_data}" "${PROJECT_BINARY_DIR}/links/kernels" SYMBOLIC)
+    install(DIRECTORY "${PROJECT_BINARY_DIR}/links/" DESTINATION "${data_folder}")
+  endif()
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -48,6 +58,8 @@ if(PROJECT_IS_TOP_LEVEL)
     string(APPEND CPACK_PACKAGE_FILE_NAME -production)
   endif()
   set(CPACK_STRIP_FILES ON)
+  set(CPACK_PRE_BUILD_SCRIPTS "${PROJECT_SOURCE_DIR}/cmake/CarryLibraries.cmake")
+  set(CPACK_TUNEWRIGHT_BUILT_TOOL "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tunewright")
   set(CPACK_SOURCE_GENERATOR TGZ)
   set(CPACK_SOURCE_PACKAGE_FILE_NAME "tunewright-${PROJECT_VERSION}")
   set(CPACK_VERBATIM_VARIABLES ON)

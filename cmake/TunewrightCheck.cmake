@@ -1,5 +1,5 @@
 # Runs `tunewright cache check` for tunewright_add_tunings.
-cmake_policy(VERSION 3.25)
+cmake_policy(VERSION 3.22)
 
 # Without its stamp the check runs in every build, until the cause is mended.
 file(REMOVE "${STAMP}")

@@ -5,7 +5,7 @@
 
 include_guard(GLOBAL)
 cmake_policy(PUSH)
-cmake_policy(VERSION 3.25)
+cmake_policy(VERSION 3.22)
 
 function(tunewright_add_tunings target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "NO_LAUNCHERS" "STALE;HEADER" "CACHE;SPEC;CHECK;KERNELS")

@@ -1,5 +1,5 @@
 # cmake -DINPUTS=files -DOUTPUT=file.cpp -DSYMBOL=name -P WriteBytes.cmake
-cmake_policy(VERSION 3.25)
+cmake_policy(VERSION 3.22)
 foreach(input IN LISTS INPUTS)
   file(READ "${input}" part HEX)
   string(APPEND bytes "${part}")

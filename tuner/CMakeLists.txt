@@ -1,15 +1,24 @@
 # Each folder is a library, listed after all that it may use.
 
-find_package(CLI11 REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(fmt REQUIRED)
+# Asked for a version, some packages accept no later major one.
+macro(tunewright_find_package name oldest)
+  find_package(${name} REQUIRED CONFIG)
+  if(${name}_VERSION VERSION_LESS ${oldest})
+    message(FATAL_ERROR "Tunewright needs ${name} ${oldest} or later, but ${${name}_DIR} has "
+      "${${name}_VERSION}. CMAKE_PREFIX_PATH chooses another.")
+  endif()
+endmacro()
+
+tunewright_find_package(CLI11 2.1)
+tunewright_find_package(Eigen3 3.4)
+tunewright_find_package(fmt 8.1)
 find_package(PkgConfig REQUIRED)
 find_package(SQLite3 3.35 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
-pkg_check_modules(JsonCpp REQUIRED IMPORTED_TARGET GLOBAL jsoncpp)
-pkg_check_modules(XxHash REQUIRED IMPORTED_TARGET libxxhash)
-pkg_check_modules(YamlCpp REQUIRED IMPORTED_TARGET yaml-cpp)
+pkg_check_modules(JsonCpp REQUIRED IMPORTED_TARGET GLOBAL jsoncpp>=1.9.5)
+pkg_check_modules(XxHash REQUIRED IMPORTED_TARGET libxxhash>=0.8)
+pkg_check_modules(YamlCpp REQUIRED IMPORTED_TARGET yaml-cpp>=0.7)
 
 # The tuner mostly waits for compilers and devices, and -O3 would only slow its own build.
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")

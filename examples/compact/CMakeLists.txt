@@ -1,7 +1,7 @@
 # Stream compaction with CUB and temporary storage. First, on the GPU:
 #   tunewright tune compact.yaml --db results.db
 #   tunewright export --db results.db -o tunings.twc
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(Compact LANGUAGES CXX)
 
 find_package(Tunewright REQUIRED)

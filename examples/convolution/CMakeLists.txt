@@ -1,7 +1,7 @@
 # A 2-D convolution tuned by macros, with a __constant__ filter. First, on the GPU:
 #   tunewright tune convolution.yaml --db results.db
 #   tunewright export --db results.db -o tunings.twc
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(Convolution LANGUAGES CXX)
 
 find_package(Tunewright REQUIRED)

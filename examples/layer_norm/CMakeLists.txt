@@ -1,7 +1,7 @@
 # Layer normalisation's backward pass, with atomics and scratch. First, on the GPU:
 #   tunewright tune layer_norm.yaml --db results.db
 #   tunewright export --db results.db -o tunings.twc
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(LayerNorm LANGUAGES CXX)
 
 find_package(Tunewright REQUIRED)

@@ -1,7 +1,7 @@
 # A reduction that leaves partial sums. First, on the GPU:
 #   tunewright tune partial_sums.yaml --db results.db
 #   tunewright export --db results.db -o tunings.twc
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(PartialSums LANGUAGES CXX CUDA)
 
 find_package(Tunewright REQUIRED)

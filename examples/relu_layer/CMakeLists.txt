@@ -3,7 +3,7 @@
 #   tunewright tune layer.yaml --captured saved --db results.db
 #   tunewright export --db results.db -o tunings.twc
 #   cmake -B build -DTUNINGS=tunings.twc && cmake --build build
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(ReluLayer LANGUAGES CXX)
 
 find_package(Tunewright REQUIRED)

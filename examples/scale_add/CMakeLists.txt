@@ -1,7 +1,7 @@
 # A templated CUDA kernel. First, on the GPU:
 #   tunewright tune scale_add.yaml --db results.db
 #   tunewright export --db results.db -o tunings.twc
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(ScaleAdd LANGUAGES CXX CUDA)
 
 find_package(Tunewright REQUIRED)

@@ -1,7 +1,7 @@
 # A CUDA kernel tuned by macros. First, on the GPU:
 #   tunewright tune smooth.yaml --db results.db
 #   tunewright export --db results.db -o tunings.twc
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(Smooth LANGUAGES CXX)
 
 find_package(Tunewright REQUIRED)

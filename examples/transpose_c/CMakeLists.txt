@@ -3,7 +3,7 @@
 #   tunewright export --db results.db -o tunings.twc
 #   build/transpose tunings.twc 1000
 # Without CMake: cc -O3 main.c $(pkg-config --cflags --libs tunewright)
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(Transpose LANGUAGES C)
 
 find_package(Tunewright REQUIRED)

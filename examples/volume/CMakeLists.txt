@@ -1,5 +1,5 @@
 # A small library as it is before it is tuned. docs/projects.md takes its kernel to production.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(Volume LANGUAGES CXX CUDA)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 

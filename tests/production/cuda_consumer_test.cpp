@@ -165,7 +165,7 @@ int main() {
   tw_lookup(kernel, workload, 2, &id, 1, &choice);
   std::printf("%s %d", tw_match_name(choice.match), int(id.as.integer));
 })");
-  write("app/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+  write("app/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
 project(App CXX)
 find_package(Tunewright REQUIRED)
 add_executable(app main.cpp)

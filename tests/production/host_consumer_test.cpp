@@ -54,7 +54,7 @@ int main() {
   return tunewright::tunings::by_macro::launch({0}, nullptr, 0) ? 1 : 0;
 })");
     write("app/plain.cpp", "int plain;\n");
-    write("app/CMakeLists.txt", "cmake_minimum_required(VERSION 3.25)\nproject(App CXX)\n" +
+    write("app/CMakeLists.txt", "cmake_minimum_required(VERSION 3.22)\nproject(App CXX)\n" +
                                     find_tunewright + R"(
 add_executable(app main.cpp templated.cpp plain.cpp)
 tunewright_add_tunings(app CACHE tunings.twc KERNELS by_template HEADER templated.hpp )" +
@@ -111,7 +111,7 @@ TEST_F(HostConsumer, TwoLibrariesWithKernelsOfOneNameEachRunTheirOwn) {
               "() { int y; return tunewright::tunings::k::launch({}, &y) ? y * ID : 0; }");
   }
   write("app/main.cpp", "int p(), q();\nint main() { return p() + 10 * q(); }");
-  write("app/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+  write("app/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
 project(App CXX)
 find_package(Tunewright REQUIRED)
 add_library(p STATIC p.cpp)

@@ -167,10 +167,10 @@ TEST_F(SizeRules, AHeaderAnswersAsTheLibraryDoes) {
 TEST_F(SizeRules, ReplayAsksARecordedTable) {
   std::string table = "workload.type,workload.rows,workload.columns,parameter.v,status,time_ms\n";
   for (const auto& [key, standings] : winners_.standings) {
-    for (const auto& [configuration, time_ms] : standings)
+    for (const Standing& standing : standings)
       table += fmt::format("f32,{},{},{},ok,{}\n", to_text(key.workload[0].second),
-                           to_text(key.workload[1].second), to_text((*configuration)[0].second),
-                           *time_ms);
+                           to_text(key.workload[1].second),
+                           to_text((*standing.configuration)[0].second), *standing.time_ms);
   }
   write("tuned.csv", table);
   write("asked.csv",

@@ -93,6 +93,84 @@ baseline: {kernel: naive, launch: {block: 64, grid: "ceil_div(n, 64)"}})y") +
             "the __constant__ data 'g' was never set on this device; call set_g first\n0 6");
 }
 
+constexpr const char* kInGraph = R"(
+measure: {mode: graph}
+arguments: [{name: y, type: f32, size: n}, {name: n, type: i32, value: n}])";
+
+TEST_F(CudaProject, InAGraphEveryLaunchGetsFreshInputs) {
+  write_kernel(
+      R"(template <int v> __global__ void k(float* y, int n) {
+      for (int i = threadIdx.x; i < n; i += 32) {
+        if (y[i] > 1) __trap();
+        y[i] += 2 + v;
+        y[i] -= v;
+      }
+    })",
+      std::string(
+          "kernel: k\ntemplate: [v]\nparameters: {v: [0, 1]}\nlaunch: {block: 32, grid: 1}") +
+          kInGraph);
+  replace_in("spec.yaml", "type: f32, size: n}", "type: f32, size: n, fill: {uniform: [0, 1]}}");
+  const Outcome tuned = tune();
+  EXPECT_EQ(tuned.counts(), (Counts{{"ok", 2}})) << tuned.err;
+  EXPECT_EQ(tuned.result()["mode"], "graph");
+  EXPECT_EQ(tuned.result()["cache"], "warm");
+
+  must({tool_, "export", "--db", "results.db", "-o", "t.twc"});
+  EXPECT_THAT(must({tool_, "bench", "spec.yaml", "--cache=t.twc", "--benchmark_min_time=1x"}),
+              mentions("/graph/tuned", "/graph/copy", "match=exact"));
+  replace_in("spec.yaml", "mode: graph", "cache: warm");
+  EXPECT_THAT(run("cache check t.twc spec.yaml").out, mentions("'measure' has changed"));
+  const Outcome singly = tune();
+  EXPECT_EQ(singly.counts(), (Counts{{"ok", 2}}));
+  EXPECT_LT(tuned.result()["best_ms"].asDouble(), 2 * singly.result()["best_ms"].asDouble());
+}
+
+TEST_F(CudaProject, AFunctionThatCannotBeRecordedInAGraphLosesOnlyItsTrial) {
+  write_kernel(R"(__global__ void twice(float* y, int n) { for (int i = 0; i < n; ++i) y[i] *= 2; }
+    template <int v> void k(float* y, int n, cudaStream_t stream) {
+      twice<<<1, 1, 0, v == 2 ? nullptr : stream>>>(y, n);
+      if (v == 1) cudaStreamSynchronize(stream);
+    })",
+               std::string("function: k\ntemplate: [v]\nparameters: {v: [0, 1, 2, 3]}") + kInGraph);
+  const Outcome tuned = tune();
+  EXPECT_EQ(tuned.counts(), (Counts{{"ok", 2}, {"launch_failed", 2}})) << tuned.err;
+  EXPECT_THAT(trials_by("v", "message").at("1"), mentions("cannot be recorded in a CUDA graph"));
+}
+
+TEST_F(CudaProject, ALaunchersFirstCallCanBeRecordedInTheCallersGraph) {
+  write_kernel(R"(template <int v> __global__ void k(float* y, const float* x, int n) {
+      extern __shared__ float staged[];
+      const int i = blockIdx.x * blockDim.x + threadIdx.x;
+      if (i < n) staged[threadIdx.x] = x[i], atomicAdd(y, staged[threadIdx.x]);
+    })",
+               R"y(kernel: k
+template: [v]
+parameters: {v: [0]}
+launch: {block: auto, grid: "ceil_div(n, block)", shared_bytes: 50000}
+arguments: [{name: y, type: f32, size: 1, role: out, clear: true}, {name: x, type: f32, size: n, role: in}, {name: n, type: i32, value: n}])y");
+  EXPECT_EQ(run_with_launcher(R"(int main() {
+      float* x;
+      cudaMallocManaged(&x, 404);
+      for (int i = 0; i <= 100; ++i) x[i] = 1;
+      cudaStream_t stream;
+      cudaGraph_t graph;
+      cudaGraphExec_t replay;
+      cudaStreamCreate(&stream);
+      cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+      const int status = k::launch(x + 100, x, 100, stream).status;
+      std::printf("%d %d", status, cudaStreamEndCapture(stream, &graph));
+      cudaGraphInstantiate(&replay, graph);
+      for (int i = 0; i < 3; ++i) {
+        cudaDeviceSynchronize();
+        std::printf(" %g", x[100]);
+        x[0] += 1;
+        cudaGraphLaunch(replay, stream);
+      }
+      cudaDeviceSynchronize();
+    })"),
+            "0 0 1 101 102");
+}
+
 // The steps of docs/projects.md.
 TEST_F(CudaProject, ALibrarysKernelGoesFromInitToProduction) {
   install();

@@ -94,7 +94,7 @@ TEST_F(ProjectBuild, ALauncherIsBuiltWithItsTargetsDefinitions) {
       std::printf("%s %g", match_name(launched.match), y);
     })");
   must({tool_, "export", "--db", "results.db", "-o", "app/t.twc"});
-  write("app/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+  write("app/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
     project(App CXX)
     find_package(Tunewright REQUIRED)
     add_executable(app main.cpp)

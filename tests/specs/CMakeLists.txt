@@ -39,6 +39,11 @@ test_spec(transpose WORKLOAD T=f32 rows=70 columns=132 BUDGET 6 QUICK)
 # CUB sorts an input of one tile with a kernel that no policy shapes, so these are larger.
 test_spec(radix_sort_keys WORKLOAD T=u64 n=8195 entropy=0.544 BUDGET 2)
 test_spec(radix_sort_pairs WORKLOAD T=f16 V=u32 n=8195 entropy=0.544 BUDGET 2)
+test_spec(cub_merge_sort WORKLOAD T=u64 n=9001 BUDGET 4)
+test_spec(cub_reduce WORKLOAD T=f64 n=9001 BUDGET 4)
+test_spec(cub_reduce_by_key WORKLOAD T=u64 n=9001 BUDGET 4)
+test_spec(cub_scan WORKLOAD T=u32 n=9001 BUDGET 4)
+test_spec(cub_select WORKLOAD T=f64 n=9001 BUDGET 4)
 
 # The tuner reads each architecture's machine code in the same way for every spec.
 foreach(architecture IN LISTS architectures)

@@ -1,5 +1,5 @@
 # Compiles the first BUDGET variants of SPEC for ARCHITECTURE. Needs no device.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 include("${CMAKE_CURRENT_LIST_DIR}/RunOnSpec.cmake")
 
 # A copy of the spec whose flags name each of COMPILED_FOR. One run of nvcc for them all compiles

@@ -1,5 +1,5 @@
 # Tunes SPEC for one WORKLOAD on whatever CUDA device there is. Nothing in it may go wrong.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 include("${CMAKE_CURRENT_LIST_DIR}/RunOnSpec.cmake")
 
 execute_process(COMMAND "${TUNEWRIGHT}" devices --json

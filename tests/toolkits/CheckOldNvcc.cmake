@@ -1,5 +1,5 @@
 # Configures SOURCE with an nvcc that is one release too old, chosen in each of the three ways.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 
 set(folder "${CMAKE_CURRENT_BINARY_DIR}/old_nvcc")
 set(nvcc "${folder}/bin/nvcc")

@@ -1,5 +1,5 @@
 # Compiles each example's default variant, and its program, with NVCC.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 
 set(folder "${CMAKE_CURRENT_BINARY_DIR}/examples")
 file(REMOVE_RECURSE "${folder}")

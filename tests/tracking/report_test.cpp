@@ -131,7 +131,53 @@ TEST_F(Report, OfTuningAloneShowsEachKernelsWinners) {
   EXPECT_EQ(seen["charts"], 1);
 }
 
+TEST_F(Report, ShowsRegistersSpillsAndTheBaselinesName) {
+  {
+    Database database(path("history.db"), Database::Mode::create);
+    const DeviceModel model{"cuda", "card"};
+    const KernelDefinition kernel{.name = "scan",
+                                  .backend = "cuda",
+                                  .has_baseline = true,
+                                  .parameters = {"items"},
+                                  .axes = {{"n", "nearest", "integer"}},
+                                  .defaults = {{"items", "4"}}};
+    const std::int64_t run = database.add_run(
+        {.definition = kernel, .device = {model}, .spec = SpecRecord{.baseline = "stock_cub"}});
+    const NamedValues workload{{"n", std::int64_t{1000}}}, many{{"items", std::int64_t{32}}};
+    database.put_trial(
+        run,
+        {.key = "t", .kernel = "scan", .workload = workload, .configuration = many, .time_ms = 2});
+    database.put_decision(run, {.key = "d",
+                                .workload = workload,
+                                .winner = CacheEntry{.device = model,
+                                                     .workload = workload,
+                                                     .best_ms = 1,
+                                                     .default_ms = 1,
+                                                     .span = {{{"n", {0, 4000}}}}},
+                                .standings = {{std::nullopt, 1, 64, 0}, {many, 2, 255, 48}}});
+  }
+  const std::string text = open("", {"--window-size=400,800"})["text"].asString();
+  for (const char* part :
+       {"1.00× over stock_cub", "1 to 4,000stock_cub", "stock_cub1 ms640", "items=322 ms25548"})
+    EXPECT_THAT(text, HasSubstr(part));
+}
+
 using ReportCommand = Nights;
+
+TEST_F(ReportCommand, JoinsDatabasesAndCountsARunThatBothHoldOnce) {
+  add_level(3, 100);
+  fs::copy_file(path("history.db"), path("earlier.db"));
+  add_level(2, 100);
+  fs::rename(path("history.db"), path("later.db"));
+  add_level(4, 100);
+  write("tuned.db", read_file(TUNEWRIGHT_SOURCE_DIR "/results/intel-xeon-2.00ghz/results.db"));
+  const Json::Value joined =
+      run("report --db earlier.db history.db --db later.db tuned.db --json").json();
+  EXPECT_EQ(joined["runs"], 9);
+  EXPECT_EQ(joined["series"], run("report --db later.db --json").json()["series"]);
+  EXPECT_EQ(joined["kernels"], 2);
+  EXPECT_EQ(run("report --db later.db tuned.db -o tuned.db").status, 2);
+}
 
 TEST_F(ReportCommand, NeverWritesOverItsDatabaseNorAnEmptyPage) {
   {

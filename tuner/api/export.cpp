@@ -67,6 +67,7 @@ class Exporter : ExportRequest {
     result.untuned_losses = learn_rules(winners);
     write(winners.cache, specs, files_read);
     result.wrote = result.entries == 0 && specs.empty() ? Wrote::only_failures : Wrote::winners;
+    result.cache = std::move(winners.cache);
     return result;
   }
 

@@ -26,6 +26,7 @@ struct ExportResult {
   std::vector<FallbackCost> fallback_costs;
   std::vector<UntunedLoss> untuned_losses;
   std::vector<KernelLoss> losses;  // to `max_variants`
+  TuningCache cache;               // as it was written
 };
 
 // Throws InputError.

@@ -5,24 +5,12 @@
 #include <cstdio>
 
 #include "tuner/api/api.h"
-#include "tuner/report/units.h"
 #include "tuner/support/clock.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/json.h"
 
 namespace tunewright::inline cli {
 namespace {
-
-std::string describe(const Progress& progress) {
-  std::string text =
-      fmt::format("{}: {} {}/{}", progress.subject, progress.phase, progress.done, progress.total);
-  if (progress.seconds_left) text += ", " + format_duration(*progress.seconds_left) + " left";
-  if (!progress.best_ms) return text;
-  text += ", best " + format_milliseconds(progress.best_ms);
-  if (progress.default_ms)
-    text += " (" + format_speedup(progress.default_ms, *progress.best_ms) + ")";
-  return text + " " + progress.best;
-}
 
 std::atomic<StopRequest*> signalled_stop = nullptr;
 
@@ -46,7 +34,8 @@ Console::Console()
     : context_(standard_backends(), own_executable(),
                {[this](const Progress& progress) {
                   const bool confirming = progress.phase == "confirming";
-                  status_.show(progress.subject + (confirming ? "!" : ""), describe(progress));
+                  status_.show(progress.subject + (confirming ? "!" : ""),
+                               describe_progress(progress));
                 },
                 [this](const std::string& message) { status_.warn(message); }}) {}
 

@@ -6,6 +6,7 @@
 
 #include "tuner/api/real_workloads.h"
 #include "tuner/api/recorded_sweeps.h"
+#include "tuner/api/tune_json.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/cli/sweep_options.h"
 #include "tuner/cli/tune_summary.h"
@@ -115,7 +116,7 @@ struct TuneCommand {
       return std::ranges::all_of(result.forecasts, works) ? ExitStatus::success : ExitStatus::no;
     }
     const TuneSummary summary = tune_specs(specs, peers, options, console.context());
-    console.print(summary_json(summary), summary_text(summary));
+    console.print(api::summary_json(summary), summary_text(summary));
     const auto has_winner = [](const TuneResult& result) {
       return result.decision.winner.has_value();
     };

@@ -9,7 +9,6 @@
 
 namespace tunewright::inline cli {
 
-Json::Value summary_json(const TuneSummary& summary);
 std::string summary_text(const TuneSummary& summary);
 
 Json::Value summary_json(const DryRun& dry);

@@ -12,3 +12,5 @@ tunewright_embed(tunewright_codegen tunewright_header_support
 tunewright_embed(tunewright_codegen tunewright_header_queries
   cache/include/tunewright/attribute_numbers.h cache/include/tunewright/opencl_model.h
   cache/embedded/numbered_attributes.h)
+tunewright_embed(tunewright_codegen tunewright_slot_readers
+  codegen/embedded/call_slot.h codegen/embedded/slot_readers.h)

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cctype>
+#include <sstream>
 
 #include "tuner/cache/embedded/configuration_types.h"
 
@@ -93,6 +94,15 @@ std::string cpp_steps(const Formulas& formulas, std::span<const Formulas::Slot> 
     text += fmt::format("    const Scalar {} = {};\n", cpp_slot(slot), value);
   }
   return text;
+}
+
+std::string without_project_includes(const char* files) {
+  std::istringstream lines(files);
+  std::string text;
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with("#include \"")) text += line + "\n";
+  }
+  return text + "\n";
 }
 
 }  // namespace tunewright::inline codegen

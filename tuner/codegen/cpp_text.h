@@ -12,6 +12,9 @@ namespace tunewright::inline codegen {
 std::string cpp_identifier(std::string_view name);
 std::string cpp_string(std::string_view text);
 
+// Embedded files, to be pasted in their order.
+std::string without_project_includes(const char* files);
+
 // "Scalar::of(4)"
 std::string cpp_scalar(const Value& value);
 

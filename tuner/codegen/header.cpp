@@ -20,15 +20,6 @@ extern "C" const char tunewright_header_launcher[];
 namespace tunewright::inline codegen {
 namespace {
 
-std::string without_project_includes(const char* files) {
-  std::istringstream lines(files);
-  std::string text;
-  for (std::string line; std::getline(lines, line);) {
-    if (!line.starts_with("#include \"")) text += line + "\n";
-  }
-  return text + "\n";
-}
-
 std::string_view axis_type(const CachedAxis& axis) {
   if (axis.type == "name") return axis.compiled_in ? "class" : "const char*";
   if (axis.type == "integer") return axis.compiled_in ? "std::int64_t" : "Count";

@@ -250,7 +250,10 @@ std::string launcher_type(const ShippedKernel& shipped, std::size_t block, std::
     throw InputError(stated.origin + ": a launcher cannot take '" + stated.name +
                      "', whose type is tuned");
   }
-  ScalarType type = shipped.formals[block][argument].type;
+  return launcher_type(spec, shipped.formals[block][argument].type);
+}
+
+std::string launcher_type(const Spec& spec, ScalarType type) {
   // Where there is no type for it, its bits are passed.
   if (!backend_of(spec).header.has_narrow_float_types &&
       (type == ScalarType::bf16 || type >= ScalarType::e4m3))

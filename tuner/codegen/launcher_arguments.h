@@ -22,6 +22,7 @@ struct LauncherArguments {
 
 // The element type that callers pass for an argument. Throws InputError if it is tuned.
 std::string launcher_type(const ShippedKernel& shipped, std::size_t block, std::size_t argument);
+std::string launcher_type(const Spec& spec, ScalarType type);
 
 // Makes the look-up compute `text`, and returns the C++ that reads it.
 std::string derive(KernelCode& code, const std::string& text);

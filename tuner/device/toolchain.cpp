@@ -38,6 +38,10 @@ std::vector<fs::path> Toolchain::system_folders() const {
   return folders;
 }
 
+Command Toolchain::caller_flags(const fs::path& folder) const {
+  return language_flags() + library_flags(folder);
+}
+
 Command Toolchain::language_flags() const {
   // An OpenCL spec's flags are for its driver, and its reference takes only their macros.
   if (spec_.backend->source_is_opencl_c) {

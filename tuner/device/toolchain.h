@@ -72,8 +72,9 @@ class Toolchain {
   // Where the system's and the toolkit's headers are. It may ask the compiler.
   virtual std::vector<std::filesystem::path> system_folders() const;
 
-  // What the host's compiler needs in order to build and link a caller of a generated launcher.
-  virtual Command caller_flags() const { return {}; }
+  // What the host's compiler needs in order to build and link a caller of a generated launcher in
+  // `folder`.
+  virtual Command caller_flags(const std::filesystem::path& folder) const;
 
   // The versions of the compiler and of the libraries that come with it, for a benchmark's context.
   virtual std::vector<std::pair<std::string, std::string>> versions() const;

@@ -1,5 +1,6 @@
 #include "tuner/report/status_line.h"
 
+#include <fmt/core.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -7,6 +8,7 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "tuner/report/units.h"
 #include "tuner/support/clock.h"
 
 namespace tunewright::inline report {
@@ -50,6 +52,17 @@ void StatusLine::warn(const std::string& message) {
 void StatusLine::clear() {
   if (drawn_) print(kEraseLine);
   drawn_ = false;
+}
+
+std::string describe_progress(const Progress& progress) {
+  std::string text =
+      fmt::format("{}: {} {}/{}", progress.subject, progress.phase, progress.done, progress.total);
+  if (progress.seconds_left) text += ", " + format_duration(*progress.seconds_left) + " left";
+  if (!progress.best_ms) return text;
+  text += ", best " + format_milliseconds(progress.best_ms);
+  if (progress.default_ms)
+    text += " (" + format_speedup(progress.default_ms, *progress.best_ms) + ")";
+  return text + " " + progress.best;
 }
 
 }  // namespace tunewright::inline report

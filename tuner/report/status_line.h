@@ -2,6 +2,7 @@
 
 #include <set>
 #include <string>
+#include "tuner/support/progress.h"
 
 namespace tunewright::inline report {
 
@@ -29,5 +30,7 @@ class StatusLine {
   double shown_at_ = 0;
   std::set<std::string> warned_;
 };
+
+std::string describe_progress(const Progress& progress);
 
 }  // namespace tunewright::inline report

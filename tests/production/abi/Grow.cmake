@@ -2,7 +2,7 @@
 #
 # Writes the library's C layer as a later release would have it: each struct with a field more. It
 # adds up the new inputs, and hands the sum out in each new output.
-cmake_policy(VERSION 3.25)
+cmake_policy(VERSION 3.22)
 
 function(edit variable pattern replacement)
   string(REGEX REPLACE "${pattern}" "${replacement}" edited "${${variable}}")

@@ -62,15 +62,17 @@ class Nvcc : public Toolchain {
     return folders;
   }
 
-  Command caller_flags() const override {
-    return {"-isystem",
-            toolkit_.headers,
-            "-isystem",
-            toolkit_.headers / "cccl",
-            "-L" + toolkit_.libraries.string(),
-            fmt::format("-l:libcudart.so.{}", toolkit_.major),
-            "-Xlinker",
-            "-rpath=" + toolkit_.libraries.string()};
+  Command caller_flags(const fs::path& folder) const override {
+    return library_flags(folder) + Command{"-O2",
+                                           "-std=c++17",
+                                           "-isystem",
+                                           toolkit_.headers,
+                                           "-isystem",
+                                           toolkit_.headers / "cccl",
+                                           "-L" + toolkit_.libraries.string(),
+                                           fmt::format("-l:libcudart.so.{}", toolkit_.major),
+                                           "-Xlinker",
+                                           "-rpath=" + toolkit_.libraries.string()};
   }
 
   std::vector<std::pair<std::string, std::string>> versions() const override {

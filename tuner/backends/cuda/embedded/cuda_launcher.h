@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <map>
+#include <memory>
 
 #include "tuner/cache/embedded/capture.h"
 #include "tuner/cache/embedded/this_gpu.h"
@@ -109,6 +110,35 @@ inline void capture_after(cudaStream_t stream, const char* kernel, const char* f
     capture(save, kernel, file_name, workload, arguments);
   if (is_relaxed) cudaThreadExchangeStreamCaptureMode(&mode);
   cudaGetLastError();
+}
+
+// Makes a device the current one while it lives.
+class DeviceScope {
+ public:
+  explicit DeviceScope(int ordinal) {
+    int current = ordinal;
+    status_ = cudaGetDevice(&current);
+    if (status_ != cudaSuccess || current == ordinal) return;
+    status_ = cudaSetDevice(ordinal);
+    previous_ = current;
+  }
+  DeviceScope(const DeviceScope&) = delete;
+  DeviceScope& operator=(const DeviceScope&) = delete;
+  ~DeviceScope() {
+    if (previous_ >= 0) cudaSetDevice(previous_);
+  }
+
+  int status() const { return status_; }
+
+ private:
+  int status_ = 0, previous_ = -1;
+};
+
+// Null where there is no room. It is freed in the order of the stream.
+inline std::shared_ptr<void> temporary_storage(std::size_t bytes, cudaStream_t stream) {
+  void* address = nullptr;
+  if (cudaMallocAsync(&address, bytes, stream) != cudaSuccess) return nullptr;
+  return {address, [stream](void* allocated) { cudaFreeAsync(allocated, stream); }};
 }
 
 // The devices on which a __constant__ symbol has been given its data.

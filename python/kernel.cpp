@@ -48,7 +48,7 @@ std::optional<Value> as_value(nb::handle object, bool as_float) {
 // One call, from Python's objects to the slots of an entry.
 class Kernel::Call {
  public:
-  Call(const Kernel& kernel, const nb::args& arguments, const nb::kwargs& keywords)
+  Call(const Kernel& kernel, const nb::tuple& arguments, nb::handle keywords)
       : kernel_(kernel),
         signature_(kernel.loaded_.signature),
         objects_(signature_.parameters.size() + signature_.axes.size(), &memory_),
@@ -58,7 +58,10 @@ class Kernel::Call {
       wrong_type("it takes {} arguments, not {}", kernel.given_.size(), arguments.size());
     std::size_t next = 0;
     for (const nb::handle argument : arguments) objects_[kernel.given_[next++]] = argument;
-    for (const auto [name, value] : keywords) take_keyword(nb::cast<std::string>(name), value);
+    if (keywords.is_valid()) {
+      for (const auto [name, value] : nb::borrow<nb::dict>(keywords))
+        take_keyword(nb::cast<std::string>(name), value);
+    }
     for (const std::size_t i : kernel.given_) {
       if (!objects_[i].is_valid()) wrong_type("'{}' is missing", name_of(i));
       if (is_array(signature_.parameters[i].kind)) take_array(i);
@@ -129,6 +132,9 @@ class Kernel::Call {
     if (!array.is_contiguous) wrong_value("'{}' is not contiguous in row-major order", name_of(i));
     if (array.is_read_only && signature_.parameters[i].is_written)
       wrong_value("'{}' is written to, but is read-only", name_of(i));
+    if (array.type &&
+        reinterpret_cast<std::uintptr_t>(array.address) % info(*array.type).bytes != 0)
+      wrong_value("'{}' is not aligned to its elements", name_of(i));
     slots_[i].address = array.address;
     slots_[i].bytes = array.bytes;
 
@@ -277,8 +283,21 @@ Kernel::Kernel(LoadedKernel loaded) : loaded_(std::move(loaded)) {
   }
 }
 
-void Kernel::call(const nb::args& arguments, const nb::kwargs& keywords) const {
-  Call(*this, arguments, keywords).run();
+PyObject* Kernel::call(PyObject* self, PyObject* arguments, PyObject* keywords) {
+  try {
+    if (!nb::inst_ready(self)) throw nb::type_error("a Kernel comes from tunewright.load");
+    Call(*nb::inst_ptr<Kernel>(self), nb::borrow<nb::tuple>(arguments), keywords).run();
+    return nb::none().release().ptr();
+  } catch (nb::python_error& error) {
+    error.restore();
+  } catch (const nb::builtin_exception& error) {
+    PyErr_SetString(
+        error.type() == nb::exception_type::type_error ? PyExc_TypeError : PyExc_ValueError,
+        error.what());
+  } catch (const std::exception& error) {
+    PyErr_SetString(PyExc_RuntimeError, error.what());
+  }
+  return nullptr;
 }
 
 std::string Kernel::describe() const {

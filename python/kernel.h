@@ -13,8 +13,9 @@ class Kernel {
  public:
   explicit Kernel(LoadedKernel loaded);
 
-  // Raises TypeError, ValueError, or RuntimeError for a launch that fails.
-  void call(const nanobind::args& arguments, const nanobind::kwargs& keywords) const;
+  // The type's `tp_call`, which is quicker than a method. It raises TypeError or ValueError, or
+  // RuntimeError for a launch that fails.
+  static PyObject* call(PyObject* self, PyObject* arguments, PyObject* keywords);
 
   // Such as "scale(y, x, a, n)".
   std::string describe() const;

@@ -6,6 +6,7 @@
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
+#include <array>
 
 #include "python/kernel.h"
 #include "python/reference.h"
@@ -117,10 +118,12 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
 
 void declare(nb::module_& module) {
   module.attr("version") = TUNEWRIGHT_VERSION;
+  nb::set_leak_warnings(false);  // a kernel in a global variable is no leak
   nb::register_exception_translator(translate);
 
-  nb::class_<Kernel>(module, "Kernel")
-      .def("__call__", &Kernel::call)
+  const std::array<PyType_Slot, 2> slots{
+      {{Py_tp_call, reinterpret_cast<void*>(&Kernel::call)}, {}}};
+  nb::class_<Kernel>(module, "Kernel", nb::type_slots(slots.data()))
       .def("__repr__", &Kernel::describe);
 
   nb::class_<TuneRequest>(module, "TuneRequest")

@@ -2,11 +2,11 @@
 """Tunes the host sort of u32 keys with `between`, and on sizes that this never tuned, one by one.
 
 Prints both times, from empty compile caches. Then, for each of those sizes, its own winner's time
-over that of the configuration that the first cache serves, both from the size's own search.
+over that of the configuration that the first cache serves. Where these differ, `bench` times both in
+turns, and the fastest of five runs counts.
 """
 
 import argparse
-import csv
 import json
 import os
 import re
@@ -36,10 +36,22 @@ def tune(folder: Path, sizes: str) -> tuple[Any, float]:
     return results, time.monotonic() - started
 
 
-def time_of(trials: list[dict[str, str]], size: int, configuration: dict[str, Any]) -> float:
-    wanted = {f"parameter.{name}": json.dumps(value) for name, value in configuration.items()}
-    wanted["workload.n"] = str(size)
-    return next(float(row["time_ms"]) for row in trials if wanted.items() <= row.items())
+def bench(folder: Path, size: int) -> tuple[str, float]:
+    """The configuration that the folder's cache serves, and its time."""
+    words = ["bench", "spec.yaml", "--cache=t.twc", "--workload=T=u32", f"--workload=n={size}"]
+    words += ["--benchmark_filter=/tuned", "--benchmark_min_time=0.2"]
+    entry = run(folder, *words)["benchmarks"][0]
+    return entry["label"].split(" ", 1)[1], entry["real_time"]
+
+
+def speed_of(between: Path, each: Path, size: int) -> float:
+    served, own = [bench(between, size)], [bench(each, size)]
+    if served[0][0] == own[0][0]:
+        return 1
+    for _ in range(4):
+        served.append(bench(between, size))
+        own.append(bench(each, size))
+    return min(own)[1] / min(served)[1]
 
 
 def main() -> None:
@@ -53,16 +65,11 @@ def main() -> None:
         print(f"between: {len(chosen)} sizes in {seconds_between:.0f} s", flush=True)
         results, seconds_each = tune(each, str(sizes))
         print(f"each: {len(results)} sizes in {seconds_each:.0f} s")
-        run(between, "export", "--db", "r.db", "-o", "t.twc")
-        run(each, "export", "--db", "r.db", "-o", "trials.csv")
-        with (each / "trials.csv").open() as lines:
-            trials = list(csv.DictReader(lines))
+        for folder in (between, each):
+            run(folder, "export", "--db", "r.db", "-o", "t.twc")
         ratios = []
-        for result in results:
-            size = result["workload"]["n"]
-            answer = run(between, "cache", "query", "t.twc", "host_sort", "T=u32", f"n={size}")
-            served = time_of(trials, size, answer["parameters"])
-            ratios.append(time_of(trials, size, result["best"]) / served)
+        for size in sizes:
+            ratios.append(speed_of(between, each, size))
             print(f"n={size}: {ratios[-1]:.3f}")
     speed, share = statistics.geometric_mean(ratios), seconds_between / seconds_each
     print(f"{speed:.3f} of the speed, in {share:.2f} of the time")

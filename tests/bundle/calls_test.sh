@@ -16,7 +16,7 @@ expect_line out.txt '^Going on from out/big-gpu-2.tar.gz'
 expect_steps describe sweep export bench
 
 expect_status 0 gpu_check --work third
-expect_steps describe sanitize example variants test fault
+expect_steps describe sanitize example variants operator test fault
 expect_line out.txt '^No step is left'
 for tool in memcheck racecheck; do
   expect_line calls.txt "^compute-sanitizer --tool $tool .*/half_kernels_test .*=-\*OnPurpose\*$"

@@ -81,9 +81,8 @@ class Winners(InFolder):
         with self.assertWarnsRegex(tunewright.TuningWarning, "stale"):
             changed = tunewright.load(self.spec, "t.twc")
         self.assertNotEqual(libraries().keys(), before.keys())
-        y = np.zeros(1, np.float32)
-        changed(y, np.ones(1, np.float32), 5, 1)
-        self.assertEqual(y[0], 7)
+        with self.assertRaisesRegex(ValueError, "the default failed"):
+            changed(*np.zeros((2, 1), np.float32), 5, 1)
 
 
 class Arguments(InFolder):

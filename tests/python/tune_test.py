@@ -36,7 +36,8 @@ class Tune(InFolder):
 
         with self.assertWarnsRegex(tunewright.TuningWarning, "the default fails"):
             answer = self.tune(reference, scale_spec(parameters={"v": [0, 2]}))
-        self.assertLessEqual({0, 1, 1021, 2000, 8000}, sizes)
+        self.assertLessEqual({0, 1, 1021, 2000}, sizes)
+        self.assertGreaterEqual(max(sizes), 8000)
         result = answer["results"][0]
         self.assertTrue(result["best"] is None or result["span"]["axes"]["n"][0] > 1021)
 

@@ -12,7 +12,7 @@
 namespace tunewright::inline tune {
 namespace {
 
-constexpr double kLeastSlowdown = 1.03, kNarrowestGap = 2;
+constexpr double kLeastSlowdown = 1.03, kNarrowestGap = 1.5;
 
 bool is_as_good_at(const Decision& place, const CacheEntry& visitor) {
   const auto time_of = [&](const CacheEntry& entry) {

@@ -1,6 +1,6 @@
 #include "python/reference.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nanobind/stl/string.h>
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-# A small library as it is before it is tuned. docs/projects.md takes its kernel to production.
+# A small library as it is before it is tuned. docs/tuning.md takes its kernel to production.
 cmake_minimum_required(VERSION 3.22)
 project(Volume LANGUAGES CXX CUDA)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)

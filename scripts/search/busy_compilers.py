@@ -16,7 +16,7 @@ from pathlib import Path
 
 from replays import ROOT, TUNEWRIGHT
 
-# The sort's compile costs, from docs/performance.md.
+# The sort's compile costs, from docs/figures.md.
 FILE_SECONDS, VARIANT_SECONDS = 12.6, 1.0
 
 STAND_IN = """

@@ -1,6 +1,6 @@
 #include "tests/api/fake_backend.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <random>

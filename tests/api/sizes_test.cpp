@@ -1,5 +1,5 @@
 // Many sizes of one kernel, on the fake back end's scripted clock.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

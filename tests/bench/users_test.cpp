@@ -1,5 +1,5 @@
 // `tunewright bench`, `speedups` and `nightly`, on a spec of a user's own.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/bench/bench_project.h"
 

@@ -1,6 +1,6 @@
 #include "tuner/tune/binding.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/support/scratch.h"
 

@@ -1,5 +1,5 @@
 // An installed tool tunes, benchmarks and tracks an example, for which nobody writes any C++.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/production/gpu_consumer.h"
 

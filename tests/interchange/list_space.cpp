@@ -1,6 +1,7 @@
 // Prints the CPU seconds that listing a T1 file's space took, the process's peak memory in KiB, and
 // then every valid point.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ctime>
 #include <fstream>

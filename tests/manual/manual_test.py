@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -126,6 +127,15 @@ class Examples(ManualTest):
 
     def test_cpp_examples_compile(self) -> None:
         self.expect_to_compile("cpp", ["c++", "-fsyntax-only"], "example.cpp")
+
+
+class PythonExamples(ManualTest):
+    def test_they_run(self) -> None:
+        examples = [(page, text) for page in PAGES for text in page.examples("python")]
+        faults = []
+        for page, text in examples:
+            faults += self.run_in_scratch(page, [sys.executable, "-c", text], {})
+        self.expect_none(faults, len(examples))
 
 
 class GpuExamples(ManualTest):

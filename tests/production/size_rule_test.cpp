@@ -1,5 +1,5 @@
 // The rule for untuned sizes: how it is learned, stored and followed.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

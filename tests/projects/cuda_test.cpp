@@ -171,7 +171,7 @@ arguments: [{name: y, type: f32, size: 1, role: out, clear: true}, {name: x, typ
             "0 0 1 101 102");
 }
 
-// The steps of docs/projects.md.
+// The steps of docs/tuning.md.
 TEST_F(CudaProject, ALibrarysKernelGoesFromInitToProduction) {
   install();
   copy_example("volume");

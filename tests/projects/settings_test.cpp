@@ -1,5 +1,5 @@
 // What a spec takes from its project, and what more it can tune.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/projects/kernel_project.h"
 #include "tests/support/context.h"

@@ -1,5 +1,5 @@
 // Each limit of docs/limits.md, passed by far, under caps on memory and CPU time.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/production/example_caches.h"
 #include "tests/robustness/shell_project.h"

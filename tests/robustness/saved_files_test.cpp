@@ -1,5 +1,5 @@
 // Files as people and their programs save them give what a clean file gives.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/robustness/logged_sweep.h"
 #include "tuner/device/toolchain.h"

@@ -1,5 +1,5 @@
 // A card with so little memory that the tuner's own use of it matters.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/support/on_device.h"
 

@@ -1,7 +1,7 @@
 // Benchmark runs for tests, as Google Benchmark writes them.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

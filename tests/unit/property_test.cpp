@@ -1,5 +1,6 @@
 // Seeded: a failure prints its input, and comes back on every run.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <random>

@@ -1,5 +1,5 @@
 // Kernels that pass every trial, and would still be wrong in production.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/support/on_device.h"
 #include "tests/support/project.h"

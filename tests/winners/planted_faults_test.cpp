@@ -1,6 +1,7 @@
 // Generated kernels with faults at random sizes go through random runs, edits and exports. The test
 // knows every fault, so it can hold each look-up both to what the tuner has seen and to the truth.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <iostream>

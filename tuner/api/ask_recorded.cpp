@@ -1,6 +1,6 @@
 #include "tuner/api/ask_recorded.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ranges>

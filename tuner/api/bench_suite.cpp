@@ -1,6 +1,7 @@
 #include "tuner/api/bench_suite.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <deque>
 #include <set>

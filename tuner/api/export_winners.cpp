@@ -1,6 +1,6 @@
 #include "tuner/api/export_winners.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

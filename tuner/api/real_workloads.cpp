@@ -1,6 +1,6 @@
 #include "tuner/api/real_workloads.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tuner/api/caches.h"
 #include "tuner/spec/select.h"

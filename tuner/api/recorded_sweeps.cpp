@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ctime>
 
 #include "tuner/api/recorded_sweeps.h"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tuner/cli/subcommand.h"
 #include "tuner/evaluate/spans.h"

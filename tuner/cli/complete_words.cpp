@@ -1,6 +1,6 @@
 #include "tuner/cli/complete_words.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "tuner/cli/console.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 

@@ -1,6 +1,6 @@
 #include "tuner/api/export.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tuner/cli/export_report.h"
 #include "tuner/cli/target_options.h"

@@ -1,6 +1,6 @@
 #include "tuner/cli/export_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "tuner/codegen/inspect.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tuner/cli/subcommand.h"
 #include "tuner/report/table.h"

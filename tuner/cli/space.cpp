@@ -1,6 +1,6 @@
 #include "tuner/space/space.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tuner/cli/subcommand.h"
 #include "tuner/evaluate/compile_only.h"

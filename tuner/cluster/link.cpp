@@ -1,6 +1,6 @@
 #include "tuner/cluster/link.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,6 +1,7 @@
 #include "tuner/cluster/rank_work.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "tuner/support/errors.h"
 #include "tuner/worker/shipment.h"

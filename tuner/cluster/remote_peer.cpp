@@ -1,6 +1,6 @@
 #include "tuner/cluster/remote_peer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

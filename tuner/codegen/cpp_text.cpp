@@ -1,6 +1,7 @@
 #include "tuner/codegen/cpp_text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cctype>
 #include <sstream>

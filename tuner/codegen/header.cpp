@@ -1,6 +1,7 @@
 #include "tuner/codegen/header.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tunewright/attribute_numbers.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "tuner/codegen/shipped_variants.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tuner/codegen/cpp_text.h"
 #include "tuner/compile/fingerprint.h"

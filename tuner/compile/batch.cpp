@@ -1,6 +1,6 @@
 #include "tuner/compile/batch.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

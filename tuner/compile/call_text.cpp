@@ -1,6 +1,7 @@
 #include "tuner/compile/call_text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "tuner/spec/scope.h"
 

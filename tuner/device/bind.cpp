@@ -1,6 +1,6 @@
 #include "tuner/device/bind.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

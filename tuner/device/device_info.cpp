@@ -1,6 +1,6 @@
 #include "tuner/device/device_info.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tuner/support/errors.h"
 

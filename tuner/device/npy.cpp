@@ -1,6 +1,6 @@
 #include "tuner/device/npy.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "tuner/draft/guesses.h"
 #include "tuner/support/yaml_text.h"

@@ -1,6 +1,7 @@
 #include "tuner/draft/indices.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "tuner/draft/preprocess.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <sstream>

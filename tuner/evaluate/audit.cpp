@@ -1,6 +1,7 @@
 #include "tuner/evaluate/audit.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "tuner/evaluate/definition.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "tuner/evaluate/responsive_data.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "tuner/evaluate/run_alone.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

@@ -1,6 +1,7 @@
 #include "tuner/evaluate/scored_conditions.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -2,6 +2,7 @@
 #include "tuner/cache/rules.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

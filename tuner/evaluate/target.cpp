@@ -1,6 +1,6 @@
 #include "tuner/evaluate/target.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tuner/device/bind.h"
 #include "tuner/support/errors.h"

@@ -1,6 +1,6 @@
 #include "tuner/evaluate/trial_runner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

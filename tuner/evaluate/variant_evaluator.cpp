@@ -1,6 +1,6 @@
 #include "tuner/evaluate/variant_evaluator.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

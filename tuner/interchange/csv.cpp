@@ -1,6 +1,7 @@
 #include "tuner/interchange/csv.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

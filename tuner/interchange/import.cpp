@@ -1,6 +1,6 @@
 #include "tuner/interchange/import.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tuner/spec/scope.h"
 #include "tuner/support/errors.h"

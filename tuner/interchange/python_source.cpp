@@ -1,6 +1,7 @@
 #include "tuner/interchange/python_source.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

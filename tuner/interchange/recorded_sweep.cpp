@@ -1,6 +1,6 @@
 #include "tuner/interchange/recorded_sweep.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tuner/interchange/sweep_builder.h"
 #include "tuner/store/sqlite.h"

@@ -1,6 +1,6 @@
 #include "tuner/interchange/sweep_builder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "tuner/judge/patterns.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "tuner/report/status_line.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 #include "tuner/report/table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "tuner/report/units.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

@@ -1,5 +1,5 @@
 // Reads compile_commands.json, as CMake, Meson, Bear and Ninja write it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <wordexp.h>
 
 #include "tuner/spec/project_settings.h"

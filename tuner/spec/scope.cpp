@@ -1,6 +1,6 @@
 #include "tuner/spec/scope.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -11,6 +11,7 @@
 #include "tuner/spec/yaml_node.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
+#include "tuner/support/json.h"
 #include "tuner/support/plain_spaces.h"
 
 namespace tunewright::inline spec {
@@ -30,10 +31,10 @@ class YamlLoader : private YAML::EventHandler {
       }
     } catch (const YAML::Exception& error) {
       throw InputError(
-          fmt::format("{}: this is not valid YAML: {}, in {:?}. End lines with LF or CRLF. Indent "
+          fmt::format("{}: this is not valid YAML: {}, in {}. End lines with LF or CRLF. Indent "
                       "with spaces, not tabs; if an "
                       "expression starts with a symbol such as '!', quote the expression",
-                      origin_of(error.mark), error.msg, line_at(error.mark)));
+                      origin_of(error.mark), error.msg, indented_json(line_at(error.mark))));
     }
     if (!root_)
       throw InputError(file_ + ":1: the spec is empty, or its lines do not end in LF or CRLF");

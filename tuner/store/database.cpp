@@ -1,6 +1,6 @@
 #include "tuner/store/database.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tuner/store/imports.h"
 #include "tuner/store/inserts.h"

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "tuner/store/history.h"
 #include "tuner/store/inserts.h"

@@ -1,6 +1,6 @@
 #include "tuner/store/sqlite.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sqlite3.h>
 
 #include <cerrno>

@@ -1,11 +1,13 @@
 #include "tuner/support/csv.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "tuner/support/errors.h"
 #include "tuner/support/files.h"
+#include "tuner/support/json.h"
 #include "tuner/support/lower_case.h"
 #include "tuner/support/number_text.h"
 #include "tuner/support/plain_spaces.h"
@@ -165,8 +167,8 @@ std::optional<std::size_t> CsvFile::find_column(std::string_view name) const {
 std::size_t CsvFile::column(std::string_view name) const {
   if (const std::optional<std::size_t> found = find_column(name)) return *found;
   const std::string cells = fmt::format("{}", fmt::join(header_, ", "));
-  throw InputError(fmt::format("{} has no column '{}', or is not CSV in UTF-8; its header is {:?}",
-                               file_.string(), name, cells.substr(0, 500)));
+  throw InputError(fmt::format("{} has no column '{}', or is not CSV in UTF-8; its header is {}",
+                               file_.string(), name, indented_json(cells.substr(0, 500))));
 }
 
 double CsvFile::number(const Row& row, std::size_t column) const {

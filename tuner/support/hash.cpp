@@ -1,6 +1,6 @@
 #include "tuner/support/hash.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 namespace tunewright::inline support {

@@ -1,6 +1,6 @@
 #include "tuner/support/json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <json/reader.h>
 #include <json/writer.h>
 

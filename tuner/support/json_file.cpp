@@ -1,6 +1,6 @@
 #include "tuner/support/json_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -99,8 +99,8 @@ std::string JsonFile::origin_at(std::size_t offset) const {
                      1 + std::ranges::count(std::string_view(text_).substr(0, offset), '\n'));
 }
 
-const Json::Value& member(const Json::Value& object, const std::string& name) {
-  return object.isObject() ? object[name] : Json::Value::nullSingleton();
+const Json::Value& member(const Json::Value& object, std::string_view name) {
+  return object.isObject() ? object[std::string(name)] : Json::Value::nullSingleton();
 }
 
 std::string text_member(const Json::Value& object, const std::string& name) {

@@ -45,7 +45,7 @@ class JsonFile {
 };
 
 // Null if `object` is no object or lacks the member.
-const Json::Value& member(const Json::Value& object, const std::string& name);
+const Json::Value& member(const Json::Value& object, std::string_view name);
 
 // Empty unless the member is a string.
 std::string text_member(const Json::Value& object, const std::string& name);

@@ -1,6 +1,7 @@
 #include "tuner/support/yaml_text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <yaml-cpp/emitter.h>
 
 namespace tunewright::inline support {

@@ -1,6 +1,6 @@
 #include "tuner/track/accept.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fnmatch.h>
 
 #include <algorithm>

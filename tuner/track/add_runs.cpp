@@ -1,6 +1,6 @@
 #include "tuner/track/add_runs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -7,7 +7,7 @@
 
 namespace tunewright::track {
 
-// The options of `track add`, which docs/tracking.md describes.
+// The options of `track add`, which docs/regressions.md describes.
 struct AddRequest {
   std::vector<std::filesystem::path> files;
   std::filesystem::path database;

@@ -1,6 +1,6 @@
 #include "tuner/tune/confirm.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>

@@ -1,6 +1,6 @@
 #include "tuner/tune/cross_timing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "tuner/tune/dry_run.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "tuner/tune/record_maker.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tuner/compile/fingerprint.h"
 

@@ -1,6 +1,6 @@
 #include "tuner/tune/size_survey.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

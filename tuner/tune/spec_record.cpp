@@ -1,6 +1,6 @@
 #include "tuner/tune/spec_record.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

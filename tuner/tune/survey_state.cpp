@@ -1,6 +1,6 @@
 #include "tuner/tune/survey_state.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "tuner/tune/tasks.h"
 #include "tuner/tune/spec_record.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <future>

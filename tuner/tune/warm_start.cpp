@@ -1,6 +1,7 @@
 #include "tuner/tune/warm_start.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

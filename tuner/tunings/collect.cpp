@@ -1,6 +1,6 @@
 #include "tuner/tunings/collect.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

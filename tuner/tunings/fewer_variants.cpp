@@ -1,6 +1,6 @@
 #include "tuner/tunings/fewer_variants.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "tuner/tunings/kernel_code.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "tuner/tunings/spec_fit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

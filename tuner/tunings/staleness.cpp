@@ -1,6 +1,7 @@
 #include "tuner/tunings/staleness.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

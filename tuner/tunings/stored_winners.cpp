@@ -1,6 +1,6 @@
 #include "tuner/tunings/stored_winners.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ranges>

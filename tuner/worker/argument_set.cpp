@@ -1,6 +1,6 @@
 #include "tuner/worker/argument_set.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

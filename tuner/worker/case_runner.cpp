@@ -1,6 +1,6 @@
 #include "tuner/worker/case_runner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 #include "tuner/worker/expected_output.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

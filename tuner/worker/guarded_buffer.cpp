@@ -1,6 +1,6 @@
 #include "tuner/worker/guarded_buffer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

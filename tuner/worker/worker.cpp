@@ -1,6 +1,6 @@
 #include "tuner/worker/worker.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 

@@ -1,5 +1,5 @@
 // The cub_* specs, from `tune` to a user's program.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/production/gpu_consumer.h"
 

@@ -1,6 +1,6 @@
 #include "tuner/backends/cuda/architectures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <regex>

@@ -1,6 +1,7 @@
 #include "tuner/backends/cuda/cubin.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "tuner/backends/cuda/cuda_driver.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

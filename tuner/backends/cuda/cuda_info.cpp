@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tunewright/cuda_attributes.h>
 
 #include <array>

@@ -1,6 +1,7 @@
 #include "tuner/backends/cuda/kernel_program.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <climits>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tuner/backends/cuda/architectures.h"
 #include "tuner/backends/cuda/cubin.h"

@@ -1,6 +1,6 @@
 #include "tuner/backends/cuda/runtime_program.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tunewright::inline cuda_backend {
 

@@ -1,6 +1,6 @@
 #include "tuner/backends/opencl/build_job.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstdio>

@@ -1,6 +1,7 @@
 #include "tuner/backends/opencl/kernel_parameters.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

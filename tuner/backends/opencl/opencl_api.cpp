@@ -1,6 +1,6 @@
 #include "tuner/backends/opencl/opencl_api.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

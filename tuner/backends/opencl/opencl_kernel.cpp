@@ -1,6 +1,7 @@
 #include "tuner/backends/opencl/opencl_kernel.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <climits>

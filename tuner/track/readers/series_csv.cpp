@@ -1,6 +1,6 @@
 #include "tuner/track/readers/series_csv.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <map>

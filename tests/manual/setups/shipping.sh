@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# shellcheck source=tests/manual/setups/caches.sh
+source "$REPOSITORY/tests/manual/setups/caches.sh"

@@ -52,8 +52,12 @@ void read_flags(std::vector<std::string> flags) {
   std::vector<char*> words{program.data()};
   for (std::string& flag : flags) words.push_back(flag.data());
   int count = static_cast<int>(words.size());
+#if TUNEWRIGHT_BENCHMARK_TAKES_USAGE_PRINTER
   benchmark::Initialize(&count, words.data(),
                         [] { throw InputError("a flag of Google Benchmark has a bad value"); });
+#else
+  benchmark::Initialize(&count, words.data());
+#endif
   if (count > 1) throw InputError(std::string("Google Benchmark has no flag ") + words[1]);
 }
 

@@ -5,7 +5,7 @@
 //                                  {.database = "results.db"}, context);
 //   export_results({.databases = {"results.db"}, .output = "tunings.twc"}, context);
 //
-// docs/architecture.md lists the calls and their headers.
+// Each command's file in tuner/cli shows its call.
 #pragma once
 
 #include "tuner/compile/context.h"

@@ -52,7 +52,7 @@ void read_flags(std::vector<std::string> flags) {
   std::vector<char*> words{program.data()};
   for (std::string& flag : flags) words.push_back(flag.data());
   int count = static_cast<int>(words.size());
-#if TUNEWRIGHT_BENCHMARK_TAKES_USAGE_PRINTER
+#if TUNEWRIGHT_BENCHMARK_FROM_1_7
   benchmark::Initialize(&count, words.data(),
                         [] { throw InputError("a flag of Google Benchmark has a bad value"); });
 #else

@@ -36,7 +36,9 @@ std::optional<SamplingLimit> take_flag(std::vector<std::string>& arguments, cons
   });
   // From version 1.8, Google Benchmark wants a unit on this flag; before, it refuses one.
   const bool needs_unit = TUNEWRIGHT_MIN_TIME_HAS_UNIT && flag == "--benchmark_min_time";
-  arguments.push_back(flag + (needs_unit ? "=0s" : "=0"));
+  // Before 1.7, it has no warm-up to turn off.
+  if (TUNEWRIGHT_BENCHMARK_FROM_1_7 || flag == "--benchmark_min_time")
+    arguments.push_back(flag + (needs_unit ? "=0s" : "=0"));
   return limit;
 }
 

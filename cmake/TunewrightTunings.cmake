@@ -101,16 +101,36 @@ function(_tunewright_find_tool command file)
   set(${file} "${tool}" PARENT_SCOPE)
 endfunction()
 
-# Links the CUDA runtime if a spec needs it. A tool that this project has yet to build cannot be asked,
-# and then the runtime is linked wherever there is a toolkit.
-function(_tunewright_link_cuda target options_variable)
+# Empty where this project has yet to build it.
+function(_tunewright_find_built_tool variable)
   set(program "${TUNEWRIGHT_EXECUTABLE}")
-  if(NOT program)
+  if(NOT program AND TARGET Tunewright::tunewright)
     get_target_property(imported Tunewright::tunewright IMPORTED)
     if(imported)
       get_target_property(program Tunewright::tunewright LOCATION)
     endif()
   endif()
+  set(${variable} "${program}" PARENT_SCOPE)
+endfunction()
+
+# tunewright_use_cub(TARGET)
+# Gives TARGET <tunewright/kernels/cub/...>, and the CCCL that the cub_* specs are tuned with.
+function(tunewright_use_cub target)
+  _tunewright_find_built_tool(program)
+  set(folder "$ENV{TUNEWRIGHT_CCCL}")
+  if(program)
+    execute_process(COMMAND "${CMAKE_COMMAND}" -E env "CUDACXX=${CMAKE_CUDA_COMPILER}"
+      "${program}" specs cub_scan --cccl
+      OUTPUT_VARIABLE folder OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  endif()
+  target_include_directories(${target} BEFORE PRIVATE ${folder})
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES Tunewright::kernels)
+endfunction()
+
+# Links the CUDA runtime if a spec needs it. A tool that this project has yet to build cannot be asked,
+# and then the runtime is linked wherever there is a toolkit.
+function(_tunewright_link_cuda target options_variable)
+  _tunewright_find_built_tool(program)
   set(required "")
   if(program)
     execute_process(COMMAND "${program}" specs ${ARGN} --json

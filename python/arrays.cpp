@@ -130,6 +130,11 @@ bool BorrowedArray::borrow_by_function_table(nb::handle object) {
   // Only `__dlpack__` refuses a tensor that is marked as conjugated.
   if (static_cast<Code>(tensor.dtype.code) == Code::Complex) return false;
   read_tensor(tensor, *this);
+  // DLPack cannot say that PyTorch negates lazily. Such a tensor is the `imag` of a conjugate, and
+  // so contiguous only with one element.
+  if (bytes * 8 == tensor.dtype.bits && nb::hasattr(object, "is_neg") &&
+      nb::cast<bool>(object.attr("is_neg")()))
+    is_contiguous = false;
   if (device >= 0 && table->current_stream(tensor.device.device_type, device, &stream) != 0)
     throw nb::python_error();
   return true;

@@ -70,9 +70,12 @@ class Kernel::Call {
 
   void run() {
     const std::size_t overload = choose_overload();
-    const std::vector<DataType>& types = signature_.overloads[overload].types;
+    overload_ = &signature_.overloads[overload];
+    const std::vector<DataType>& types = overload_->types;
     for (const std::size_t i : kernel_.given_) {
       if (signature_.parameters[i].kind == Kind::scalar) take_scalar(i, types[i]);
+      if (slots_[i].bytes < overload_->constant_bytes[i])
+        wrong_value("'{}' must have {} bytes", name_of(i), overload_->constant_bytes[i]);
     }
     for (std::size_t i = 0; i < signature_.axes.size(); ++i) {
       if (!signature_.axes[i].about.compiled_in) take_axis(i, types);
@@ -227,13 +230,13 @@ class Kernel::Call {
       wrong_type("'{}' must be {}, not {}", name_of(i),
                  about.is_float ? "a number" : "an integer of 64 bits or fewer",
                  nb::inst_name(object).c_str());
-    if (const auto only = signature_.parameters[i].only_value; only && *value != Value(*only))
+    const std::uint64_t bits = about.is_float ? encode_float(to_double(*value), encoding_of(type))
+                                              : encode_value(*value, type);
+    if (const auto fixed = overload_->fixed_lanes[i][lane]; fixed && bits != *fixed)
       wrong_value(
           "'{}' must be {}, for which the sizes of the buffers were checked. To vary it, make it "
           "an axis of the spec",
-          name_of(i), *only);
-    const std::uint64_t bits = about.is_float ? encode_float(to_double(*value), encoding_of(type))
-                                              : encode_value(*value, type);
+          name_of(i), element_text(*fixed, type));
     std::memcpy(&slots_[i].value[lane * about.bytes], &bits, about.bytes);
   } catch (const ExpressionError& error) {
     wrong_value("'{}': {}", name_of(i), error.what());
@@ -266,6 +269,7 @@ class Kernel::Call {
 
   const Kernel& kernel_;
   const CallSignature& signature_;
+  const CallSignature::Overload* overload_ = nullptr;
   std::array<std::byte, 4096> stack_;  // so that a usual call allocates nothing
   std::pmr::monotonic_buffer_resource memory_{stack_.data(), stack_.size()};
   std::pmr::vector<nb::handle> objects_;    // by slot

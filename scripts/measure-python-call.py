@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times a call of a loaded host kernel on one element, beside a bare ctypes call of the same code.
+"""Times a call of a loaded host kernel on two elements, beside a bare ctypes call of the same code.
 
 ctypes is given addresses that were taken beforehand, so it checks nothing. The rounds take turns,
 and each figure is the fastest of 30.
@@ -47,7 +47,7 @@ def main() -> None:
     tunewright.export("tunings.twc", "results.db")
     loaded = tunewright.load(SPEC, "tunings.twc")
 
-    y, x = np.ones((2, 1), np.float32)
+    y, x = np.ones((2, 2), np.float32)
     calls: dict[str, tuple[Any, Any, Any]] = {
         "ctypes": (bare, y.ctypes.data, x.ctypes.data),
         "loaded, NumPy": (loaded, y, x),
@@ -59,7 +59,7 @@ def main() -> None:
     for _ in range(ROUNDS):
         for name, values in calls.items():
             names = dict(zip("fyx", values))
-            seconds = timeit.timeit("f(y, x, 2.0, 1)", globals=names, number=CALLS) / CALLS
+            seconds = timeit.timeit("f(y, x, 2.0, 2)", globals=names, number=CALLS) / CALLS
             fastest[name] = min(fastest[name], seconds)
     for name, seconds in fastest.items():
         print(f"{name:16} {seconds * 1e9:5.0f} ns  {seconds / fastest['ctypes']:.2f}")

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal
 
@@ -10,7 +11,7 @@ from . import _native
 from ._errors import Error, InputError, MachineError, TuningWarning
 from ._native import Kernel
 from ._paths import PREFIX, PathLike, SpecLike, spec_file
-from ._session import run
+from ._session import Command
 
 __version__ = _native.version
 __all__ = [
@@ -31,10 +32,9 @@ def _as_list(value: Any) -> list[Any]:
     return [value] if is_one else list(value)
 
 
-def _require_positive(**numbers: float | None) -> None:
-    for name, number in numbers.items():
-        if number is not None and not number > 0:
-            raise InputError(f"{name} must be positive, not {number}")
+def _require_whole(name: str, number: int | None, least: int, most: int = 2**63) -> None:
+    if number is not None and not (isinstance(number, Integral) and least <= number <= most):
+        raise InputError(f"{name} must be a whole number from {least} to {most}, not {number!r}")
 
 
 def tune(
@@ -57,7 +57,11 @@ def tune(
     `reference` gets the spec's arguments by name, buffers as NumPy arrays, and returns the outputs
     by name. Ctrl-C stops the search, and the same call resumes it.
     """
-    _require_positive(budget=budget, time_limit=time_limit, jobs=jobs)
+    _require_whole("budget", budget, 1)
+    _require_whole("jobs", jobs, 1, 4096)
+    _require_whole("seed", seed, 0)
+    if time_limit is not None and not 0 < time_limit < 1e9:
+        raise InputError(f"time_limit must be a positive number of seconds, not {time_limit!r}")
     request = _native.TuneRequest()
     request.spec, request.database = spec_file(spec), Path(db)
     request.budget, request.time_limit = budget, time_limit
@@ -74,8 +78,10 @@ def tune(
 
         served = _reference.Reference(reference)
         request.reference_version = _reference.version_of(reference)
+    command = Command(progress)
+    call = served and (lambda arguments: command.on_callers_thread(lambda: served(arguments)))
     try:
-        answer: dict[str, Any] = json.loads(run(lambda one: one.tune(request, served), progress))
+        answer: dict[str, Any] = json.loads(command.run(lambda one: one.tune(request, call)))
     except InputError as error:
         raise error from (served.error if served else None)
     return answer
@@ -90,16 +96,16 @@ def export(
     replace: bool = False,
 ) -> dict[str, Any]:
     """Writes the winners to a tuning cache (.twc) or a header (.hpp), or every trial to a .csv."""
-    _require_positive(max_variants=max_variants)
+    _require_whole("max_variants", max_variants, 1)
     request = _native.ExportRequest()
     request.output, request.databases = Path(output), [Path(file) for file in _as_list(db)]
     request.kernels = _as_list(kernels)
     request.max_variants, request.replace = max_variants, replace
-    answer: dict[str, Any] = json.loads(run(lambda session: session.export(request)))
+    answer: dict[str, Any] = json.loads(Command().run(lambda session: session.export(request)))
     return answer
 
 
 def load(spec: SpecLike, cache: PathLike | None = None) -> Kernel:
     """Builds the cache's winners once, and returns a function that takes the spec's arguments."""
     file = spec_file(spec)
-    return run(lambda session: session.load(file, None if cache is None else Path(cache)))
+    return Command().run(lambda session: session.load(file, None if cache is None else Path(cache)))

@@ -1,9 +1,12 @@
 """A Python function as a spec's reference."""
 
-import functools
 import hashlib
 import inspect
+import io
 import pickle
+import site
+import sys
+import sysconfig
 import traceback
 import types
 import uuid
@@ -39,7 +42,7 @@ def store(name: str, value: Any, outputs: Mapping[str, Any]) -> None:
 class Reference:
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
-        self.error: BaseException | None = None
+        self.error: Exception | None = None
         parameters = inspect.signature(function).parameters
         takes_all = any(one.kind is one.VAR_KEYWORD for one in parameters.values())
         self.names = None if takes_all else set(parameters)
@@ -47,7 +50,7 @@ class Reference:
     def __call__(self, arguments: list[Argument]) -> str | None:
         try:
             self.fill_outputs(arguments)
-        except BaseException as error:
+        except Exception as error:
             self.error = error
             return "".join(traceback.format_exception_only(error)).strip()
         return None
@@ -74,34 +77,64 @@ class Reference:
             store(name, value, outputs)
 
 
-def parts_of(value: Any, seen: set[int]) -> list[Any]:
-    """What decides a function's results: its code, and the functions and values that it reads."""
-    if isinstance(value, types.ModuleType):
-        return [value.__name__, getattr(value, "__version__", None)]
-    if isinstance(value, types.CodeType):
-        constants = [parts_of(constant, seen) for constant in value.co_consts]
-        return [value.co_code, value.co_names, value.co_varnames, constants]
-    if isinstance(value, functools.partial):
-        return [parts_of(value.func, seen), value.args, value.keywords]
-    if not isinstance(value, types.FunctionType):
-        return [value]
-    if id(value) in seen:
-        return []
-    seen.add(id(value))
-    read = [value.__globals__.get(name) for name in names_in(value.__code__)]
-    read += [cell.cell_contents for cell in value.__closure__ or ()]
-    defaults = [value.__defaults__, value.__kwdefaults__]
-    return [defaults, *(parts_of(part, seen) for part in [value.__code__, *read])]
-
-
 def names_in(code: types.CodeType) -> list[str]:
     inner = [one for one in code.co_consts if isinstance(one, types.CodeType)]
     return [*code.co_names, *(name for one in inner for name in names_in(one))]
 
 
+def is_installed(module_name: str) -> bool:
+    """Whether the module is Python's or a package's, and not the user's own."""
+    module = sys.modules.get(module_name)
+    file = getattr(module, "__file__", None)
+    if module_name == "__main__" or module is None:
+        return False
+    folders = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
+    return file is None or file.startswith(folders)
+
+
+class CodePickler(pickle.Pickler):
+    """Writes the user's functions, classes and modules by their content, and not by their names."""
+
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self.seen: dict[int, Any] = {}
+
+    def persistent_id(self, value: Any) -> Any:
+        if isinstance(value, types.CodeType):
+            return value.co_code, value.co_names, value.co_varnames, value.co_consts
+        if isinstance(value, staticmethod | classmethod):
+            return (value.__func__,)
+        if isinstance(value, property):
+            return (value.fget,)
+        if isinstance(value, types.ModuleType):
+            if is_installed(value.__name__):
+                return value.__name__, getattr(value, "__version__", None)
+        elif not isinstance(value, types.FunctionType | type) or is_installed(value.__module__):
+            wrapped = getattr(value, "__dict__", {}).get("__wrapped__")
+            return None if wrapped is None else (wrapped,)
+        if id(value) in self.seen:
+            return "seen"
+        self.seen[id(value)] = value
+        return self.content_of(value)
+
+    def content_of(self, value: Any) -> Any:
+        if isinstance(value, types.FunctionType):
+            read = [value.__globals__.get(name) for name in names_in(value.__code__)]
+            read += [cell.cell_contents for cell in value.__closure__ or ()]
+            return value.__code__, value.__defaults__, value.__kwdefaults__, read
+        members = {
+            name: member
+            for name, member in vars(value).items()
+            if not name.startswith("__") or isinstance(member, types.FunctionType)
+        }
+        return members, getattr(value, "__bases__", None)
+
+
 def version_of(function: Callable[..., Any]) -> str:
     """Trials are reused only while this stays the same. Where it cannot be told, it never does."""
+    content = io.BytesIO()
     try:
-        return hashlib.sha256(pickle.dumps(parts_of(function, set()))).hexdigest()
+        CodePickler(content).dump(function)
     except Exception:
         return uuid.uuid4().hex
+    return hashlib.sha256(content.getvalue()).hexdigest()

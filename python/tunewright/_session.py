@@ -5,7 +5,8 @@ import sys
 import time
 import warnings
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
 from shutil import get_terminal_size
 from typing import TypeVar
 
@@ -43,24 +44,56 @@ class ProgressLine:
         self.width = 0
 
 
-def run(command: Callable[[_native.Session], Result], progress: bool = False) -> Result:
-    events: queue.SimpleQueue[tuple[str, bytes] | None] = queue.SimpleQueue()
-    session = _native.Session(PROGRAM, lambda kind, text: events.put((kind, text)))
-    line = ProgressLine()
-    warned = set()
-    with ThreadPoolExecutor(1) as thread:
-        try:
-            result = thread.submit(command, session)
-            result.add_done_callback(lambda _: events.put(None))
-            while event := events.get():
-                kind, text = event[0], event[1].decode(errors="replace")
-                if kind == "progress" and progress:
-                    line.show(text)
-                elif kind == "warning" and text not in warned:
-                    warned.add(text)
-                    line.clear()
-                    warnings.warn(text, TuningWarning, stacklevel=3)
-        finally:
-            session.stop()
-            line.clear()
-    return result.result()
+@dataclass
+class Call:
+    function: Callable[[], str | None]
+    answer: Future[str | None] = field(default_factory=Future)
+
+
+class Command:
+    def __init__(self, shows_progress: bool = False) -> None:
+        events: queue.SimpleQueue[tuple[str, bytes] | Call | None] = queue.SimpleQueue()
+        self.events = events
+        self.session = _native.Session(PROGRAM, lambda kind, text: events.put((kind, text)))
+        self.line = ProgressLine()
+        self.shows_progress = shows_progress
+        self.warned: set[str] = set()
+
+    def on_callers_thread(self, function: Callable[[], str | None]) -> str | None:
+        """So Ctrl-C reaches a reference, and it sees the caller's settings, such as no_grad."""
+        call = Call(function)
+        self.events.put(call)
+        return call.answer.result()
+
+    def run(self, work: Callable[[_native.Session], Result]) -> Result:
+        event = None
+        with ThreadPoolExecutor(1) as thread:
+            result = thread.submit(work, self.session)
+            try:
+                result.add_done_callback(lambda _: self.events.put(None))
+                while event := self.events.get():
+                    self.handle(event)
+            finally:
+                self.session.stop()
+                self.line.clear()
+                # It must see the stop first, or it would take the refusal for the reference's fault.
+                while wait([result], 0.2).not_done:
+                    self.refuse_calls(event)
+        return result.result()
+
+    def handle(self, event: tuple[str, bytes] | Call) -> None:
+        if isinstance(event, Call):
+            event.answer.set_result(event.function())
+            return
+        kind, text = event[0], event[1].decode(errors="replace")
+        if kind == "progress" and self.shows_progress:
+            self.line.show(text)
+        elif kind == "warning" and text not in self.warned:
+            self.warned.add(text)
+            self.line.clear()
+            warnings.warn(text, TuningWarning, stacklevel=4)
+
+    def refuse_calls(self, interrupted: object) -> None:
+        for event in [interrupted, *(self.events.get() for _ in range(self.events.qsize()))]:
+            if isinstance(event, Call) and not event.answer.done():
+                event.answer.set_result("it was interrupted")

@@ -33,11 +33,14 @@ TEST_F(Extends, ParametersAreMergedOtherKeysReplacedAndPathsKeptToTheirFile) {
   EXPECT_EQ(run("cache check t.twc .").status, 0);
   replace_in("base/k.cpp", "x[i] +", "2 * x[i] +");
   EXPECT_EQ(run("cache check t.twc .").status, 1);
+  EXPECT_THAT(run("report --db results.db").err, mentions("stale"));
+  EXPECT_EQ(read("report.html").find(R"("is_tuned":true)"), std::string::npos);
 }
 
 TEST_F(Extends, AShippedSpecGoesByItsName) {
   write("spec.yaml", "extends: host_sort\nname: mine\nparameters: {bits: [11], buffer_bytes: [0]}");
   EXPECT_EQ(run("space spec.yaml --json").json()["valid"], 4);
+  EXPECT_EQ(run("specs spec.yaml --json").json()["specs"][0]["backend"], "host");
 }
 
 TEST_F(Extends, MistakesAreNamedWithTheirFile) {

@@ -68,6 +68,27 @@ class OnCuda(InFolder):
         use_device(1)
         self.assertEqual(y.read(), [100, 200, 300])
 
+    def test_constant_data_comes_from_the_host_and_scratch_is_allocated(self):
+        Path("k.cu").write_text("""__constant__ float taps[2];
+            __global__ void sum(float* y, float* part) { *part = taps[0], *y = *part + taps[1]; }
+            template <int v> void k(void* scratch, size_t& bytes, float* y, cudaStream_t stream) {
+              if (scratch) sum<<<1, 1, 0, stream>>>(y, (float*)scratch); else bytes = 4;
+            }""")
+        arguments = [
+            {"role": "scratch", "size": "query"},
+            {"name": "y", "type": "f32", "size": 1, "role": "out"},
+            {"name": "taps", "type": "f32", "size": 2, "role": "in", "memory": "constant"},
+        ]
+        spec = {"name": "k", "backend": "cuda", "source": "k.cu", "function": "k"}
+        k = tunewright.load(
+            spec | {"template": ["v"], "parameters": {"v": [0]}, "arguments": arguments}
+        )
+        y = DeviceArray([0])
+        k(y, np.array([3, 4], np.float32))
+        self.assertEqual(y.read(), [7])
+        with self.assertRaisesRegex(ValueError, "'taps' must have 8 bytes"):
+            k(y, np.ones(1, np.float32))
+
     def test_an_array_that_is_elsewhere_or_short_is_refused(self):
         y, x, gate = self.arrays()
         with self.assertRaisesRegex(ValueError, "'x' must be on a CUDA device"):

@@ -1,4 +1,5 @@
 import os
+import subprocess
 import warnings
 from pathlib import Path
 
@@ -86,9 +87,9 @@ class Winners(InFolder):
 
 
 class Arguments(InFolder):
-    def load(self, source, arguments, workloads):
+    def load(self, source, arguments, workloads, **more):
         Path("f.h").write_text(source)
-        keys = {"name": "f", "source": "f.h", "function": "f", "template": ["v"]}
+        keys = {"name": "f", "source": "f.h", "function": "f", "template": ["v"]} | more
         return tunewright.load(scale_spec(**keys, workloads=workloads, arguments=arguments))
 
     def test_queried_scratch_is_allocated(self):
@@ -122,6 +123,32 @@ class Arguments(InFolder):
             f(y, 1j, 200, layout="rows")
         with self.assertRaisesRegex(RuntimeError, "status 7"):
             f(y, -1, 2, layout="rows")
+
+    def test_no_integer_that_may_size_the_work_goes_unchecked(self):
+        source = "template <int v, class I> void f(float* y, I count) {}"
+        y = {"name": "y", "type": "f32", "size": 4, "role": "out"}
+        for kind, value, wrong in [("I", 4, 5), ("i32x2", [2, 2], (2, 3)), ("bool", False, True)]:
+            f = self.load(
+                source, [y, {"name": "count", "type": kind, "value": value}], {"I": "i32"}
+            )
+            f(np.zeros(4, np.float32), value)
+            with self.assertRaisesRegex(ValueError, "'count' must be"):
+                f(np.zeros(4, np.float32), wrong)
+        scored = {"k": {"values": [2, 4], "match": "scored"}}
+        with self.assertRaisesRegex(tunewright.InputError, "'count' cannot be checked"):
+            self.load(source, [y, {"name": "count", "type": "i32", "value": "k"}], scored)
+
+    def test_axes_that_compile_to_the_same_code_and_a_library_that_changes(self):
+        source = "int q(); template <int v> void f(int* y) { *y = q() + (W > 2); }"
+        arguments = [{"name": "y", "type": "i32", "size": 1, "role": "out"}]
+        y = np.zeros(1, np.int32)
+        for number in (10, 20):
+            Path("q.cpp").write_text(f"int q() {{ return {number}; }}")
+            subprocess.run("c++ -fPIC -c q.cpp && ar rc libq.a q.o", shell=True, check=True)
+            f = self.load(source, arguments, {"W": [1, 2, 3]}, defines=["W"], libraries=["libq.a"])
+            for axis, added in [(1, 0), (2, 0), (3, 1)]:
+                f(y, W=axis)
+                self.assertEqual(y[0], number + added)
 
     def test_a_missing_compiler_is_the_machines_error(self):
         os.environ["CXX"] = "no-such-compiler"

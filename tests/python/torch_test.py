@@ -33,6 +33,8 @@ class OnTheHost(InFolder):
                 scale(y, x, 2, 9)
             with self.assertRaises((ValueError, RuntimeError, BufferError)):
                 scale(y.to("meta"), x, 2, 8)
+        with self.assertRaisesRegex(ValueError, "not contiguous"):
+            scale(torch.zeros(1), torch.tensor([2j]).conj().imag, 2, 1)
         with self.assertRaisesRegex(TypeError, "y: f16"):
             scale(y.half(), x, 2, 8)
 

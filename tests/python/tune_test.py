@@ -4,12 +4,14 @@ import json
 import os
 import signal
 import sqlite3
+import threading
 import warnings
 from pathlib import Path
 
 import numpy as np
 import tunewright
 from folder import InFolder, command, scale_spec
+from tunewright._reference import version_of
 
 FACTOR = 1
 
@@ -62,6 +64,27 @@ class Tune(InFolder):
         self.assertEqual(self.tune(spec=spec)["counts"]["ok"], 1)
         self.assertEqual(self.tune(spec=spec)["reused"], 1)
 
+    def test_a_change_counts_however_the_reference_reaches_it(self):
+        start = "import functools, types, numpy\ndef f(x): return x + {0}\n"
+        for text in [
+            "class C:\n  def __call__(self, x): return x + {0}\nr = C()",
+            "class B:\n  def m(self, x): return x + {0}\nclass C(B): pass\nr = C().m",
+            "class C:\n  @staticmethod\n  def m(x): return x + {0}\nr = lambda x: C.m(x)",
+            "g = functools.lru_cache(f)\nr = lambda x: g(x)",
+            "g = numpy.vectorize(f)\nr = lambda x: g(x)",
+            "table = dict(f=f)\nr = lambda x: table['f'](x)",
+            "r = functools.partial(lambda g, x: g(x), f)",
+            "r = lambda x, g=f: g(x)",
+            "m = types.ModuleType('mine')\nm.f = f\nr = lambda x: m.f(x)",
+        ]:
+            versions = []
+            for number in (1, 1, 2):
+                names = {"__name__": "__main__"}
+                exec((start + text).format(number), names)
+                versions.append(version_of(names["r"]))
+            self.assertEqual(versions[0], versions[1], text)
+            self.assertNotEqual(versions[0], versions[2], text)
+
     def test_floats_that_numpy_lacks_come_as_float32(self):
         def reference(y, x, a):
             self.assertEqual((x.dtype, a), (np.float32, 3))
@@ -89,8 +112,10 @@ class Tune(InFolder):
             self.tune(spec=scale_spec(paramters={}))
         with self.assertRaisesRegex(tunewright.InputError, "unknown strategy 'best'"):
             self.tune(strategy="best")
-        with self.assertRaisesRegex(tunewright.InputError, "budget must be positive"):
-            self.tune(budget=0)
+        with self.assertRaisesRegex(tunewright.InputError, "budget must be a whole number"):
+            self.tune(budget=1.5)
+        with self.assertRaisesRegex(tunewright.InputError, "from 1 to 4096"):
+            self.tune(jobs=5000)
         with self.assertRaisesRegex(tunewright.InputError, "nothing.db"):
             tunewright.export("t.twc", "nothing.db")
 
@@ -98,6 +123,7 @@ class Tune(InFolder):
         def interrupting(x, a, n):
             if n == 3000:
                 os.kill(os.getpid(), signal.SIGINT)
+                threading.Event().wait()
             return a * x
 
         spec = scale_spec(parameters={"v": [1]}, workloads={"T": "f32", "n": [20, 3000, 30000]})

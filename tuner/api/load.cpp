@@ -4,7 +4,10 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
+#include <cerrno>
+#include <chrono>
 #include <set>
+#include <thread>
 
 #include "tuner/api/export.h"
 #include "tuner/support/clock.h"
@@ -21,8 +24,11 @@ namespace {
 FileDescriptor lock_folder(const fs::path& folder) {
   fs::create_directories(folder);
   FileDescriptor lock(::open((folder / "lock").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
-  if (lock.get() < 0 || ::flock(lock.get(), LOCK_EX) != 0)
-    throw_errno("cannot lock " + folder.string());
+  while (::flock(lock.get(), LOCK_EX | LOCK_NB) != 0) {
+    if (errno != EWOULDBLOCK) throw_errno("cannot lock " + folder.string());
+    throw_if_interrupted();
+    std::this_thread::sleep_for(std::chrono::duration<double>(kInterruptSeconds));
+  }
   return lock;
 }
 
@@ -45,13 +51,15 @@ fs::path link_library(const fs::path& folder, const std::string& entries,
               "-o",      "new.so"} +
       toolchain.caller_flags(folder);
   // A process loads each name only once, so a new build needs a new one.
-  fs::path library = folder / (Hasher()
-                                   .add_all(command)
-                                   .add(entries)
-                                   .add(read_file(folder / "tunings.hpp"))
-                                   .add(read_file(folder / "variants.o"))
-                                   .finish() +
-                               ".so");
+  Hasher hasher;
+  hasher.add_all(command)
+      .add(entries)
+      .add(read_file(folder / "tunings.hpp"))
+      .add(read_file(folder / "variants.o"));
+  for (const std::string& linked : toolchain.spec().libraries) {
+    if (linked.starts_with('/')) hasher.add(read_file(linked));
+  }
+  fs::path library = folder / (hasher.finish() + ".so");
   if (fs::exists(library)) return library;
 
   for (const fs::path& file : fs::directory_iterator(folder)) {

@@ -88,7 +88,7 @@ NightlyResult run_steps(const NightlyRequest& request, const Context& context) {
     result.stale_caches += describe_if_stale(cache, request.bench.specs, context);
   replace_file(request.folder / "summary.md",
                result.summary.document.markdown() + result.stale_caches);
-  write_report(request.history, request.folder / "report.html");
+  write_report(request.history, request.folder / "report.html", context);
   return result;
 }
 

@@ -1,6 +1,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 #include "tuner/api/tracking.h"
 #include "tuner/report/page.h"
 #include "tuner/report/units.h"
@@ -10,6 +11,7 @@
 #include "tuner/tunings/collect.h"
 #include "tuner/tunings/learn_rules.h"
 #include "tuner/tunings/served_ranges.h"
+#include "tuner/tunings/staleness.h"
 
 namespace tunewright::inline api {
 
@@ -31,7 +33,7 @@ Json::Value served_line_data(const ServedLine& line, const std::string& incumben
   return json;
 }
 
-Json::Value read_tuning_data(const std::vector<fs::path>& files) {
+Json::Value read_tuning_data(const std::vector<fs::path>& files, const Context& context) {
   std::vector<Database::TrialOnDevice> trials;
   std::vector<Database::DatedDecision> decisions;
   for (const fs::path& file : files) {
@@ -41,16 +43,39 @@ Json::Value read_tuning_data(const std::vector<fs::path>& files) {
   }
   std::ranges::stable_sort(decisions, {}, &Database::DatedDecision::date);
   Winners winners = collect_winners({}, files, {}, {.warn = [](const std::string&) {}});
+  mark_doubts(winners, {}, context);
   learn_rules(winners);
 
   Json::Value kernels = tuning_page_data(trials, decisions, winners.latest_specs);
   for (Json::Value& json : kernels) {
     const CachedKernel* kernel = find_kernel(winners.cache, json["name"].asString());
     if (kernel == nullptr) continue;
+    json["stale"] = std::ranges::count_if(
+        kernel->entries, [](const CacheEntry& entry) { return !entry.doubt.empty(); });
     for (const ServedLine& line : served_lines(winners.cache, *kernel))
       json["served"].append(served_line_data(line, json["incumbent"].asString()));
   }
   return kernels;
+}
+
+// A metric need be in only one of the files.
+History read_histories(const HistorySource& source, const std::vector<fs::path>& files) {
+  if (files.size() == 1) return source.read();
+  std::map<std::string, std::size_t> files_without;
+  std::vector<History> histories;
+  for (const fs::path& file : files) {
+    std::vector<std::string> held;
+    for (const track::Metric& metric : source.metrics()) {
+      try {
+        if (metric.name != kRealTime) read_history(file, {metric.name});
+        held.push_back(metric.name);
+      } catch (const InputError&) {
+        if (++files_without[metric.name] == files.size()) throw;
+      }
+    }
+    histories.push_back(read_history(file, held));
+  }
+  return join_histories(std::move(histories));
 }
 
 }  // namespace
@@ -68,20 +93,17 @@ History HistorySource::read_some() const {
 }
 
 WrittenReport write_report(const HistorySource& source, const fs::path& output,
-                           const std::string& title, const std::vector<fs::path>& more_databases) {
+                           const Context& context, const std::string& title,
+                           const std::vector<fs::path>& more_databases) {
   std::vector<fs::path> files{source.database};
   files.insert(files.end(), more_databases.begin(), more_databases.end());
-  std::vector<History> histories;
-  histories.reserve(files.size());
-  for (const fs::path& file : files)
-    histories.push_back(HistorySource{file, source.metric_texts, source.threshold_percent}.read());
-  const History history = join_histories(std::move(histories));
+  const History history = read_histories(source, files);
   const track::Check check = track::check_history(history, source.metrics());
 
   Json::Value data;
   data["title"] = title;
   data["tracking"] = tracking_page_data(history, check);
-  data["tuning"] = read_tuning_data(files);
+  data["tuning"] = read_tuning_data(files, context);
   if (data["tracking"].isNull() && data["tuning"].isNull())
     throw InputError(source.database.string() + " holds neither trials nor benchmark runs");
   write_output(output, render_page(data), files);

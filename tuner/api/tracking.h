@@ -26,7 +26,7 @@ struct WrittenReport {
 
 // It also shows what the `more_databases` hold.
 WrittenReport write_report(const HistorySource& source, const fs::path& output,
-                           const std::string& title = "Performance report",
+                           const Context& context, const std::string& title = "Performance report",
                            const std::vector<fs::path>& more_databases = {});
 
 struct NightlyRequest {

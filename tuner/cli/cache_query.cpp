@@ -26,7 +26,9 @@ std::string answer_text(const Answer& answer) {
     text += fmt::format("launch      {}x{}x{} blocks of {}x{}x{} threads, {} shared bytes\n",
                         grid.x, grid.y, grid.z, block.x, block.y, block.z, shared_bytes);
   }
-  if (!answer.entry) return text;
+  if (!answer.entry)
+    return text +
+           "because     no entry serves it; `cache show` lists their spans, and which are stale\n";
   return text + fmt::format("tuned for   {} on {}: {} ({})\n", to_text(answer.entry->workload),
                             answer.entry->device.name, format_milliseconds(answer.entry->best_ms),
                             format_speedup(answer.entry->default_ms, answer.entry->best_ms));

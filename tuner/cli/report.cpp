@@ -23,8 +23,8 @@ struct ReportCommand {
   ExitStatus run(Console& console) const {
     HistorySource first = source;
     first.database = databases[0];
-    const auto [series, runs, kernels] =
-        write_report(first, output, title, {databases.begin() + 1, databases.end()});
+    const auto [series, runs, kernels] = write_report(first, output, console.context(), title,
+                                                      {databases.begin() + 1, databases.end()});
     Json::Value json;
     json["output"] = output.string();
     json["series"] = series;

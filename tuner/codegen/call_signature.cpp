@@ -7,8 +7,10 @@
 
 #include "tuner/device/backend.h"
 #include "tuner/device/bind.h"
+#include "tuner/evaluate/scored_conditions.h"
 #include "tuner/evaluate/spans.h"
 #include "tuner/expression/syntax.h"
+#include "tuner/judge/patterns.h"
 #include "tuner/support/errors.h"
 #include "tuner/tunings/spec_fit.h"
 
@@ -32,13 +34,38 @@ CallSignature::Parameter parameter_for(const Spec& spec, const Argument& argumen
   if (std::ranges::any_of(values,
                           [&](const Expression& value) { return spec.reads_parameters(value); }))
     return {argument.name, supplied};
-  CallSignature::Parameter parameter{argument.name, scalar};
-  const Bindings bindings = spec.bind({}, spec.workloads[0], {});
-  const ScalarType type = type_of(argument, bindings).scalar;
-  if (values.size() == 1 && values[0].variables().empty() && argument.type.variables().empty() &&
-      !info(type).is_float && type != ScalarType::boolean)
-    parameter.only_value = values[0].integer(bindings);
-  return parameter;
+  return {argument.name, scalar};
+}
+
+[[noreturn]] void refuse_unknown(const Argument& argument, std::string_view what) {
+  throw InputError(
+      fmt::format("{}: {} of '{}' cannot be checked in a call, so it can be passed only from C++",
+                  argument.origin, what, argument.name));
+}
+
+std::vector<std::optional<std::uint64_t>> fixed_lanes_of(const Spec& spec, const Argument& argument,
+                                                         DataType type) {
+  std::vector<std::optional<std::uint64_t>> lanes(type.lanes);
+  if (info(type.scalar).is_float) return lanes;
+  std::vector<Expression> values = argument.values();
+  values.resize(type.lanes, argument.value);
+  for (std::size_t i = 0; i < lanes.size(); ++i) {
+    if (reads_scored_axis(spec, values[i]) || values[i].reads(spec.block_slot(), SIZE_MAX))
+      refuse_unknown(argument, "the value");
+    if (values[i].variables().empty()) lanes[i] = encode_value(values[i].evaluate({}), type.scalar);
+  }
+  return lanes;
+}
+
+std::size_t constant_count_of(const Spec& spec, const Argument& argument,
+                              const Bindings& bindings) {
+  for (const auto& variable : argument.size->variables()) {
+    const std::size_t slot = variable.slot;
+    const bool is_axis = slot >= spec.axis_slot(0) && slot < spec.block_slot();
+    if (!is_axis || !spec.axes[slot - spec.axis_slot(0)].compiled_in)
+      refuse_unknown(argument, "the size");
+  }
+  return argument.size->integer(bindings);
 }
 
 CallSignature::Axis axis_for(const Spec& spec, const CachedAxis& about) {
@@ -78,8 +105,16 @@ CallSignature::CallSignature(const Spec& spec, const CachedKernel& kernel)
   for (const NamedValues& values : compiled) {
     Overload& overload = overloads.emplace_back(Overload{values});
     const Bindings bindings = spec.bind({}, workload_in_spec(spec, values), {});
-    for (const Argument& argument : spec.arguments)
-      overload.types.push_back(type_of(argument, bindings));
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+      const Argument& argument = spec.arguments[i];
+      const DataType type = overload.types.emplace_back(type_of(argument, bindings));
+      overload.fixed_lanes.emplace_back();
+      if (parameters[i].kind == Parameter::Kind::scalar)
+        overload.fixed_lanes[i] = fixed_lanes_of(spec, argument, type);
+      const bool is_constant = parameters[i].kind == Parameter::Kind::constant_buffer;
+      overload.constant_bytes.push_back(
+          is_constant ? type.bytes() * constant_count_of(spec, argument, bindings) : 0);
+    }
   }
 }
 

@@ -16,9 +16,6 @@ struct CallSignature {
     std::string name;
     Kind kind;  // `storage` has `size: query`, and the launcher works out what is `supplied`
     bool is_written = false;
-    // Of an integer that follows from no axis. No other value was checked against the buffers'
-    // sizes.
-    std::optional<std::int64_t> only_value;
   };
 
   // Where the caller does not name its value, it is that of a scalar, the length of a buffer, or
@@ -32,7 +29,12 @@ struct CallSignature {
   // One combination of the axes that are compiled in.
   struct Overload {
     NamedValues axes;
-    std::vector<DataType> types;  // by parameter
+    // These are by parameter.
+    std::vector<DataType> types;
+    // The bits of each lane, where it is an integer that follows from no axis. No other value was
+    // checked against the buffers' sizes. The launcher checks those that follow from one.
+    std::vector<std::vector<std::optional<std::uint64_t>>> fixed_lanes;
+    std::vector<std::size_t> constant_bytes;  // that a `constant_buffer` must have
   };
 
   // Throws InputError for a spec that cannot be called so.

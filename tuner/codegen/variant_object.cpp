@@ -4,6 +4,7 @@
 
 #include <list>
 #include <ranges>
+#include <tuple>
 
 #include "tuner/compile/compile_pool.h"
 #include "tuner/compile/elf.h"
@@ -64,8 +65,9 @@ DeviceModel target_of(const Spec& spec, const ShippedVariant& variant) {
 
 using Renames = std::map<std::string, std::string>;
 
-// By kernel and compiled file.
-using Objects = std::map<std::pair<std::string, fs::path>, Renames>;
+// By kernel, compiled file and copy. Two variants may compile to one file and symbol, which can be
+// renamed only once.
+using Objects = std::map<std::tuple<std::string, fs::path, int>, Renames>;
 
 std::string link_apart(const Objects& objects) {
   const TemporaryFolder folder;
@@ -73,8 +75,8 @@ std::string link_apart(const Objects& objects) {
   for (const auto& [object, renames] : objects) {
     const std::string part = fmt::format("{}.o", join.size());
     // What no entry reaches is dropped, so the program need not have the symbols that it uses.
-    Command trim{"ld", "-r",         "--force-group-allocation", "--gc-sections", "-o",
-                 part, object.second};
+    Command trim{"ld", "-r", "--force-group-allocation", "--gc-sections",
+                 "-o", part, std::get<fs::path>(object)};
     for (const auto& [from, to] : renames) trim.push_back("--undefined=" + from);
     run_tool(trim, folder.path());
     // objcopy hides a template's static data only once that is weak.
@@ -218,8 +220,10 @@ VariantObject build_variants(std::span<const ShippedKernel> kernels, const Objec
   Objects objects;
   for (const Submitted& item : submitted) {
     const Build build = compiler.finish(item);
-    add_renames(objects[{item.spec.name, build.compiled.code.file}], item.symbol,
-                item.variant.entry, build.compiled.code);
+    Renames own;
+    add_renames(own, item.symbol, item.variant.entry, build.compiled.code);
+    for (int copy = 0; !own.empty(); ++copy)
+      objects[{item.spec.name, build.compiled.code.file, copy}].merge(own);
     for (const InputFile& input : *build.inputs) result.files_read.insert(input.file);
   }
   result.bytes = link_apart(objects);

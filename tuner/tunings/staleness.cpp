@@ -184,8 +184,9 @@ void warn_of_doubts(const CachedKernel& kernel, const Listener& listener) {
   const auto first = std::ranges::find_if(kernel.entries, is_in_doubt);
   if (first == kernel.entries.end()) return;
   listener.warn(fmt::format(
-      "{}: {} of {} entries are stale and will not be served, as at {}: {}. `tunewright tune` "
-      "checks their winners again first; --ignore-stale serves them unchecked",
+      "{}: {} of {} entries are stale and will not be served, as at {}: {}. Tune and export "
+      "again; `tune --budget 1` only checks the stored winners. To serve them unchecked, give "
+      "`export` or `bench` --ignore-stale, or CMake STALE ignore",
       kernel.definition.name, std::ranges::count_if(kernel.entries, is_in_doubt),
       kernel.entries.size(), to_text(first->workload), first->doubt));
 }

@@ -8,4 +8,3 @@ tunewright_add_test(cub_calls_test GPU SOURCES calls_test.cu LIBRARIES CUDA::cud
 target_include_directories(cub_calls_test BEFORE PRIVATE "${cccl}")
 
 tunewright_add_test(cub_consumer_test GPU SOURCES consumer_test.cpp LIBRARIES production_test_settings)
-target_compile_definitions(cub_consumer_test PRIVATE TUNEWRIGHT_TESTED_CCCL="${cccl}")

@@ -10,7 +10,8 @@ using ::testing::HasSubstr;
 
 class CubConsumer : public GpuConsumer {
  protected:
-  void tune_and_bench(const std::string& spec, const Command& workload) const {
+  void tune_and_bench(const std::string& spec, const Command& workload) {
+    install();
     fs::create_directory(path("app"));
     tune_and_export(spec, workload + Command{"--budget=3"});
     EXPECT_EQ(query("SELECT count(*) FROM trials WHERE status != 'ok'"), "0");
@@ -23,8 +24,8 @@ class CubConsumer : public GpuConsumer {
 
   // `call` is given `storage` and `bytes`, and the 9001 managed floats `in` and `out`.
   std::string run_call(const std::string& header, const std::string& call,
-                       const std::string& printed) const {
-    write("main.cu", fmt::format(R"(#include <cstdio>
+                       const std::string& printed) {
+    write("app/main.cu", fmt::format(R"(#include <cstdio>
       #include {}
       #include "tunings.hpp"
       using namespace tunewright;
@@ -43,48 +44,48 @@ class CubConsumer : public GpuConsumer {
         std::printf("%g %g", {});
         (void)count;
       }})",
-                                 header, call, printed));
-    must({tool_, "export", "--cache", "app/tunings.twc", "-o", "tunings.hpp"});
-    must({TUNEWRIGHT_NVCC, "-O3", "-lineinfo", "-cudart=shared",
-          "-gencode=arch=compute_" + architecture() + ",code=sm_" + architecture(),
-          "-I" TUNEWRIGHT_TESTED_CCCL, "-I" TUNEWRIGHT_BUILD_DIR "/include", "main.cu", "-o",
-          "program"});
-    return must({"./program"});
-  }
-
-  std::string architecture() const {
+                                     header, call, printed));
+    write("app/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
+project(App CUDA)
+find_package(Tunewright REQUIRED)
+add_executable(program main.cu)
+tunewright_add_tunings(program CACHE tunings.twc)
+tunewright_use_cub(program))");
     const std::string number = gpu_.model.architecture.substr(3);
-    return std::stoi(number) >= 90 ? number + "a" : number;
+    if (std::stoi(number) >= 90) gpu_.model.architecture += "a";
+    configure_for_gpu("-O3");
+    EXPECT_THAT(build(), ::testing::Not(HasSubstr("stale")));
+    return must({"build/program"});
   }
 
   void expect_shipped(const std::string& name, const std::string& call, const std::string& printed,
-                      const std::string& expected) const {
+                      const std::string& expected) {
     tune_and_bench("cub_" + name, {"--workload=T=f32", "--workload=n=9001"});
     EXPECT_EQ(run_call("<tunewright/kernels/cub/" + name + ".cuh>", call, printed), expected);
-    EXPECT_THAT(verdicts("program"), ::testing::Each("0 confirmed"));
+    EXPECT_THAT(verdicts("build/program"), ::testing::Each("0 confirmed"));
   }
 };
 
 // As in docs/kernels/cub.md.
 TEST_F(CubConsumer, AFewLinesTuneAUsersTypeAndOperator) {
-  write("bounds.cuh", R"(#include <tunewright/kernels/cub/reduce.cuh>
+  write("app/bounds.cuh", R"(#include <tunewright/kernels/cub/reduce.cuh>
     struct Bounds { float low, high; };
     struct Widen {
       static Bounds identity() { return {INFINITY, -INFINITY}; }
       __host__ __device__ Bounds operator()(Bounds a, Bounds b) const { return {fminf(a.low, b.low), fmaxf(a.high, b.high)}; }
     };)");
-  write("bounds.yaml", R"(extends: cub_reduce
+  write("app/bounds.yaml", R"(extends: cub_reduce
 name: bounds
 source: bounds.cuh
 derived: {Stored: f32x2, Item: "'Bounds'", Op: "'Widen'"}
 workloads: {n: 9001})");
-  tune_and_bench("bounds.yaml", {});
+  tune_and_bench("app/bounds.yaml", {});
   EXPECT_EQ(run_call("\"bounds.cuh\"",
                      "DeviceReduce<tunings::bounds::Tunings>::Reduce(storage, bytes, (const "
                      "Bounds*)in, (Bounds*)out, 9001, Widen(), Widen::identity())",
                      "out[0], out[1]"),
             "-30 69");
-  EXPECT_THAT(verdicts("program"), ::testing::Each("0 confirmed"));
+  EXPECT_THAT(verdicts("build/program"), ::testing::Each("0 confirmed"));
 }
 
 TEST_F(CubConsumer, AnOlderCcclIsNamedWithTheWayToANewer) {

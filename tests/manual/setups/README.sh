@@ -1,1 +1,1 @@
-starting.sh
+tuning.sh

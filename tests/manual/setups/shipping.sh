@@ -1,3 +1,1 @@
-# shellcheck shell=bash
-# shellcheck source=tests/manual/setups/caches.sh
-source "$REPOSITORY/tests/manual/setups/caches.sh"
+caches.sh

@@ -20,6 +20,8 @@ function winnersCard(kernel, showSweep) {
       devices.size === 1 && [...devices][0],
       speedups.length > 0 && `${formatRatio(mean)} over ${kernel.incumbent}, as a geometric mean`,
     ].filter(Boolean).join(" · ")),
+    kernel.stale > 0 &&
+      el("p.warn", `Stale, and not served until they are tuned again: ${counted(kernel.stale, "winner")}.`),
     list([
       [hasAxes ? "Workload" : "Device", (winner) => (winner.sweeps
         ? el("button.link", {onclick: () => showSweep(winner.sweeps[0])}, workloadOf(winner))
@@ -47,7 +49,7 @@ function servedLine({device, others, axis, ranges}, hues, namesDevice) {
     list([
       [axis, (range) => [el("i.swatch", {style: colourOf(range)}), sizesOf(range)], "label"],
       ["Configuration", (range) => [el("code", range.configuration),
-        !range.is_tuned && el("span.muted", " (no winner was checked here)")]],
+        !range.is_tuned && el("span.muted", " (no winner is served here)")]],
     ], ranges));
 }
 

@@ -18,6 +18,7 @@ expect_steps describe sweep export bench
 expect_status 0 gpu_check --work third
 expect_steps describe sanitize example variants operator test fault
 expect_line out.txt '^No step is left'
+expect_line calls.txt '^python3 .*/torch_operator/gated.py --sizes'
 for tool in memcheck racecheck; do
   expect_line calls.txt "^compute-sanitizer --tool $tool .*/half_kernels_test .*=-\*OnPurpose\*$"
 done

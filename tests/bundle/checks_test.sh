@@ -22,6 +22,11 @@ expect_line archive/sanitize.log '^Device not supported'
 
 verdict=never_timed expect_outcome example 1 'failed: 3 example'
 version=3.9.6 expect_outcome example 0 'skipped: 3 example \(cmake 3.9.6 is older'
+echo 'exit 1' >does/python3
+expect_outcome operator 0 'skipped: 3 operator \(there is no PyTorch'
+# shellcheck disable=SC2016 # the stand-in expands it
+echo '[[ $1 == -c ]] || exit 1' >does/python3
+expect_outcome operator 1 'failed: 3 operator'
 passed=559 expect_outcome variants 1 'failed: 3 variants'
 expect_line archive/variants.log '559 of 560 variants'
 

@@ -21,7 +21,7 @@ mkdir -p bundle/{lib,scripts} toolkit/lib64 does
 touch {bundle/lib,toolkit/lib64}/libcudart.so.13
 cp -r "$root"/scripts/{gpu-check,bundle-support} bundle/scripts
 cp -r "$root/configs" bundle
-mkdir -p bundle/examples/smooth
+mkdir -p bundle/{examples/smooth,python}
 
 export CUDACXX=$scratch/toolkit/bin/nvcc
 unset NVCC_PREPEND_FLAGS
@@ -35,6 +35,7 @@ END
 PATH=$scratch/path:$PATH
 fake_program path/nvidia-smi <<<'echo A table'
 fake_program path/g++ </dev/null
+fake_program path/python3 </dev/null
 fake_program bundle/bin/tunewright <<'END'
 case $1 in
   devices) printf '"%s": "%s",\n' architecture sm_90 backend "${backend-cuda}" name 'Big GPU (2)' ;;

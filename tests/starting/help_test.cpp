@@ -79,7 +79,7 @@ TEST_F(Help, WrongUsageIsNamedWithWhereToLookAndStatus2) {
        {std::pair{"report --bd x --zzz",
                   "unknown option '--bd'; did you mean '--db'?\nerror: --db is "
                   "required\n`tunewright report --help`"},
-        {"report --db a --db b", "--db is given twice"},
+        {"tune host_axpy --db a --db b", "--db is given twice"},
         {"cache show a b", "'b' is one argument too many"},
         {"cache log x --top 1.5", "--top: expected a whole number, not '1.5'"},
         {"cache log x --top 0", "--top: expected a number from 1 up, not '0'"},

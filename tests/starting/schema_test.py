@@ -86,6 +86,8 @@ IN_PLACE = yaml.safe_load("""
  rivals: {other: {function: o, in_place: {y: x}}}}
 """)
 
+EXTENDING = {"name": "mine", "extends": "host_axpy"}
+
 SMALLEST = {"name": "f", "backend": "host", "source": "f", "function": "f"}
 SMALLEST |= {"parameters": {"p": [1]}, "arguments": []}
 
@@ -225,7 +227,7 @@ class Schema(unittest.TestCase):
 
     def test_both_take_the_specs_that_are_probed_and_those_use_every_key(self):
         used = defaultdict(set)
-        for spec in (HOST, CUDA, IN_PLACE, SMALLEST):
+        for spec in (HOST, CUDA, IN_PLACE, EXTENDING, SMALLEST):
             VALIDATOR.validate(spec)
             parsed = self.parse(spec)
             self.assertEqual(parsed.returncode, 0, parsed.stderr)

@@ -174,7 +174,7 @@ Json::Value to_json(const SpecRecord& spec) {
   json["source"] = spec.source_digest;
   json["callee"] = spec.callee;
   json["has_reference"] = spec.has_reference;
-  json["baseline"] = spec.baseline;
+  if (!spec.baseline.empty()) json["baseline"] = spec.baseline;
   for (const std::vector<Value>& values : spec.values) {
     Json::Value& row = json["values"].append(Json::arrayValue);
     for (const Value& value : values) row.append(to_json(value));

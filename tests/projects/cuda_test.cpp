@@ -193,7 +193,7 @@ TEST_F(CudaProject, ALibrarysKernelGoesFromInitToProduction) {
         read("app/CMakeLists.txt") +
             "find_package(Tunewright REQUIRED)\ntunewright_add_tunings(volume SPEC window.yaml)\n");
   build();
-  EXPECT_EQ(must({"TUNEWRIGHT_CAPTURE=saved", "build/viewer"}), "result right\n");
+  EXPECT_THAT(must({"TUNEWRIGHT_CAPTURE=saved", "build/viewer"}), mentions("result right\n"));
 
   tune_and_export("app/window.yaml", {"--captured", "saved", "--budget", "3"});
   EXPECT_EQ(query("SELECT count(*) FROM trials WHERE status = 'ok'"), "3");

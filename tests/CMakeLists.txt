@@ -1,6 +1,9 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+# The loader may not know of this toolkit, and CMake gives no path for the runtime that it adds itself.
+list(APPEND CMAKE_BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR})
+
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt kernels/*/CMakeLists.txt)
 if(NOT TUNEWRIGHT_HAS_CUDA)
   list(FILTER lists EXCLUDE REGEX "/(cub|half|radix_sort|shared_memory|specs|bundle)/CMakeLists.txt$")

@@ -29,7 +29,7 @@ TEST_F(GoldenDatabase, OfVersionOneIsUpgradedOnlyToWriteAndKeepsItsTrials) {
 TEST_F(GoldenDatabase, GivesAllOfTheHistoryOfVersionTwo) {
   const fs::path file = write("history.db", golden_database("v2.db"));
   EXPECT_EQ(Database(file, Database::Mode::existing).find_trial("key").value().time_ms, 0.25);
-  const History history = read_history(file, {"bytes_per_second"});
+  const History history = read_history({file}, {"bytes_per_second"});
   ASSERT_EQ(history.runs.size(), 2);
   EXPECT_EQ(history.runs[0].date + " " + history.runs[0].commit, "2026-01-01T02:00:00Z first");
   const auto [toolkit, driver, cache] = history.runs[1].devices.at("Card");

@@ -95,7 +95,7 @@ TEST_F(Track, OrdersRunsByTheirDatesInUtc) {
 
   write("late.json", run_file({row_of("sort", 130)}, context_));
   run("track add late.json --db history.db --commit late --date 2026-01-16T03:00:00+02:00");
-  EXPECT_EQ(read_history(path("history.db"), {}).runs.at(15).commit, "late");
+  EXPECT_EQ(read_history({path("history.db")}, {}).runs.at(15).commit, "late");
 }
 
 TEST_F(Track, AddsNoneOfSeveralRunsIfOneIsBad) {
@@ -189,7 +189,7 @@ TEST_F(Track, KeepsABenchmarkApartFromTheOneWhoseOldNameItTakes) {
   add_nights(1, both);
   EXPECT_EQ(accept("sort --renamed-to old_sort").status, 0);
   add_nights(2, both);
-  const History history = read_history(path("history.db"), {});
+  const History history = read_history({path("history.db")}, {});
   ASSERT_EQ(history.benchmarks.size(), 3);
   EXPECT_THAT(history.benchmarks[1].series.at(kRealTime).values,
               testing::AllOf(testing::SizeIs(13), testing::Each(testing::Gt(90))));
@@ -204,8 +204,8 @@ TEST_F(Track, TakesARenameBack) {
   add_level(2, 100);
   EXPECT_EQ(accept("radix --renamed-to sort").status, 0);
   EXPECT_EQ(check().status, 0);
-  EXPECT_EQ(read_history(path("history.db"), {}).benchmarks.at(1).series.at(kRealTime).runs.size(),
-            6);
+  EXPECT_EQ(
+      read_history({path("history.db")}, {}).benchmarks.at(1).series.at(kRealTime).runs.size(), 6);
 }
 
 TEST_F(Track, ARenameAcceptsNoFailure) {
@@ -258,7 +258,7 @@ TEST_F(Track, KeepsNamesAndNotesAsTextInTheDatabase) {
   EXPECT_THAT(fields_of(check("--csv out.csv").json()["regressions"]), ElementsAre(kAwkwardName));
   EXPECT_THAT(read("out.csv"), HasSubstr("\n\"'=1+1 </script>"));
   run_words({"track", "accept", "--db", "history.db", "--note", kAwkwardName, kAwkwardName});
-  const History::Benchmark benchmark = read_history(path("history.db"), {}).benchmarks.at(0);
+  const History::Benchmark benchmark = read_history({path("history.db")}, {}).benchmarks.at(0);
   EXPECT_EQ(benchmark.name, kAwkwardName);
   EXPECT_EQ(benchmark.acceptances.at(0).note, kAwkwardName);
 }

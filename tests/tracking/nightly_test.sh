@@ -41,3 +41,4 @@ END
 "$bin/tunewright" export --db f.db -o f.twc >log
 night 0 '^### A tuning cache is stale' --cache f.twc
 grep -q 'over 3 runs' "the night/summary.md"
+grep -qx 'A tuning cache is stale' log

@@ -52,7 +52,10 @@ class Report : public Nights {
   Json::Value open(const std::string& actions, const Command& flags = {}) const {
     const Outcome written = run("report --db history.db -o report.html");
     EXPECT_EQ(written.status, 0) << written.err;
-    std::string page = read("report.html");
+    return open_page(read("report.html"), actions, flags);
+  }
+
+  Json::Value open_page(std::string page, const std::string& actions, const Command& flags) const {
     page.insert(page.find("<title>"),
                 fmt::format("<script>{}\nprobe(async () => {{ {} }});</script>",
                             read_file(TUNEWRIGHT_SOURCE_DIR "/tests/tracking/probe.js"), actions));
@@ -100,6 +103,23 @@ TEST_F(Report, TellsWhatChangedFirstAndKeepsNamesAsText) {
   }
   EXPECT_THAT(texts(seen["heat_map"]), ElementsAre("5.00×", "4.00×", "failed", "2.50×", "2.00×",
                                                    "failed", "1.25×", "1.00×", "failed"));
+}
+
+TEST_F(Report, OfANightlyRunNamesAStaleCache) {
+  write("f.cpp", "void f(int* y) { y[0] = 1; }");
+  write("f.yaml", R"({name: f, backend: host, source: f.cpp, function: f, parameters: {idle: [1]},
+                      arguments: [{name: y, type: i32, size: 1, role: out}]})");
+  ASSERT_EQ(run("tune f.yaml --db f.db").status, 0);
+  ASSERT_EQ(run("export --db f.db -o f.twc").status, 0);
+  write("f.cpp", "void f(int* y) { y[0] = 2; }");
+  const Outcome night = run("nightly f.yaml --cache f.twc --db history.db --benchmark_min_time=2x");
+  ASSERT_EQ(night.status, 0) << night.err;
+  EXPECT_THAT(night.out, Not(HasSubstr("#")));
+  const std::string text = open_page(read("nightly/report.html"), "", {})["text"].asString();
+  for (const char* part : {"A tuning cache is stale", "f.twc", "f.cpp"}) {
+    EXPECT_THAT(night.out, HasSubstr(part));
+    EXPECT_THAT(text, HasSubstr(part));
+  }
 }
 
 TEST_F(Report, OfAHistoryAloneFitsAPhoneInTheDarkAndFilters) {
@@ -177,6 +197,8 @@ TEST_F(ReportCommand, JoinsDatabasesAndCountsARunThatBothHoldOnce) {
   EXPECT_EQ(joined["series"], run("report --db later.db --json").json()["series"]);
   EXPECT_EQ(joined["kernels"], 2);
   EXPECT_EQ(run("report --db later.db tuned.db -o tuned.db").status, 2);
+  EXPECT_THAT(run("report --db earlier.db later.db --metric cpu_tim:lower").err,
+              HasSubstr("cpu_time"));
 }
 
 TEST_F(ReportCommand, NeverWritesOverItsDatabaseNorAnEmptyPage) {

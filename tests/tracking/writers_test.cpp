@@ -66,7 +66,7 @@ class Writers : public Nights {
   }
 
   History history(const std::vector<std::string>& metrics = {}) const {
-    return read_history(path("history.db"), metrics);
+    return read_history({path("history.db")}, metrics);
   }
 
   std::vector<std::string> names() const {
@@ -141,6 +141,17 @@ TEST_F(Writers, ProgramsThatShareABenchmarksNameKeepTheirOwnSeries) {
   EXPECT_THAT(names(), ElementsAre("base/T=F32", "base/T=float"));
   EXPECT_EQ(history().benchmarks[0].runs.size(), 14);
   EXPECT_EQ(history().benchmarks[1].runs.size(), 16);
+}
+
+TEST_F(Writers, AProgramHasOneSeriesOverDatabasesOfWhichOnlyOneHasAnotherProgram) {
+  add(1, nvbench_file({{0, mean_of(1)}}, "bin/reduce"));
+  fs::rename(path("history.db"), path("earlier.db"));
+  add(2, nvbench_file({{0, mean_of(1.01)}}, "bin/reduce"));
+  add(2, nvbench_file({{0, mean_of(2)}}, "bin/scan"));
+  const History joined = read_history({path("earlier.db"), path("history.db")}, {});
+  ASSERT_EQ(joined.benchmarks.size(), 2);
+  EXPECT_EQ(joined.benchmarks[0].name, "reduce/base/T=F32");
+  EXPECT_EQ(joined.benchmarks[0].runs.size(), 2);
 }
 
 TEST_F(Writers, AProgramThatIsMovedOrRenamedKeepsItsHistory) {

@@ -57,18 +57,24 @@ CheckedCache check_cache(const CacheCheckRequest& request, const Context& contex
   return check;
 }
 
+std::vector<std::string> staleness_row(const Staleness& staleness) {
+  const auto& [kernel, entry, reasons, is_in_doubt] = staleness;
+  const std::string why = fmt::format("{}", fmt::join(reasons, "; "));
+  if (entry == nullptr) return {kernel, "", "", "", why};
+  return {kernel, entry->device.name, to_text(entry->workload), is_in_doubt ? "no" : "yes", why};
+}
+
 std::string describe_staleness(const CacheCheck& check) {
   Table table({"kernel", "device", "workload", "served", "why"});
   std::size_t stale_entries = 0;
   std::string about_kernels;
-  for (const auto& [kernel, entry, reasons, is_in_doubt] : check.stale) {
-    const std::string why = fmt::format("{}", fmt::join(reasons, "; "));
-    if (entry == nullptr) {
-      about_kernels += fmt::format("{} fails the check: {}.\n", kernel, why);
+  for (const Staleness& staleness : check.stale) {
+    const std::vector<std::string> row = staleness_row(staleness);
+    if (staleness.entry == nullptr) {
+      about_kernels += fmt::format("{} fails the check: {}.\n", staleness.kernel, row.back());
       continue;
     }
-    table.add(
-        {kernel, entry->device.name, to_text(entry->workload), is_in_doubt ? "no" : "yes", why});
+    table.add(row);
     ++stale_entries;
   }
   if (check.entries == 0 && !about_kernels.empty()) return about_kernels;

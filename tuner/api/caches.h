@@ -20,6 +20,8 @@ struct CheckedCache : CacheCheck {
 
 CheckedCache check_cache(const CacheCheckRequest& request, const Context& context);
 std::string describe_staleness(const CacheCheck& check);
+// Its kernel, device and workload, whether it is served, and why it is stale.
+std::vector<std::string> staleness_row(const Staleness& staleness);
 
 struct CacheQuery {
   fs::path file;

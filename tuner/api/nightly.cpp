@@ -59,16 +59,24 @@ void run_bench(const NightlyRequest& request, const Context& context) {
 }
 
 // A stale cache fails nothing by itself: what it costs shows in the `tuned` entries.
-std::string describe_if_stale(const fs::path& cache, const std::vector<fs::path>& specs,
-                              const Context& context) try {
-  const CheckedCache check =
-      check_cache({cache, specs.empty() ? std::vector{shipped_folder()} : specs}, context);
-  if (check.stale.empty()) return "";
-  return "\n### A tuning cache is stale\n\n" +
-         indented(cache.string() + "\n" + describe_staleness(check));
-} catch (const std::runtime_error& error) {
-  return "\n### A tuning cache could not be checked\n\n" +
-         indented(cache.string() + "\n" + error.what());
+std::vector<Document::Section> cache_warnings(const BenchOptions& bench, const Context& context) {
+  const std::vector<fs::path> specs =
+      bench.specs.empty() ? std::vector{shipped_folder()} : bench.specs;
+  Document::Section stale{"A tuning cache is stale",
+                          {"cache", "kernel", "device", "workload", "served", "why"}};
+  Document::Section unchecked{"A tuning cache could not be checked", {"cache", "why"}};
+  for (const fs::path& cache : bench.caches) {
+    try {
+      const CheckedCache check = check_cache({cache, specs}, context);
+      for (const Staleness& staleness : check.stale) {
+        std::vector<std::string>& row = stale.rows.emplace_back(staleness_row(staleness));
+        row.insert(row.begin(), cache.string());
+      }
+    } catch (const std::runtime_error& error) {
+      unchecked.rows.push_back({cache.string(), error.what()});
+    }
+  }
+  return {stale, unchecked};
 }
 
 NightlyResult run_steps(const NightlyRequest& request, const Context& context) {
@@ -83,12 +91,12 @@ NightlyResult run_steps(const NightlyRequest& request, const Context& context) {
 
   const History history = request.history.read_some();
   const track::Check check = track::check_history(history, request.history.metrics());
-  NightlyResult result{summarise_check(history, check), "", check.passed()};
-  for (const fs::path& cache : run.caches)
-    result.stale_caches += describe_if_stale(cache, request.bench.specs, context);
-  replace_file(request.folder / "summary.md",
-               result.summary.document.markdown() + result.stale_caches);
-  write_report(request.history, request.folder / "report.html", context);
+  NightlyResult result{summarise_check(history, check), check.passed()};
+  const std::vector<Document::Section> warnings = cache_warnings(request.bench, context);
+  Document& document = result.summary.document;
+  document.sections.insert(document.sections.end(), warnings.begin(), warnings.end());
+  replace_file(request.folder / "summary.md", document.markdown());
+  write_report(request.history, request.folder / "report.html", context, {.warnings = warnings});
   return result;
 }
 

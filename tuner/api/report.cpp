@@ -1,11 +1,9 @@
 
 #include <algorithm>
 #include <iterator>
-#include <map>
 #include "tuner/api/tracking.h"
 #include "tuner/report/page.h"
 #include "tuner/report/units.h"
-#include "tuner/store/join_histories.h"
 #include "tuner/support/output_files.h"
 #include "tuner/tunings/cache_records.h"
 #include "tuner/tunings/collect.h"
@@ -58,33 +56,23 @@ Json::Value read_tuning_data(const std::vector<fs::path>& files, const Context& 
   return kernels;
 }
 
-// A metric need be in only one of the files.
 History read_histories(const HistorySource& source, const std::vector<fs::path>& files) {
-  if (files.size() == 1) return source.read();
-  std::map<std::string, std::size_t> files_without;
-  std::vector<History> histories;
-  for (const fs::path& file : files) {
-    std::vector<std::string> held;
-    for (const track::Metric& metric : source.metrics()) {
-      try {
-        if (metric.name != kRealTime) read_history(file, {metric.name});
-        held.push_back(metric.name);
-      } catch (const InputError&) {
-        if (++files_without[metric.name] == files.size()) throw;
-      }
-    }
-    histories.push_back(read_history(file, held));
-  }
-  return join_histories(std::move(histories));
+  std::vector<std::string> names;
+  for (const track::Metric& metric : source.metrics()) names.push_back(metric.name);
+  return read_history(files, names);
+}
+
+Json::Value warning_data(const Document::Section& section) {
+  Json::Value json;
+  json["title"] = section.title;
+  json["headings"] = json_array(section.headings);
+  for (const std::vector<std::string>& row : section.rows) json["rows"].append(json_array(row));
+  return json;
 }
 
 }  // namespace
 
-History HistorySource::read() const {
-  std::vector<std::string> names;
-  for (const track::Metric& metric : metrics()) names.push_back(metric.name);
-  return read_history(database, names);
-}
+History HistorySource::read() const { return read_histories(*this, {database}); }
 
 History HistorySource::read_some() const {
   History history = read();
@@ -93,8 +81,8 @@ History HistorySource::read_some() const {
 }
 
 WrittenReport write_report(const HistorySource& source, const fs::path& output,
-                           const Context& context, const std::string& title,
-                           const std::vector<fs::path>& more_databases) {
+                           const Context& context, const ReportOptions& options) {
+  const auto& [title, more_databases, warnings] = options;
   std::vector<fs::path> files{source.database};
   files.insert(files.end(), more_databases.begin(), more_databases.end());
   const History history = read_histories(source, files);
@@ -102,6 +90,10 @@ WrittenReport write_report(const HistorySource& source, const fs::path& output,
 
   Json::Value data;
   data["title"] = title;
+  data["warnings"] = Json::arrayValue;
+  for (const Document::Section& section : warnings) {
+    if (!section.rows.empty()) data["warnings"].append(warning_data(section));
+  }
   data["tracking"] = tracking_page_data(history, check);
   data["tuning"] = read_tuning_data(files, context);
   if (data["tracking"].isNull() && data["tuning"].isNull())

@@ -24,10 +24,14 @@ struct WrittenReport {
   std::size_t series, runs, kernels;
 };
 
-// It also shows what the `more_databases` hold.
+struct ReportOptions {
+  std::string title = "Performance report";
+  std::vector<fs::path> more_databases;
+  std::vector<Document::Section> warnings;  // shown under the history's verdict
+};
+
 WrittenReport write_report(const HistorySource& source, const fs::path& output,
-                           const Context& context, const std::string& title = "Performance report",
-                           const std::vector<fs::path>& more_databases = {});
+                           const Context& context, const ReportOptions& options);
 
 struct NightlyRequest {
   BenchOptions bench;
@@ -42,7 +46,6 @@ struct NightlyRequest {
 
 struct NightlyResult {
   Summary summary;
-  std::string stale_caches;  // as Markdown
   bool passed;
 };
 

@@ -23,8 +23,8 @@ struct NightlyCommand : NightlyRequest {
   }
 
   ExitStatus run(Console& console) const {
-    const auto [summary, stale_caches, passed] = run_nightly(*this, console.context());
-    console.print(summary.json, summary.document.text() + stale_caches);
+    const auto [summary, passed] = run_nightly(*this, console.context());
+    console.print(summary.json, summary.document.text());
     return passed ? ExitStatus::success : ExitStatus::no;
   }
 };

@@ -9,7 +9,7 @@ struct ReportCommand {
   std::vector<fs::path> databases;
   HistorySource source;
   fs::path output = "report.html";
-  std::string title = "Performance report";
+  std::string title = ReportOptions().title;
 
   void declare(Options& options) {
     options.add("--db", databases, "Results databases").required();
@@ -23,8 +23,8 @@ struct ReportCommand {
   ExitStatus run(Console& console) const {
     HistorySource first = source;
     first.database = databases[0];
-    const auto [series, runs, kernels] = write_report(first, output, console.context(), title,
-                                                      {databases.begin() + 1, databases.end()});
+    const auto [series, runs, kernels] = write_report(
+        first, output, console.context(), {title, {databases.begin() + 1, databases.end()}});
     Json::Value json;
     json["output"] = output.string();
     json["series"] = series;

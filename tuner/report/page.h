@@ -16,7 +16,7 @@ Json::Value tuning_page_data(const std::vector<Database::TrialOnDevice>& trials,
                              const std::vector<Database::DatedDecision>& decisions,
                              const std::map<std::string, SpecRecord>& specs);
 
-// `data` holds `title`, `tracking` and `tuning`.
+// `data` holds `title`, `warnings`, `tracking` and `tuning`.
 std::string render_page(const Json::Value& data);
 
 }  // namespace tunewright::inline report

@@ -94,7 +94,9 @@ class HistoryWriter {
   Sqlite sqlite_;
 };
 
-// With the series of `metrics` and of real time. Throws InputError for a metric that no run has.
-History read_history(const std::filesystem::path& file, std::vector<std::string> metrics);
+// The runs of all `files` as one history, with the series of `metrics` and of real time. Throws
+// InputError for a metric that no run has.
+History read_history(const std::vector<std::filesystem::path>& files,
+                     std::vector<std::string> metrics);
 
 }  // namespace tunewright::inline store

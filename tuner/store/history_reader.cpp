@@ -6,6 +6,7 @@
 #include "tuner/expression/suggest.h"
 #include "tuner/store/history.h"
 #include "tuner/store/history_series.h"
+#include "tuner/store/join_histories.h"
 #include "tuner/store/schema.h"
 #include "tuner/support/errors.h"
 #include "tuner/support/json.h"
@@ -20,17 +21,18 @@ class HistoryReader {
     sqlite_.execute("BEGIN");  // so that a run which is added meanwhile is not half seen
   }
 
-  History read(const std::vector<std::string>& metrics) && {
+  // As it is stored. The names of all the file's metrics are added to `known`.
+  History read(const std::vector<std::string>& metrics, std::set<std::string>& known) && {
     if (version_ >= kHistoryVersion) read_runs();
     if (history_.runs.empty()) return {};
     read_benchmarks();
     read_gaps();
-    for (const std::string& metric : metrics) read_values(metric);
+    for (Statement row(sqlite_, "SELECT name, id FROM history_metrics"); row.step();) {
+      known.insert(row.text(0));
+      if (std::ranges::count(metrics, row.text(0)) > 0) read_values(row.text(0), row.integer(1));
+    }
     read_acceptances();
     for (History::Benchmark& benchmark : history_.benchmarks) list_runs(benchmark);
-    separate_programs(history_);
-    for (History::Benchmark& benchmark : history_.benchmarks)
-      convert_to_last_run(benchmark, history_);
     return std::move(history_);
   }
 
@@ -82,20 +84,7 @@ class HistoryReader {
     }
   }
 
-  std::optional<std::int64_t> metric_id(const std::string& metric) {
-    std::vector<std::string> known;
-    for (Statement row(sqlite_, "SELECT name, id FROM history_metrics"); row.step();) {
-      if (row.text(0) == metric) return row.integer(1);
-      known.push_back(row.text(0));
-    }
-    // Every benchmark may have failed so far, and only NVBench gives a mean.
-    if (metric == kRealTime || metric == kMeanTime) return std::nullopt;
-    throw InputError(unknown_name("metric", metric, known));
-  }
-
-  void read_values(const std::string& metric) {
-    const std::optional<std::int64_t> id = metric_id(metric);
-    if (!id) return;
+  void read_values(const std::string& metric, std::int64_t id) {
     std::vector<History::Series> series(history_.benchmarks.size());
     // How many values under the present name each series has from the run that is being read.
     std::vector<int> counts(series.size());
@@ -167,11 +156,24 @@ class HistoryReader {
 
 }  // namespace
 
-History read_history(const std::filesystem::path& file, std::vector<std::string> metrics) {
-  for (const std::string& needed : {kRealTime, kMeanTime}) {
-    if (std::ranges::count(metrics, needed) == 0) metrics.push_back(needed);
+History read_history(const std::vector<std::filesystem::path>& files,
+                     std::vector<std::string> metrics) {
+  metrics.insert(metrics.end(), {kRealTime, kMeanTime});
+  std::set<std::string> known;
+  std::vector<History> parts;
+  parts.reserve(files.size());
+  for (const std::filesystem::path& file : files)
+    parts.push_back(HistoryReader(file).read(metrics, known));
+  History history = join_histories(std::move(parts));
+  for (const std::string& metric : metrics) {
+    // Every benchmark may have failed so far, and only NVBench gives a mean.
+    const bool may_be_absent = metric == kRealTime || metric == kMeanTime;
+    if (!history.runs.empty() && !may_be_absent && !known.contains(metric))
+      throw InputError(unknown_name("metric", metric, {known.begin(), known.end()}));
   }
-  return HistoryReader(file).read(metrics);
+  separate_programs(history);
+  for (History::Benchmark& benchmark : history.benchmarks) convert_to_last_run(benchmark, history);
+  return history;
 }
 
 }  // namespace tunewright::inline store

@@ -51,7 +51,6 @@ void add_series(History::Series& joined, const History::Series& part,
 
 void add_benchmark(History::Benchmark& joined, const History::Benchmark& part,
                    const RunPositions& positions) {
-  joined.shares_name |= part.shares_name;
   for (const auto& [metric, series] : part.series)
     add_series(joined.series[metric], series, positions);
   std::set<std::uint32_t> runs(joined.runs.begin(), joined.runs.end());

@@ -1,6 +1,6 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const sections = [
-  ...(data.tracking ? trackingSections(data.tracking) : []),
+  ...(data.tracking ? trackingSections(data.tracking, data.warnings) : []),
   ...(data.tuning ? [tuningSection(data.tuning)] : []),
 ];
 document.title = document.querySelector("h1").textContent = data.title;

@@ -58,7 +58,12 @@ function absencesCard(title, status, absences) {
       ["Message", (one) => one.message || "not in the run"]], absences, 8));
 }
 
-function newsSection(tracking, showSeries) {
+function warningCard({title, headings, rows}) {
+  return el("div.card", el("h3.warn", title),
+    list(headings.map((heading, i) => [heading, (row) => row[i]]), rows, 8));
+}
+
+function newsSection(tracking, warnings, showSeries) {
   const cards = el("div.grid.fit");
   const more = paged(cards, findingGroups(tracking), 6,
     (findings) => findingsCard(findings, tracking.devices, showSeries));
@@ -68,7 +73,7 @@ function newsSection(tracking, showSeries) {
       el("strong", tracking.headline), tracking.notes.map((note) => el("p.muted", note))),
     absencesCard("Failed in the last run", "failed", tracking.failed),
     absencesCard("Missing from the last run", "missing", tracking.missing),
-    cards, more);
+    warnings.map(warningCard), cards, more);
 }
 
 function seriesCard(series, {name, runs}) {
@@ -98,7 +103,7 @@ function byInterest(a, b) {
     lastChange(b).localeCompare(lastChange(a));
 }
 
-function trackingSections(tracking) {
+function trackingSections(tracking, warnings) {
   const all = [...tracking.series].sort(byInterest);
   const plots = el("div");
   const search = el("input",
@@ -136,6 +141,6 @@ function trackingSections(tracking) {
     el("p.muted", "A band spans the runs between which a change came. A dashed line is a new " +
       "toolkit, driver or tuning cache. Drag to zoom; click twice to go back."));
   refresh();
-  return [newsSection(tracking, showSeries), history];
+  return [newsSection(tracking, warnings, showSeries), history];
 }
 

@@ -490,6 +490,13 @@ TEST_F(CacheCommands, ALookUpKeepsToConstraintsOnScoredAxesAndToTheListedValues)
   }
 }
 
+TEST_F(CacheCommands, TheLogsSummaryKeepsTheOrderOfTheAxes) {
+  write("log", R"({"kernel":"k","device":"d","workload":{"rows":3,"columns":4},"match":"nearest",)"
+               R"("tuned_workload":{"rows":8,"columns":9}})");
+  EXPECT_THAT(run("cache log log").out,
+              AllOf(HasSubstr("rows=3 columns=4"), HasSubstr("rows=8 columns=9")));
+}
+
 TEST_F(CacheCommands, AHeaderFollowsADefaultThatReadsTheSize) {
   TuningCache cache = id_cache({id_entry(8, 1)});
   cache.kernels[0].entries[0].span = {{{"n", {8, 8}}}};

@@ -1,11 +1,20 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include "tuner/api/caches.h"
 #include "tuner/cli/subcommand.h"
 #include "tuner/report/table.h"
 
 namespace tunewright::inline cli {
 namespace {
+
+// A program logs the axes in its spec's order, and JsonCpp lists them by name.
+std::string in_logged_order(const Json::Value& workload) {
+  NamedValues axes = named_values_from_json(workload);
+  std::ranges::sort(axes, {},
+                    [&](const auto& axis) { return workload[axis.first].getOffsetStart(); });
+  return to_text(axes);
+}
 
 struct CacheLogCommand {
   std::vector<std::filesystem::path> files;
@@ -26,8 +35,8 @@ struct CacheLogCommand {
     Table table({">look-ups", "kernel", "device", "workload", "match", "tuned for"});
     for (const Json::Value& item : untuned) {
       table.add({item["count"].asString(), item["kernel"].asString(), item["device"].asString(),
-                 to_text(named_values_from_json(item["workload"])), item["match"].asString(),
-                 to_text(named_values_from_json(item["tuned_workload"]))});
+                 in_logged_order(item["workload"]), item["match"].asString(),
+                 in_logged_order(item["tuned_workload"])});
     }
     Json::Value json;
     json["look_ups"] = total;

@@ -47,8 +47,9 @@ void repeat(std::byte* to, std::size_t size, std::size_t filled) {
   }
 }
 
-// The baseline of x86-64 has no instruction for `fma` or `rint`.
-#ifdef __x86_64__
+// The baseline of x86-64 has no instruction for `fma` or `rint`. The loader chooses a clone before
+// TSan has started, which crashes a program that is built with it.
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
 [[gnu::target_clones("fma", "default")]]
 #endif
 void fill_part(std::byte* to, std::uint64_t first, std::uint64_t count, const Pattern pattern) {

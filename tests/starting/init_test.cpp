@@ -57,6 +57,7 @@ TEST_F(Init, AnArgumentMayBeTheParameter) {
 TEST_F(Init, TheDraftOfAnOpenclKernelTunesAsItStands) {
   EXPECT_THAT(draft(checkout() / "kernels/opencl/convolve.cl"),
               has_all("backend: opencl", "radius: [3]", "block: [block_x, block_y]"));
+  EXPECT_THAT(read("spec.yaml"), ::testing::Not(::testing::HasSubstr("sums")));
   fs::copy(path("spec.yaml"), path("convolve.yaml"));
   EXPECT_THAT(
       draft_of(
@@ -166,6 +167,18 @@ template <class Index, Order order, int N = 32, typename = std::enable_if_t<(N >
               has_all("template: [Index, order, N]", "order: [a::Order::rows, a::Order::columns]",
                       "N: [32]", "Index: [i32]", "block: [32, 64, 128] ",
                       "{name: argument_2, type: Index,"));
+}
+
+TEST_F(Init, AMissingMacroThatDeclaresAVariableIsATypeAndTheVariableIsNoMacro) {
+  EXPECT_THAT(draft_of("k.cpp", R"(void f(float* y, int n) {
+  REAL parts[UNROLL] = {};
+  for (int i = 0; i < n; ++i) {
+    parts[i % UNROLL] = y[i];
+    y[i] = 2 * parts[i % UNROLL];
+  }
+})"),
+              has_all("defines: [REAL, UNROLL]", "REAL: [f32]"));
+  expect_to_tune("--workload n=50");
 }
 
 TEST_F(Init, MacrosThatAreMissingOrGuardedAreParametersAndOthersAreNot) {

@@ -75,7 +75,8 @@ void read_macro(Guesses& guesses, const std::string& macro,
   };
   std::string value =
       hint_of(macro) == Hint::threads ? "32" : "1";  // where only other code needs it
-  if (std::ranges::any_of(guesses.function.parameters, is_type)) {
+  if (std::ranges::any_of(guesses.function.parameters, is_type) ||
+      (values.empty() && holds(plain_declarations(guesses.reached).types, macro))) {
     value = add_type_axis(guesses, macro, {});
   } else if (!values.empty() || holds(guesses.reached, macro)) {
     Setting& setting = guesses.add(

@@ -60,6 +60,20 @@ std::string_view token_at(TokenSpan tokens, std::size_t i) {
   return i < tokens.size() ? std::string_view(tokens[i]) : std::string_view();
 }
 
+PlainDeclarations plain_declarations(TokenSpan tokens) {
+  PlainDeclarations found;
+  for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
+    if (!is_word(tokens[i]) || !is_word(tokens[i + 1]) ||
+        !is_one_of(tokens[i + 2], {"=", "[", "{", ";", ","}) ||
+        is_one_of(tokens[i],
+                  {"return", "else", "do", "new", "sizeof", "throw", "and", "or", "not"}))
+      continue;
+    found.types.push_back(tokens[i]);
+    found.names.push_back(tokens[i + 1]);
+  }
+  return found;
+}
+
 std::optional<std::int64_t> integer_in(TokenSpan tokens) {
   if (tokens.size() == 3 && tokens[0] == "(") tokens = inside(tokens, 0);
   if (tokens.size() != 1) return std::nullopt;

@@ -142,12 +142,13 @@ DraftedSpec write_draft(const DraftRequest& request, const Findings& findings) {
                   source.reached_from(function)};
 
   TunableMacros macros = tunable_macros(preprocessor, guesses, request.source);
+  const Tokens variables = plain_declarations(text).names;
   for (const std::string& name : findings.undeclared) {
     // A function is no macro of the user's choice, and nor is a name that only follows from another
     // error.
     const bool is_called = !std::ranges::search(text, Tokens{name, "("}).empty();
     const bool is_declared = !std::ranges::search(text, Tokens{name, "="}).empty() ||
-                             source.definitions.contains(name) ||
+                             holds(variables, name) || source.definitions.contains(name) ||
                              std::ranges::count(function.parameters, name, &Variable::name) != 0;
     if (!is_called && !is_declared &&
         std::ranges::count(macros, name, &TunableMacros::value_type::first) == 0)

@@ -30,7 +30,7 @@ TEST_F(SharedDatabase, ServesTwoRunsAndAReaderFromNothing) {
     EXPECT_EQ(query("PRAGMA integrity_check"), "ok");
     EXPECT_EQ(std::stoi(query("SELECT count(*) FROM trials WHERE status = 'ok'")),
               1 + kTrials * (same_spec ? 1 : 2));
-    EXPECT_EQ(run("export --db results.db -o out.twc --json").json()["entries"],
+    EXPECT_EQ(run("export --db results.db -o out.twc --replace --json").json()["entries"],
               CallLedger::kWorkloads * (same_spec ? 1 : 2));
     EXPECT_EQ(query("PRAGMA journal_mode"), "delete");
   }

@@ -13,7 +13,9 @@ execute_process(
 
 file(GLOB programs "${SOURCE}/examples/*/main.cu" "${SOURCE}/examples/*/main.cpp")
 foreach(program IN LISTS programs)
+  cmake_path(REPLACE_FILENAME program include OUTPUT_VARIABLE own_headers)
   execute_process(
-    COMMAND "${NVCC}" -std=c++17 -arch=sm_90 -Werror=all-warnings -I. -c "${program}" -o main.o
+    COMMAND "${NVCC}" -std=c++17 -arch=sm_90 -Werror=all-warnings -I. "-I${own_headers}"
+      -c "${program}" -o main.o
     WORKING_DIRECTORY "${folder}" COMMAND_ECHO STDOUT COMMAND_ERROR_IS_FATAL ANY)
 endforeach()

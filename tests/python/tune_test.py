@@ -120,6 +120,10 @@ class Tune(InFolder):
             tunewright.export("t.twc", "nothing.db")
 
     def test_ctrl_c_stops_it_and_finished_trials_stay(self):
+        # A shell's background job ignores SIGINT, and would wait here for ever.
+        inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+        self.addCleanup(signal.signal, signal.SIGINT, inherited)
+
         def interrupting(x, a, n):
             if n == 3000:
                 os.kill(os.getpid(), signal.SIGINT)

@@ -19,24 +19,22 @@ struct FunctionTable {
 };
 
 std::optional<ScalarType> scalar_type(Code code, std::size_t bytes) {
+  using enum ScalarType;
+  using Type = std::optional<ScalarType>;
+  const auto by_size = [](std::size_t size, Type one, Type two, Type four, Type eight) {
+    return size == 1 ? one : size == 2 ? two : size == 4 ? four : size == 8 ? eight : Type();
+  };
   switch (code) {
-    case Code::Bfloat: return ScalarType::bf16;
-    case Code::Bool: return ScalarType::boolean;
-    case Code::Float8_E4M3FN: return ScalarType::e4m3;
-    case Code::Float8_E5M2: return ScalarType::e5m2;
-    case Code::Complex: bytes /= 2; break;
-    case Code::Int:
-    case Code::UInt:
-    case Code::Float: break;
+    case Code::Int: return by_size(bytes, i8, i16, i32, i64);
+    case Code::UInt: return by_size(bytes, u8, u16, u32, u64);
+    case Code::Float: return by_size(bytes, {}, f16, f32, f64);
+    case Code::Complex: return by_size(bytes / 2, {}, f16, f32, f64);
+    case Code::Bfloat: return bf16;
+    case Code::Bool: return boolean;
+    case Code::Float8_E4M3FN: return e4m3;
+    case Code::Float8_E5M2: return e5m2;
     default: return std::nullopt;
   }
-  const bool is_float = code == Code::Float || code == Code::Complex;
-  for (std::size_t i = 0; i < static_cast<std::size_t>(ScalarType::boolean); ++i) {
-    const ScalarTypeInfo& type = kScalarTypes[i];
-    if (type.bytes == bytes && type.is_float == is_float && type.is_signed == (code != Code::UInt))
-      return static_cast<ScalarType>(i);
-  }
-  return std::nullopt;
 }
 
 // The formats are those of Python's `struct` module.
@@ -78,52 +76,79 @@ void read_tensor(const nb::dlpack::dltensor& tensor, ArrayView& view) {
   }
 }
 
-const FunctionTable* function_table_of(nb::handle type) {
-  // The type is kept alive, so that no other gets its address.
-  static nb::handle last_type;
-  static const FunctionTable* last_table = nullptr;
-  if (type.is(last_type)) return last_table;
+// What an array's type offers, looked up once for a run of arrays of that type.
+struct ArrayType {
+  nb::object type;  // kept alive, so that no other gets its address
+  const FunctionTable* table = nullptr;
+  nb::object storage, storage_offset;  // PyTorch's methods, or none
+};
+
+const ArrayType& array_type(nb::handle type) {
+  static ArrayType& last = *new ArrayType;  // never destroyed, since Python ends first
+  if (type.is(last.type)) return last;
   const nb::object capsule = nb::getattr(type, "__dlpack_c_exchange_api__", nb::none());
   const auto* table =
       capsule.is_none() ? nullptr
                         : static_cast<const FunctionTable*>(nb::cast<nb::capsule>(capsule).data());
   while (table != nullptr && table->major != nb::dlpack::major_version) table = table->older;
-  last_type.dec_ref();
-  last_type = type.inc_ref();
-  return last_table = table != nullptr && table->to_tensor != nullptr ? table : nullptr;
+  return last = {nb::borrow(type),
+                 table != nullptr && table->to_tensor != nullptr ? table : nullptr,
+                 nb::getattr(type, "untyped_storage", nb::none()),
+                 nb::getattr(type, "storage_offset", nb::none())};
+}
+
+// A PyTorch tensor keeps its shape when its storage is freed or shrunk, and DLPack does not say so.
+bool outgrows_its_storage(nb::handle object, const ArrayView& view) {
+  const auto call = [&](nb::handle method) {
+    nb::object result = nb::steal(PyObject_CallOneArg(method.ptr(), object.ptr()));
+    if (!result.is_valid()) throw nb::python_error();
+    return result;
+  };
+  const ArrayType& type = array_type(object.type());
+  if (!view.type || view.bytes == 0 || type.storage.is_none()) return false;
+  const nb::object storage_offset = type.storage_offset;  // a call may replace `type`
+  const std::size_t stored = nb::len(call(type.storage));
+  const std::size_t offset = PyLong_AsSize_t(call(storage_offset).ptr());
+  if (offset == SIZE_MAX) throw nb::python_error();
+  return offset * info(*view.type).bytes * (view.is_complex ? 2 : 1) + view.bytes > stored;
 }
 
 }  // namespace
 
+// Clearing all of the buffer would take a tenth of a call's time.
+BorrowedArray::BorrowedArray() { buffer_.obj = nullptr; }
+
 BorrowedArray::~BorrowedArray() {
-  if (buffer_) PyBuffer_Release(&*buffer_);
+  if (buffer_.obj != nullptr) PyBuffer_Release(&buffer_);
 }
 
 // The first two take a tenth of the time of the third, which every library has.
 bool BorrowedArray::borrow(nb::handle object) {
-  return borrow_buffer(object) || borrow_by_function_table(object) || borrow_by_capsule(object);
+  if (borrow_buffer(object)) return true;
+  if (!borrow_by_function_table(object) && !borrow_by_capsule(object)) return false;
+  lacks_storage = outgrows_its_storage(object, *this);
+  return true;
 }
 
 bool BorrowedArray::borrow_buffer(nb::handle object) {
   if (PyObject_CheckBuffer(object.ptr()) == 0) return false;
-  Py_buffer& buffer = buffer_.emplace();
-  if (PyObject_GetBuffer(object.ptr(), &buffer, PyBUF_RECORDS_RO) != 0) {
-    buffer_.reset();
+  if (PyObject_GetBuffer(object.ptr(), &buffer_, PyBUF_RECORDS_RO) != 0) {
+    buffer_.obj = nullptr;
     PyErr_Clear();
     return false;
   }
-  const std::optional<Code> code = code_of_format(buffer.format != nullptr ? buffer.format : "B");
-  address = buffer.buf;
-  bytes = buffer.len;
-  type = code ? scalar_type(*code, buffer.itemsize) : std::nullopt;
+  const std::optional<Code> code = code_of_format(buffer_.format != nullptr ? buffer_.format : "B");
+  address = buffer_.buf;
+  bytes = buffer_.len;
+  type = code ? scalar_type(*code, buffer_.itemsize) : std::nullopt;
   is_complex = code == Code::Complex;
-  is_contiguous = PyBuffer_IsContiguous(&buffer, 'C') != 0;
-  is_read_only = buffer.readonly != 0;
+  is_contiguous = PyBuffer_IsContiguous(&buffer_, 'C') != 0;
+  is_read_only = buffer_.readonly != 0;
   return true;
 }
 
 bool BorrowedArray::borrow_by_function_table(nb::handle object) {
-  const FunctionTable* table = function_table_of(object.type());
+  const FunctionTable* table = array_type(object.type()).table;
   if (table == nullptr) return false;
   nb::dlpack::dltensor tensor;
   if (table->to_tensor(object.ptr(), &tensor) != 0) throw nb::python_error();

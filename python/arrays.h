@@ -19,8 +19,9 @@ struct ArrayView {
   bool is_complex = false;
   bool is_contiguous = true;
   bool is_read_only = false;
-  int device = kHost;      // or a CUDA ordinal
-  void* stream = nullptr;  // its library's current one
+  bool lacks_storage = false;  // for some of its elements
+  int device = kHost;          // or a CUDA ordinal
+  void* stream = nullptr;      // its library's current one
 
   static constexpr int kHost = -1, kOtherDevice = -2;
 };
@@ -28,7 +29,7 @@ struct ArrayView {
 // Holds an array's memory while it lives.
 class BorrowedArray : public ArrayView {
  public:
-  BorrowedArray() = default;
+  BorrowedArray();
   BorrowedArray(const BorrowedArray&) = delete;
   BorrowedArray& operator=(const BorrowedArray&) = delete;
   ~BorrowedArray();
@@ -41,7 +42,7 @@ class BorrowedArray : public ArrayView {
   bool borrow_by_function_table(nb::handle object);
   bool borrow_by_capsule(nb::handle object);
 
-  std::optional<Py_buffer> buffer_;
+  Py_buffer buffer_;  // held if it has an `obj`
   nb::object owner_;
 };
 

@@ -19,6 +19,7 @@
 namespace tunewright::python {
 namespace {
 
+using namespace std::string_view_literals;
 using Kind = CallSignature::Parameter::Kind;
 
 bool is_array(Kind kind) { return kind == Kind::buffer || kind == Kind::constant_buffer; }
@@ -133,10 +134,11 @@ class Kernel::Call {
     if (!array.borrow(objects_[i]))
       wrong_type("'{}' must be an array, not {}", name_of(i), nb::inst_name(objects_[i]).c_str());
     if (!array.is_contiguous) wrong_value("'{}' is not contiguous in row-major order", name_of(i));
+    if (array.lacks_storage) wrong_value("the storage of '{}' was freed or shrunk", name_of(i));
     if (array.is_read_only && signature_.parameters[i].is_written)
       wrong_value("'{}' is written to, but is read-only", name_of(i));
     if (array.type &&
-        reinterpret_cast<std::uintptr_t>(array.address) % info(*array.type).bytes != 0)
+        (reinterpret_cast<std::uintptr_t>(array.address) & (info(*array.type).bytes - 1)) != 0)
       wrong_value("'{}' is not aligned to its elements", name_of(i));
     slots_[i].address = array.address;
     slots_[i].bytes = array.bytes;
@@ -164,13 +166,14 @@ class Kernel::Call {
       given = objects_[*parameter];
     }
     if (!given.is_valid()) return only_value;
-    if (nb::isinstance<nb::str>(given) && about.type == "name") return nb::cast<std::string>(given);
-    if (about.type == "bool") return PyObject_IsTrue(given.ptr()) == 1;
+    if (nb::isinstance<nb::str>(given) && about.type == "name"sv)
+      return nb::cast<std::string>(given);
+    if (about.type == "bool"sv) return PyObject_IsTrue(given.ptr()) == 1;
     std::optional<Value> value =
-        about.type == "name" ? std::nullopt : as_value(given, about.type == "float");
+        about.type == "name"sv ? std::nullopt : as_value(given, about.type == "float"sv);
     if (!value)
       wrong_type("'{}' must be of the type {}, not {}", about.name,
-                 about.type == "name" ? "str" : about.type, nb::inst_name(given).c_str());
+                 about.type == "name"sv ? "str" : about.type, nb::inst_name(given).c_str());
     return value;
   }
 
@@ -258,12 +261,12 @@ class Kernel::Call {
     const std::optional<Value> value = value_of_axis(i, types);
     if (!value) wrong_type("no argument gives the axis '{0}'; add the keyword {0}=", axis.name);
     CallSlot& slot = slots_[arrays_.size() + i];
-    if (axis.type == "name") {
+    if (axis.type == "name"sv) {
       slot.address = names_.emplace_front(to_text(*value)).data();
       return;
     }
-    const auto bits =
-        axis.type == "float" ? std::bit_cast<std::int64_t>(to_double(*value)) : to_integer(*value);
+    const auto bits = axis.type == "float"sv ? std::bit_cast<std::int64_t>(to_double(*value))
+                                             : to_integer(*value);
     std::memcpy(slot.value.data(), &bits, sizeof bits);
   }
 

@@ -38,6 +38,17 @@ class OnTheHost(InFolder):
         with self.assertRaisesRegex(TypeError, "y: f16"):
             scale(y.half(), x, 2, 8)
 
+    def test_a_tensor_whose_storage_was_freed_or_shrunk_is_refused(self):
+        scale = tunewright.load(scale_spec())
+        for stored_bytes in (0, 16, 28):
+            whole = torch.zeros(8)
+            view = whole[4:]
+            scale(view, torch.ones(4), 2, 4)
+            whole.untyped_storage().resize_(stored_bytes)
+            for tensor in (whole, view):
+                with self.assertRaisesRegex(ValueError, "storage of 'y'|fewer elements"):
+                    scale(tensor, torch.ones(4), 2, 4)
+
     def test_the_examples_operator_passes_pytorchs_checks(self):
         Path("gated.h").write_text("""#include <cmath>
             template <int v> void gated(float* y, const float* x, const float* gate, long n) {

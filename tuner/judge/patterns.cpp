@@ -38,17 +38,6 @@ double bit_entropy(double odds) {
 
 }  // namespace
 
-Encoding encoding_of(ScalarType type) {
-  Encoding encoding{static_cast<int>(info(type).bytes), 0, info(type).is_signed};
-  if (type == ScalarType::e4m3) encoding.fraction_bits = 3;
-  if (type == ScalarType::e5m2) encoding.fraction_bits = 2;
-  if (type == ScalarType::f16) encoding.fraction_bits = 10;
-  if (type == ScalarType::bf16) encoding.fraction_bits = 7;
-  if (type == ScalarType::f32) encoding.fraction_bits = 23;
-  if (type == ScalarType::f64) encoding.fraction_bits = 52;
-  return encoding;
-}
-
 std::uint64_t encode_value(const Value& value, ScalarType type) {
   const Encoding encoding = encoding_of(type);
   if (info(type).is_float) {

@@ -10,7 +10,17 @@
 
 namespace tunewright::inline judge {
 
-Encoding encoding_of(ScalarType type);
+constexpr Encoding encoding_of(ScalarType type) {
+  using enum ScalarType;
+  const int fraction_bits = type == f64    ? 52
+                            : type == f32  ? 23
+                            : type == f16  ? 10
+                            : type == bf16 ? 7
+                            : type == e4m3 ? 3
+                            : type == e5m2 ? 2
+                                           : 0;
+  return {static_cast<int>(info(type).bytes), fraction_bits, info(type).is_signed};
+}
 
 // These throw ExpressionError for a value that the type cannot hold.
 std::uint64_t encode_value(const Value& value, ScalarType type);

@@ -181,6 +181,18 @@ TEST_F(Init, AMissingMacroThatDeclaresAVariableIsATypeAndTheVariableIsNoMacro) {
   expect_to_tune("--workload n=50");
 }
 
+TEST_F(Init, AMissingMacroThatDeclaresAPointerIsATypeAndOneInAProductIsNot) {
+  EXPECT_THAT(draft_of("k.cpp", R"(void f(float* y, int n) {
+  const REAL* const from = y;
+  for (int i = 0; i < n; ++i) {
+    const int steps[] = {UNROLL * i, 0};
+    y[i] = 2 * from[i] + steps[1];
+  }
+})"),
+              has_all("defines: [REAL, UNROLL]", "REAL: [f32]", "UNROLL: [1, 2, 4, 8]"));
+  expect_to_tune("--workload n=50");
+}
+
 TEST_F(Init, MacrosThatAreMissingOrGuardedAreParametersAndOthersAreNot) {
   const std::string spec = draft_of("k.cpp", R"(#ifndef K_CPP
 #define K_CPP

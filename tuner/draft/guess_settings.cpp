@@ -68,15 +68,15 @@ void guess_template_arguments(Guesses& guesses) {
   }
 }
 
-void read_macro(Guesses& guesses, const std::string& macro,
-                const std::vector<std::int64_t>& values) {
+void read_macro(Guesses& guesses, const std::string& macro, const std::vector<std::int64_t>& values,
+                const Tokens& local_types) {
   const auto is_type = [&](const Variable& one) {
     return guesses.source.resolved(one).type == macro;
   };
   std::string value =
       hint_of(macro) == Hint::threads ? "32" : "1";  // where only other code needs it
   if (std::ranges::any_of(guesses.function.parameters, is_type) ||
-      (values.empty() && holds(plain_declarations(guesses.reached).types, macro))) {
+      (values.empty() && holds(local_types, macro))) {
     value = add_type_axis(guesses, macro, {});
   } else if (!values.empty() || holds(guesses.reached, macro)) {
     Setting& setting = guesses.add(
@@ -188,7 +188,8 @@ std::string Guesses::whole_problem() {
 
 Tokens guess_settings(Guesses& guesses, const TunableMacros& macros) {
   guess_template_arguments(guesses);
-  for (const auto& [macro, values] : macros) read_macro(guesses, macro, values);
+  const Tokens local_types = plain_declarations(guesses.reached).types;
+  for (const auto& [macro, values] : macros) read_macro(guesses, macro, values, local_types);
 
   Tokens structs, vectors, integers;
   std::vector<Variable> variables = guesses.function.parameters;

@@ -61,15 +61,32 @@ std::string_view token_at(TokenSpan tokens, std::size_t i) {
 }
 
 PlainDeclarations plain_declarations(TokenSpan tokens) {
+  const auto is_qualifier = [](std::string_view token) {
+    return is_one_of(token, {"const", "volatile", "static", "restrict", "__restrict__",
+                             "__shared__", "__local", "__global"});
+  };
   PlainDeclarations found;
-  for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
-    if (!is_word(tokens[i]) || !is_word(tokens[i + 1]) ||
-        !is_one_of(tokens[i + 2], {"=", "[", "{", ";", ","}) ||
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (!is_word(tokens[i]) || is_qualifier(tokens[i]) ||
         is_one_of(tokens[i],
                   {"return", "else", "do", "new", "sizeof", "throw", "and", "or", "not"}))
       continue;
+    // Anywhere else, `a * b;` is a product.
+    std::size_t start = i;
+    while (is_qualifier(token_at(tokens, start - 1))) --start;
+    const bool starts_statement = is_one_of(token_at(tokens, start - 1), {";", "{", "}"});
+    std::size_t name = i + 1;
+    while (is_qualifier(token_at(tokens, name)) ||
+           (starts_statement && is_one_of(token_at(tokens, name), {"*", "&"})))
+      ++name;
+    const std::string_view next = token_at(tokens, name + 1);
+    // `{a * b, c}` and `{a * b[0]}` are lists of values.
+    const bool is_indirect = holds(tokens.subspan(i, name - i), "*") || tokens[name - 1] == "&";
+    if (!is_word(token_at(tokens, name)) ||
+        !(is_one_of(next, {"=", ";"}) || (!is_indirect && is_one_of(next, {"[", "{", ","}))))
+      continue;
     found.types.push_back(tokens[i]);
-    found.names.push_back(tokens[i + 1]);
+    found.names.push_back(tokens[name]);
   }
   return found;
 }

@@ -23,7 +23,7 @@ bool holds(TokenSpan tokens, std::string_view token);
 // Empty outside the range, so that neighbours can be looked at without a check.
 std::string_view token_at(TokenSpan tokens, std::size_t i);
 
-// The variables that statements like `type name;` or `type name[4] = ...` declare.
+// The variables that statements like `type* name;` or `type name[4] = ...` declare.
 struct PlainDeclarations {
   Tokens types, names;
 };

@@ -22,11 +22,11 @@ if(TUNEWRIGHT_WERROR)
     "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings;-Xcompiler=-Werror>")
 endif()
 
-# tunewright_add_test(NAME SOURCES files... [LIBRARIES targets...] [GPU])
+# tunewright_add_test(NAME SOURCES files... [LIBRARIES targets...] [GPU] [FULL])
 # A GoogleTest program. GPU tests carry the label `gpu`, and skip where there is no device.
-# A test whose name starts with Full is run only by `scripts/test --full`.
+# Only `scripts/test --full` runs the tests of a FULL program, and any whose name starts with Full.
 function(tunewright_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "GPU" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "GPU;FULL" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE tunewright_options ${arg_LIBRARIES} GTest::gmock_main)
   set_target_properties(${name} PROPERTIES UNITY_BUILD ${TUNEWRIGHT_UNITY})
@@ -34,8 +34,12 @@ function(tunewright_add_test name)
   if(arg_GPU)
     set(label gpu)
   endif()
+  set(usual_label ${label})
+  if(arg_FULL)
+    set(usual_label ${label}_full)
+  endif()
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER -*.Full*
-    PROPERTIES LABELS ${label} TIMEOUT 900)
+    PROPERTIES LABELS ${usual_label} TIMEOUT 900)
   if(TUNEWRIGHT_FULL_TESTS)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER *.Full*
       PROPERTIES LABELS ${label}_full TIMEOUT 1800)

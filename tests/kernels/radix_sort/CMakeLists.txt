@@ -29,7 +29,7 @@ endif()
 
 tunewright_add_test(radix_sort_test GPU SOURCES radix_sort_test.cu)
 if(TUNEWRIGHT_FULL_TESTS)
-  tunewright_add_test(radix_sort_full_test GPU
+  tunewright_add_test(radix_sort_full_test GPU FULL
     SOURCES type_matrix_test.cu policy_sample_test.cu device_vector_test.cu)
 endif()
 
@@ -60,7 +60,11 @@ set(TUNEWRIGHT_OTHER_CCCLS "" CACHE STRING "Folders holding cub/ of more CCCLs t
 foreach(folder IN LISTS TUNEWRIGHT_OTHER_CCCLS)
   tunewright_read_cub_version(version "${folder}")
   set(name radix_sort_cub_${version}_test)
-  tunewright_add_test(${name} GPU SOURCES other_cccl_test.cu)
+  set(when "")
+  if(version LESS 300500)
+    set(when FULL)
+  endif()
+  tunewright_add_test(${name} GPU ${when} SOURCES other_cccl_test.cu)
   set_target_properties(${name} PROPERTIES CUDA_ARCHITECTURES 75-virtual)
   target_include_directories(${name} BEFORE PRIVATE "${folder}")
   target_compile_definitions(${name} PRIVATE

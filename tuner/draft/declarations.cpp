@@ -199,16 +199,16 @@ Variable Declarations::resolved(Variable variable) const {
 
 Tokens Declarations::reached_from(const Function& function) const {
   Tokens reached = function.head;
-  const auto add = [&](const Tokens& statements) {
-    reached.emplace_back(";");
-    reached.insert(reached.end(), statements.begin(), statements.end());
-  };
-  add(function.body);
+  reached.emplace_back(";");
+  reached.insert(reached.end(), function.body.begin(), function.body.end());
   std::set<std::string> seen{function.name};
   for (std::size_t i = 0; i < reached.size(); ++i) {
     if (!seen.insert(reached[i]).second) continue;
     const auto [first, end] = definitions.equal_range(reached[i]);
-    for (auto named = first; named != end; ++named) add(named->second);
+    for (auto named = first; named != end; ++named) {
+      reached.emplace_back(";");
+      reached.insert(reached.end(), named->second.begin(), named->second.end());
+    }
   }
   return reached;
 }

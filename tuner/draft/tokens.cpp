@@ -82,9 +82,9 @@ PlainDeclarations plain_declarations(TokenSpan tokens) {
     const std::string_view next = token_at(tokens, name + 1);
     // `{a * b, c}` and `{a * b[0]}` are lists of values.
     const bool is_indirect = holds(tokens.subspan(i, name - i), "*") || tokens[name - 1] == "&";
-    if (!is_word(token_at(tokens, name)) ||
-        !(is_one_of(next, {"=", ";"}) || (!is_indirect && is_one_of(next, {"[", "{", ","}))))
-      continue;
+    const bool ends_name =
+        is_one_of(next, {"=", ";"}) || (!is_indirect && is_one_of(next, {"[", "{", ","}));
+    if (!is_word(token_at(tokens, name)) || !ends_name) continue;
     found.types.push_back(tokens[i]);
     found.names.push_back(tokens[name]);
   }

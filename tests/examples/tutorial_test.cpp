@@ -48,15 +48,15 @@ TEST_F(TutorialWithNoGpu, FullItCompilesTheKernelBuildsTheProgramAndTunesOnTheHo
 }
 
 TEST_F(Tutorial, FullItEndsInAProgramThatRunsTheTimedCode) {
-  // A smaller size than the page's, which any device gets through in seconds.
+  // Only the page's smaller size, whose span holds that of its program.
   const std::string output = follow_the_page(true, R"(
-sed -i 's/\[2\*\*16, 2\*\*24\]/4096/' blend.yaml 2>/dev/null || true
+sed -i 's/\[2\*\*16, 2\*\*24\]/2**16/' blend.yaml 2>/dev/null || true
 echo 'set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)' > toolchain.cmake
 export CMAKE_TOOLCHAIN_FILE="$PWD/toolchain.cmake"
 )");
   EXPECT_THAT(output, AllOf(HasSubstr("New trials: 16 ok"),
                             HasSubstr("match nearest, out[0] = 2\n"), HasSubstr("confirmed")));
-  write("blend.cu", read("blend.cu") + "// edited\n");
+  write("blend.cu", std::regex_replace(read("blend.cu"), std::regex("weight \\*"), "2 * $&"));
   EXPECT_THAT(build(), HasSubstr("stale"));
 }
 

@@ -135,6 +135,11 @@ TEST(Stopping, TheClearerALossTheFewerSamplesItTakes) {
   EXPECT_FALSE(has_enough_samples(std::vector(3, 3e-6), 1e-4, 1e-6));
 }
 
+TEST(Stopping, ALoserWithOneDisturbedSampleOfTwoGetsAThird) {
+  EXPECT_FALSE(has_enough_samples(std::vector{1e-4, 4e-3}, 0.005, 1e-6));
+  EXPECT_TRUE(has_enough_samples(std::vector{1e-4, 4e-3, 1e-4}, 0.005, 1e-6));
+}
+
 // Under 5% of noise, drift, and spikes in one round of ten.
 int duels_won(double challenger_time, int duels) {
   std::mt19937 random(5);

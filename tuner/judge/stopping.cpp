@@ -13,10 +13,12 @@ namespace {
 // from the best, the fewer samples it takes to rule out that all of them were disturbed.
 bool is_clear_loser(std::span<const double> seconds, double best_seconds) {
   constexpr double kLongestDisturbanceSeconds = 0.25;
-  const double least = *std::ranges::min_element(seconds);
+  const auto [least, most] = std::ranges::minmax(seconds);
   if (seconds.size() >= 3) return least > 1.25 * best_seconds;
+  // The median of two would keep half of a disturbance, and a loser may yet be the best that works.
+  const bool two_agree = seconds.size() == 2 && most < 1.25 * least;
   return least > 2 * best_seconds &&
-         (seconds.size() == 2 || least > best_seconds + kLongestDisturbanceSeconds);
+         (two_agree || least > best_seconds + kLongestDisturbanceSeconds);
 }
 
 }  // namespace
